@@ -1,0 +1,2 @@
+//! A language server and command line for security findings written in Markdown.
+fn main() {}

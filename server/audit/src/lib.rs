@@ -1,0 +1,1 @@
+//! Maps the audited system: contract graph, labels, modules and bundles.

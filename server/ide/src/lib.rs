@@ -1,0 +1,1 @@
+//! Editor features, free of any protocol type.

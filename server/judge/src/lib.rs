@@ -1,0 +1,1 @@
+//! Judges findings: platform criteria, the score, triage, duplicates and scorecards.

@@ -1,0 +1,1 @@
+//! The rules, their fixes and their suppression.

@@ -1,0 +1,1 @@
+//! Renders reports, and carries findings to and from other tools.

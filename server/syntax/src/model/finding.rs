@@ -1,0 +1,160 @@
+//! One finding, whatever its dialect, alone in its file or inside a report.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Block, Citation, Claim, Complaint, Fence, Field, Fields, Holder, Link, Severity, Template,
+};
+use crate::{Span, Spanned, Text};
+
+/// Every span is a range in `text`, and every list is in the order of the text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// The whole document, of which the finding is `span`.
+    pub text: Text,
+    pub span: Span,
+    /// The template that it is judged by. Its `name` is the dialect.
+    pub template: Arc<Template>,
+    /// Whether it is one of a report's findings.
+    pub in_report: bool,
+    /// `H-01`, without brackets.
+    pub id: Option<Spanned>,
+    /// Without the id and the severity tag; inline Markdown is kept.
+    pub title: Option<Spanned>,
+    pub claim: Option<Claim>,
+    pub fields: Option<Fields>,
+    /// Below the title and above the first section; all the body if there is no section.
+    pub preamble: Span,
+    /// They do not overlap: a subheading with no role of its own stays inside its section.
+    pub sections: Vec<Section>,
+    /// The blocks of the body: not the frontmatter, the title or the lines that frame it.
+    pub blocks: Vec<Block>,
+    pub fences: Vec<Fence>,
+    /// What stands between backticks in the title and the prose.
+    pub code_spans: Vec<Span>,
+    pub links: Vec<Link>,
+    pub citations: Vec<Citation>,
+    /// The `@path` references of the Proof of Concept. The span is the path as written, without
+    /// the `@`; the value is cleaned like a citation's path.
+    pub poc_paths: Vec<Spanned>,
+    /// What stands inside `[[` and `]]`, without an alias or an anchor.
+    pub wiki_links: Vec<Spanned>,
+    pub complaints: Vec<Complaint>,
+    /// The Markdown parser had to recover, and may have swallowed a heading.
+    pub has_parse_error: bool,
+}
+
+/// What a section is for, whatever its heading says.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Summary,
+    Description,
+    Details,
+    RootCause,
+    Preconditions,
+    AttackPath,
+    Impact,
+    Likelihood,
+    /// Where the code is: "Code Snippet", "Lines of code".
+    Location,
+    Poc,
+    Tools,
+    Recommendation,
+    References,
+    /// What came after the finding: the client's response, the judges' discussion, the fix review.
+    Discussion,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    /// The heading's words, without `#`, bold marks or a closing colon.
+    pub heading: Spanned,
+    /// 1 to 6; 7 for a bold line or a bold label.
+    pub level: u8,
+    pub role: Option<Role>,
+    /// The index of the section of the finding's template that this one is.
+    pub slot: Option<usize>,
+    /// From the start of the heading to the start of the next section.
+    pub span: Span,
+    /// What follows the heading, trimmed.
+    pub body: Span,
+    /// It holds nothing but comments, `_No response_` or the template's own prompt.
+    pub is_empty: bool,
+}
+
+impl Finding {
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.slice(span)
+    }
+
+    /// The line that names the finding in every listing: 1, unless it is inside a report.
+    pub fn line(&self) -> usize {
+        self.text.line_of(self.span.start)
+    }
+
+    /// Where to put what is said of the finding as a whole: its title, else its first line.
+    pub fn anchor(&self) -> Span {
+        self.title.as_ref().map_or_else(|| self.text.line_span(self.line()), |title| title.span)
+    }
+
+    pub fn title_text(&self) -> Option<&str> {
+        self.title.as_ref().map(|title| title.value.as_str())
+    }
+
+    pub fn severity(&self) -> Option<Severity> {
+        self.claim.as_ref()?.severity
+    }
+
+    pub fn frontmatter(&self) -> Option<&Fields> {
+        self.fields.as_ref().filter(|fields| fields.holder == Holder::Frontmatter)
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.as_ref()?.get(key)
+    }
+
+    /// The value of `key`, if it is one scalar.
+    pub fn field_text(&self, key: &str) -> Option<&str> {
+        Some(&self.field(key)?.value.scalar()?.value)
+    }
+
+    /// The sections of that role that hold something.
+    pub fn sections_of(&self, role: Role) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.role == Some(role) && !section.is_empty)
+    }
+
+    pub fn section_at(&self, offset: usize) -> Option<&Section> {
+        let after = self.sections.partition_point(|section| section.span.start <= offset);
+        self.sections[..after].last().filter(|section| section.span.touches(offset))
+    }
+
+    pub fn role_at(&self, offset: usize) -> Option<Role> {
+        self.section_at(offset)?.role
+    }
+
+    /// The blocks that start inside `span`.
+    pub fn blocks_in(&self, span: Span) -> &[Block] {
+        let first = self.blocks.partition_point(|block| block.span.start < span.start);
+        let rest = &self.blocks[first..];
+        &rest[..rest.partition_point(|block| block.span.start < span.end)]
+    }
+
+    /// The spans of the author's sentences inside `span`: no headings, code blocks or comments.
+    pub fn prose_in(&self, span: Span) -> impl Iterator<Item = Span> {
+        self.blocks_in(span).iter().filter(|block| block.kind.is_prose()).map(|block| block.span)
+    }
+
+    pub fn fences_in(&self, span: Span) -> impl Iterator<Item = &Fence> {
+        self.fences.iter().filter(move |fence| span.covers(fence.span))
+    }
+
+    pub fn citation_at(&self, offset: usize) -> Option<&Citation> {
+        self.citations.iter().find(|citation| citation.span.touches(offset))
+    }
+}

@@ -1,0 +1,69 @@
+//! The one severity scale that every platform's own is read into.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Span;
+
+/// Ordered as a report lists them: `Critical` is the least, and sorts first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub enum Severity {
+    Critical,
+    High,
+    Medium,
+    Low,
+    Informational,
+    Gas,
+}
+
+impl Severity {
+    pub const ALL: [Self; 6] =
+        [Self::Critical, Self::High, Self::Medium, Self::Low, Self::Informational, Self::Gas];
+
+    /// Reads one severity word as any platform spells it, in any letter case.
+    pub fn parse(word: &str) -> Option<Self> {
+        Some(match word.trim().to_ascii_lowercase().as_str() {
+            "critical" | "crit" => Self::Critical,
+            "high" => Self::High,
+            "medium" | "med" => Self::Medium,
+            "low" => Self::Low,
+            "informational" | "info" | "qa" | "nc" | "non-critical" | "insight" => {
+                Self::Informational
+            }
+            "gas" => Self::Gas,
+            _ => return None,
+        })
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Critical => "Critical",
+            Self::High => "High",
+            Self::Medium => "Medium",
+            Self::Low => "Low",
+            Self::Informational => "Informational",
+            Self::Gas => "Gas",
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A severity as the author wrote it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub written: String,
+    /// The word alone, so that replacing it changes the severity. In a report it may lie above
+    /// the finding, in the heading of its group.
+    pub span: Span,
+    /// `None` when the word is no severity on any platform.
+    pub severity: Option<Severity>,
+}

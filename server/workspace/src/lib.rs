@@ -1,0 +1,1 @@
+//! An immutable snapshot of an audit: findings, settings, code and history.
