@@ -24,6 +24,13 @@ impl Span {
         Self::new(offset, offset)
     }
 
+    /// Where `part`, a slice of `whole`, lies in it.
+    pub(crate) fn within(whole: &str, part: &str) -> Self {
+        let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
+        debug_assert!(start <= whole.len(), "{part:?} is not a slice of the text");
+        Self::new(start, start + part.len())
+    }
+
     pub const fn len(self) -> usize {
         self.end.saturating_sub(self.start)
     }
@@ -197,6 +204,33 @@ impl Text {
         let text = self.slice(span);
         let start = span.start + text.len() - text.trim_start().len();
         Span::new(start, start + text.trim().len())
+    }
+
+    /// The span of `part`, which must be a slice of this text.
+    pub(crate) fn span_of(&self, part: &str) -> Span {
+        Span::within(self, part)
+    }
+
+    /// `part`, which must be a slice of this text, with its span.
+    pub(crate) fn spanned(&self, part: &str) -> Spanned {
+        Spanned::new(part, self.span_of(part))
+    }
+
+    /// The lines of `span`, cut to it and without their endings.
+    pub(crate) fn lines_in(&self, span: Span) -> impl Iterator<Item = &str> {
+        let mut rest = self.slice(span);
+        std::iter::from_fn(move || {
+            let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+            let (line, ending) = rest.split_at(end);
+            let more = !rest.is_empty();
+            rest = ending.strip_prefix("\r\n").or(ending.get(1..)).unwrap_or(ending);
+            more.then_some(line)
+        })
+    }
+
+    /// Where the line after the one that holds `offset` starts.
+    pub(crate) fn next_line_start(&self, offset: usize) -> usize {
+        self.line_start(self.line_of(offset) + 1)
     }
 
     /// The line ending that new lines should take: that of the first line.

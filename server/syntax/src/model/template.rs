@@ -20,6 +20,13 @@ pub struct Template {
     /// Whether the title, severity, type and context stand in frontmatter, as in Grimoire's format.
     #[serde(default)]
     pub frontmatter: bool,
+    /// Whether the author and the severity stand on lines above the title, as at Sherlock.
+    #[serde(default)]
+    pub byline: bool,
+    /// Headings that set it apart. A finding is in this dialect when it has one of them and most
+    /// of the sections; with none given, when it has all the required sections and most of the rest.
+    #[serde(default)]
+    pub telltales: Vec<String>,
     /// The number of `#` before a section's heading.
     #[serde(default = "second_level")]
     pub level: u8,

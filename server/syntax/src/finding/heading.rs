@@ -1,0 +1,75 @@
+//! Lists what could head a section: headings, bold lines and labels.
+
+use crate::markdown::{bold_label, heading_text, undress};
+use crate::template::key;
+use crate::{Block, BlockKind, Role, Span, Templates, Text};
+
+/// The level of a bold line or a label.
+pub(crate) const LABEL: u8 = 7;
+/// After a name in bold, these words make it the client's or the auditor's response.
+const RESPONSES: &[&str] =
+    &["Fixed", "Acknowledged", "Verified", "Resolved", "Fix verified", "Won't fix"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Heading<'a> {
+    /// With its marks; for a label, without the text that follows it.
+    pub span: Span,
+    pub words: &'a str,
+    pub key: String,
+    pub level: u8,
+    pub role: Option<Role>,
+}
+
+impl<'a> Heading<'a> {
+    /// Every real heading of `blocks`, and the labels that have a role.
+    pub fn all(text: &'a Text, blocks: &[Block], templates: &Templates) -> Vec<Self> {
+        let mut headings = Vec::new();
+        for block in blocks {
+            match block.kind {
+                BlockKind::Heading { level } => {
+                    let words = undress(heading_text(text.slice(block.span)));
+                    headings.push(Self::new(block.span, words, level, templates.role_of(words)));
+                }
+                // A label that follows a list with no blank line is parsed as part of its last item.
+                BlockKind::Paragraph | BlockKind::Nested | BlockKind::Item { .. } => {
+                    headings.extend(Self::labels(text, block, templates));
+                }
+                _ => {}
+            }
+        }
+        headings
+    }
+
+    /// The labels that start their line, which rules out those of list items and quotes.
+    fn labels(text: &'a Text, block: &Block, templates: &Templates) -> impl Iterator<Item = Self> {
+        let lines = text.lines_in(block.span).filter(|line| {
+            let before = &text[..text.span_of(line).start];
+            before.is_empty() || before.ends_with(['\n', '\r', '\u{FEFF}'])
+        });
+        lines.filter_map(|line| Self::label(text, line.trim_end(), templates))
+    }
+
+    fn label(text: &Text, line: &'a str, templates: &Templates) -> Option<Self> {
+        let (label, role) = match bold_label(line) {
+            Some((label, "")) => (label, templates.role_of(undress(label))?),
+            Some((label, rest)) => {
+                let responds = RESPONSES.iter().any(|word| rest.starts_with(word));
+                (
+                    label,
+                    templates.role_named(undress(label)).or(responds.then_some(Role::Discussion))?,
+                )
+            }
+            None => {
+                let name = line
+                    .strip_suffix(':')
+                    .filter(|it| it.chars().all(|c| c.is_alphabetic() || c == ' '))?;
+                (line, templates.role_named(name)?)
+            }
+        };
+        Some(Self::new(text.span_of(label), undress(label), LABEL, Some(role)))
+    }
+
+    fn new(span: Span, words: &'a str, level: u8, role: Option<Role>) -> Self {
+        Self { span, words, key: key(words), level, role }
+    }
+}

@@ -1,0 +1,175 @@
+//! Builds a finding from its blocks, once its extent, its title and its dialect are known.
+
+pub(crate) mod heading;
+mod sections;
+pub(crate) mod severity;
+pub(crate) mod single;
+pub(crate) mod title;
+
+use std::sync::Arc;
+
+use heading::Heading;
+use title::Title;
+
+use crate::markdown::{Inline, Markup};
+use crate::{
+    Block, BlockKind, Citation, Claim, Complaint, Edit, Fence, Finding, Holder, Problem, Role,
+    Span, Spanned, Template, Text, citation, fields,
+};
+
+/// What is known of a finding before its body is read.
+pub(crate) struct Frame {
+    pub span: Span,
+    /// Where the text below the frontmatter and the title starts.
+    pub body: usize,
+    pub template: Arc<Template>,
+    pub in_report: bool,
+    pub title: Title,
+    /// The severity that its surroundings give it: the line above its title, or its group's heading.
+    pub claim: Option<Claim>,
+    pub frontmatter: Option<fields::Read>,
+}
+
+impl Frame {
+    /// `headings` are those of the body.
+    pub fn build(self, text: &Text, markup: &Markup, headings: &[Heading]) -> Finding {
+        let Self { span, body, template, in_report, title, claim, frontmatter } = self;
+        let body = Span::new(body, span.end);
+        let mut blocks = markup.blocks_in(body).to_vec();
+        let read = frontmatter.or_else(|| take_comment(text, &mut blocks));
+        let (fields, complaints) = read.map(|it| (it.fields, it.complaints)).unzip();
+        let (sections, blocks) = sections::read(text, &template, headings, &blocks, span.end);
+        let first_section = sections.first().map_or(span.end, |section| section.span.start);
+        let mut finding = Finding {
+            text: text.clone(),
+            span,
+            template,
+            in_report,
+            id: title.id.clone(),
+            title: title.words.clone(),
+            claim: None,
+            fields,
+            preamble: text.trim(Span::new(body.start, first_section)),
+            sections,
+            blocks,
+            fences: markup.fences_in(body).to_vec(),
+            code_spans: Vec::new(),
+            links: Vec::new(),
+            citations: Vec::new(),
+            poc_paths: Vec::new(),
+            wiki_links: Vec::new(),
+            complaints: complaints.unwrap_or_default(),
+            has_parse_error: markup.errors.iter().any(|error| error.meets(span)),
+        };
+        finding.read_fields();
+        if finding.claim.is_none()
+            && finding.frontmatter().is_none_or(|_| !finding.template.frontmatter)
+        {
+            finding.claim = claim
+                .or_else(|| title.tag.clone())
+                .or_else(|| severity::stated(text, markup.blocks_in(body)))
+                .or_else(|| title.id_claim(text));
+        }
+        if let Some(claim) = &mut finding.claim {
+            claim.severity = finding.template.read_severity(&claim.written).or(claim.severity);
+        }
+        finding.read_text();
+        finding.complaints.extend(finding.fences.iter().filter_map(|it| unclosed(text, it)));
+        finding
+    }
+}
+
+/// Reads the `<!-- findings` comment, and takes it out of the body.
+fn take_comment(text: &Text, blocks: &mut Vec<Block>) -> Option<fields::Read> {
+    let mut comments = blocks.iter().enumerate().filter(|(_, it)| it.kind == BlockKind::Comment);
+    let (index, read) =
+        comments.find_map(|(index, it)| Some((index, fields::comment(text, it.span)?)))?;
+    blocks.remove(index);
+    Some(read)
+}
+
+impl Finding {
+    fn read_fields(&mut self) {
+        let Some(fields) = &self.fields else { return };
+        let scalar = |key| fields.get(key)?.value.scalar().filter(|it| !it.value.trim().is_empty());
+        let spanned = |key| scalar(key).map(|it| Spanned::new(it.value.trim(), it.span));
+        if fields.holder == Holder::Frontmatter
+            && (self.template.frontmatter || self.title.is_none())
+        {
+            self.title = spanned("title");
+        }
+        self.id = self.id.take().or_else(|| spanned("id"));
+        self.claim = spanned("severity").map(|it| Claim {
+            written: it.value,
+            span: it.span,
+            severity: None,
+        });
+        for entry in fields.get("context").iter().flat_map(|field| field.value.scalars()) {
+            let mut citation = Citation::entry(&self.text, self.text.slice(entry.span));
+            // The spans come from the entry as written, and the path from what its escapes mean.
+            if let Some(citation) = &mut citation
+                && let Some(path) = &mut citation.path
+                && let Some(meant) = Citation::parse(&entry.value).and_then(|it| it.path)
+            {
+                path.value = meant.value;
+            }
+            self.citations.extend(citation);
+        }
+    }
+
+    fn read_text(&mut self) {
+        let text = self.text.clone();
+        let title =
+            self.title.as_ref().map(|it| Block { kind: BlockKind::Paragraph, span: it.span });
+        for block in title.into_iter().chain(self.blocks.clone()) {
+            if block.kind == BlockKind::Comment {
+                continue;
+            }
+            if block.kind == BlockKind::Code {
+                self.citations.extend(citation::in_code(&text, block.span));
+                continue;
+            }
+            let inline = Inline::of(&text, block.span);
+            let mut citations = citation::in_prose(&text, block.span, &inline);
+            if self.role_at(block.span.start) == Some(Role::Poc) {
+                let paths = citation::poc_paths(&text, block.span);
+                citations.retain(|it| {
+                    let next = paths.partition_point(|path| path.span.end <= it.span.start);
+                    paths.get(next).is_none_or(|path| !path.span.meets(it.span))
+                });
+                self.poc_paths.extend(paths);
+            }
+            self.citations.extend(citations);
+            self.wiki_links.extend(citation::wiki_links(&text, block.span, &inline));
+            self.code_spans.extend(inline.code_spans);
+            self.links.extend(inline.links);
+        }
+        self.citations.sort_by_key(|citation| citation.span);
+    }
+}
+
+fn unclosed(text: &Text, fence: &Fence) -> Option<Complaint> {
+    let opener = text.lines_in(fence.span).next().filter(|_| !fence.closed)?;
+    let marks = &opener[..opener.len() - opener.trim_start_matches(['`', '~']).len()];
+    // The code most likely ends before the next heading that it swallowed.
+    let mut lines = text.lines_in(fence.code);
+    let heading =
+        lines.find(|line| line.starts_with("##") && line.trim_start_matches('#').starts_with(' '));
+    let end = heading.map_or(fence.span.end, |line| text.span_of(line).start);
+    let end = text.trim(Span::new(fence.span.start, end)).end;
+    let margin =
+        text.slice(Span::new(text.line_start(text.line_of(fence.span.start)), fence.span.start));
+    let margin: String =
+        margin.chars().map(|c| if c == '>' || c == '\t' { c } else { ' ' }).collect();
+    Some(Complaint {
+        problem: Problem::UnclosedFence,
+        span: text.span_of(opener.trim_end()),
+        message: format!(
+            "this code block is never closed; expected a line of {marks} after the code"
+        ),
+        repair: Some((
+            "Close the code block".into(),
+            Edit::insert(end, format!("\n{margin}{marks}")),
+        )),
+    })
+}

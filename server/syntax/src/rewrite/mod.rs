@@ -1,0 +1,60 @@
+//! Edits to a finding that leave every other byte as it was.
+
+mod fields;
+
+use crate::{Edit, Finding, Span};
+
+impl Finding {
+    /// Adds the template's section number `slot`, in the template's order. `body` may be empty.
+    pub fn add_section(&self, slot: usize, body: &str) -> Edit {
+        let Some(wanted) = self.template.sections.get(slot) else {
+            return Edit::insert(self.span.end, "");
+        };
+        let model = self.sections.iter().find(|section| section.slot.is_some());
+        let heading = match model.map(|section| section.level) {
+            Some(7) => format!("**{}**", wanted.heading),
+            Some(level) => format!("{} {}", "#".repeat(level.into()), wanted.heading),
+            None if self.in_report => format!("**{}**", wanted.heading),
+            None => format!("{} {}", self.template.heading_marks(), wanted.heading),
+        };
+        let section = format!("{heading}\n\n{}", body.trim_end());
+        let section = section.trim_end();
+        let after = self.sections.iter().rposition(|it| it.slot.is_some_and(|other| other < slot));
+        let later = &self.sections[after.map_or(0, |index| index + 1)..];
+        let closes = |it: &&crate::Section| {
+            it.slot.is_some_and(|other| other > slot) || it.role == Some(crate::Role::Discussion)
+        };
+        match later.iter().find(closes) {
+            Some(next) => {
+                let above = &self.text[..next.span.start];
+                let is_spaced =
+                    above.is_empty() || above.ends_with("\n\n") || above.ends_with("\n\r\n");
+                Edit::insert(
+                    next.span.start,
+                    format!("{}{section}\n\n", if is_spaced { "" } else { "\n" }),
+                )
+            }
+            None => self.append(self.content_end(), section),
+        }
+    }
+
+    /// The end of the last line that the author wrote, before a rule or the fields' comment.
+    fn content_end(&self) -> usize {
+        let last = self.blocks.last().map(|block| block.span.end);
+        let framed =
+            [self.title.as_ref().map(|it| it.span.end), self.frontmatter().map(|it| it.span.end)];
+        let end = framed.into_iter().fold(last, Option::max).unwrap_or(self.span.start);
+        self.text.trim(Span::new(0, end)).end.min(end)
+    }
+
+    /// Inserts `block` as a block of its own, below the line that ends at or after `at`.
+    fn append(&self, at: usize, block: &str) -> Edit {
+        let line = self.text.line_span(self.text.line_of(at));
+        if self.text[..line.end].trim_start_matches('\u{FEFF}').trim().is_empty() {
+            return Edit::insert(line.end, format!("{block}\n"));
+        }
+        let next = self.text.line(self.text.line_of(at) + 1);
+        let needs_gap = line.end == self.text.len() || !next.trim().is_empty();
+        Edit::insert(line.end, format!("\n\n{block}{}", if needs_gap { "\n" } else { "" }))
+    }
+}

@@ -1,0 +1,82 @@
+//! Gives a heading its role, however it is dressed.
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use crate::Role;
+
+/// A longer heading is a sentence, in which one word proves nothing.
+const MAX_WORDS: usize = 5;
+const MAX_LENGTH: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Vocabulary {
+    names: FxHashMap<String, Role>,
+    words: Vec<(String, Role)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    role: Role,
+    names: Vec<String>,
+    #[serde(default)]
+    words: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn builtin() -> Self {
+        let entries: Vec<Entry> = serde_yaml::from_str(include_str!("../../data/headings.yaml"))
+            .expect("the built-in headings are valid");
+        let mut vocabulary = Self::default();
+        for Entry { role, names, words } in entries {
+            names.iter().for_each(|name| vocabulary.learn(name, role));
+            vocabulary.words.extend(words.iter().map(|word| (key(word), role)));
+        }
+        vocabulary
+    }
+
+    pub fn learn(&mut self, heading: &str, role: Role) {
+        self.names.insert(key(heading), role);
+    }
+
+    pub fn named(&self, heading: &str) -> Option<Role> {
+        (heading.len() <= MAX_LENGTH).then(|| self.names.get(&key(heading)).copied())?
+    }
+
+    pub fn suggested(&self, heading: &str) -> Option<Role> {
+        // Authors run the content into the heading: "Impact: loss of fees", "Code Snippet https://…".
+        let lead = heading.split(':').next().unwrap_or(heading);
+        let lead = lead.trim_end_matches("https").trim_end_matches("http");
+        self.named(lead).or_else(|| {
+            let words: Vec<String> = words(lead).take(MAX_WORDS + 1).map(key).collect();
+            let known = self.words.iter().find(|(word, _)| words.contains(word));
+            known.filter(|_| words.len() <= MAX_WORDS).map(|(_, role)| *role)
+        })
+    }
+}
+
+/// What two headings share when they differ only in case, plural, numbering or decoration.
+pub(crate) fn key(heading: &str) -> String {
+    let mut key = String::with_capacity(heading.len());
+    for word in words(heading) {
+        key.extend(word.chars().flat_map(char::to_lowercase));
+        if word.len() > 2 && key.ends_with('s') {
+            key.pop();
+        }
+    }
+    key
+}
+
+fn words(heading: &str) -> impl Iterator<Item = &str> {
+    let is_numeral = |word: &str| word.len() < 5 && word.bytes().all(|b| b"IVX".contains(&b));
+    let unnumbered = match heading.split_once(['.', ')']) {
+        Some((number, rest)) if number.len() == 1 || is_numeral(number) => rest,
+        _ => heading,
+    };
+    let outside = unnumbered.split('(').enumerate().map(|(index, piece)| match index {
+        0 => piece,
+        _ => piece.split_once(')').map_or(piece, |(_, after)| after),
+    });
+    outside.flat_map(|piece| piece.split(|c: char| !c.is_alphabetic())).filter(|w| !w.is_empty())
+}

@@ -1,0 +1,134 @@
+//! The templates that findings are judged by, and the meaning of their headings.
+
+mod detect;
+mod headings;
+mod skeleton;
+
+use std::sync::{Arc, LazyLock};
+
+use headings::Vocabulary;
+pub(crate) use headings::key;
+pub use skeleton::slug;
+
+use crate::{Role, Severity, Template};
+
+/// The built-in templates, after those of the team.
+#[derive(Debug, PartialEq)]
+pub struct Templates {
+    all: Vec<Keyed>,
+    generic: Arc<Template>,
+    vocabulary: Vocabulary,
+}
+
+/// A template, with its headings reduced for comparison.
+#[derive(Debug, PartialEq)]
+struct Keyed {
+    template: Arc<Template>,
+    sections: Vec<String>,
+    telltales: Vec<String>,
+}
+
+static BUILTIN: LazyLock<Arc<Templates>> = LazyLock::new(|| {
+    // This text is our own and uses aliases, so it does not go through `yaml::from_str`.
+    let templates: Vec<Template> = serde_yaml::from_str(include_str!("../../data/templates.yaml"))
+        .expect("the built-in templates are valid");
+    Templates::new(templates.into_iter().map(Arc::new).collect(), Vocabulary::builtin())
+});
+
+impl Templates {
+    pub fn builtin() -> Arc<Self> {
+        BUILTIN.clone()
+    }
+
+    /// The built-in templates and a team's own, which replace those of the same name.
+    pub fn with_custom(custom: Vec<Template>) -> Arc<Self> {
+        if custom.is_empty() {
+            return Self::builtin();
+        }
+        let kept = BUILTIN.iter().filter(|own| custom.iter().all(|team| team.name != own.name));
+        let kept: Vec<_> = kept.cloned().collect();
+        let labelled = custom.into_iter().map(|mut template| {
+            if template.label.is_empty() {
+                template.label.clone_from(&template.name);
+            }
+            Arc::new(template)
+        });
+        Self::new(labelled.chain(kept).collect(), BUILTIN.vocabulary.clone())
+    }
+
+    fn new(templates: Vec<Arc<Template>>, mut vocabulary: Vocabulary) -> Arc<Self> {
+        for section in templates.iter().flat_map(|template| &template.sections).rev() {
+            vocabulary.learn(&section.heading, section.role);
+        }
+        let generic = templates.iter().find(|template| template.name == "generic");
+        let generic = generic.expect("a template is only ever replaced by its namesake").clone();
+        let keyed = |template: Arc<Template>| Keyed {
+            sections: template.sections.iter().map(|section| key(&section.heading)).collect(),
+            telltales: template.telltales.iter().map(|heading| key(heading)).collect(),
+            template,
+        };
+        Arc::new(Self { all: templates.into_iter().map(keyed).collect(), generic, vocabulary })
+    }
+
+    /// The template of that dialect.
+    pub fn get(&self, name: &str) -> Option<&Arc<Template>> {
+        self.iter().find(|template| template.name == name)
+    }
+
+    /// The template that a new finding for `platform` starts from.
+    pub fn for_platform(&self, platform: &str) -> Arc<Template> {
+        self.iter().find(|template| template.serves(platform)).unwrap_or(&self.generic).clone()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Template>> {
+        self.all.iter().map(|keyed| &keyed.template)
+    }
+
+    /// Whether `heading` is a section of any template.
+    pub(crate) fn has_section(&self, heading: &str) -> bool {
+        let key = key(heading);
+        self.all.iter().any(|keyed| keyed.sections.contains(&key))
+    }
+
+    pub(crate) fn generic(&self) -> Arc<Template> {
+        self.generic.clone()
+    }
+
+    /// The role of a heading that is a known name and nothing more.
+    pub(crate) fn role_named(&self, heading: &str) -> Option<Role> {
+        self.vocabulary.named(heading)
+    }
+
+    /// The role of a heading, going by its words if it is no known name.
+    pub fn role_of(&self, heading: &str) -> Option<Role> {
+        self.vocabulary.named(heading).or_else(|| self.vocabulary.suggested(heading))
+    }
+}
+
+impl Template {
+    /// This template's own word for `severity`, if it accepts it.
+    pub fn severity_name(&self, severity: Severity) -> Option<&str> {
+        if self.severities.is_empty() {
+            return Some(severity.name());
+        }
+        let step = self.severities.iter().find(|step| step.severity == severity)?;
+        Some(&step.name)
+    }
+
+    /// Reads a word of this template's scale, or of any platform's.
+    pub(crate) fn read_severity(&self, word: &str) -> Option<Severity> {
+        let own = self.severities.iter().find(|step| step.name.eq_ignore_ascii_case(word));
+        own.map(|step| step.severity).or_else(|| Severity::parse(word))
+    }
+
+    fn serves(&self, platform: &str) -> bool {
+        self.name == platform || self.platforms.iter().any(|served| served == platform)
+    }
+}
+
+impl Role {
+    /// Whether a section of this role says what the flaw is.
+    pub const fn describes(self) -> bool {
+        matches!(self, Self::Summary | Self::Description | Self::Details | Self::RootCause)
+    }
+}

@@ -1,0 +1,29 @@
+//! The parser, through its public interface.
+
+mod citations;
+mod dialects;
+mod frontmatter;
+mod rewriting;
+
+use std::sync::Arc;
+
+use findings_syntax::{Document, Edit, Finding, ParseOptions, Templates, Text};
+
+fn with_options<T>(run: impl FnOnce(&ParseOptions) -> T) -> T {
+    run(&ParseOptions { templates: &Templates::builtin(), platform: None, expect_grimoire: false })
+}
+
+fn document(text: &str) -> Document {
+    with_options(|options| Document::parse(Text::new(text), options))
+}
+
+fn finding(text: &str) -> Arc<Finding> {
+    let findings = document(text).findings;
+    assert_eq!(findings.len(), 1, "{text}");
+    findings[0].clone()
+}
+
+fn edited(text: &str, edit: impl FnOnce(&Finding) -> Edit) -> String {
+    let finding = finding(text);
+    Edit::apply(&finding.text, [&edit(&finding)])
+}
