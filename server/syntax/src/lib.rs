@@ -12,6 +12,7 @@ mod fields;
 mod finding;
 mod markdown;
 mod model;
+mod report;
 mod rewrite;
 pub mod solidity;
 mod template;

@@ -31,6 +31,12 @@ impl Span {
         Self::new(start, start + part.len())
     }
 
+    /// Those of `items`, which are in the order of the text, that start inside this span.
+    pub(crate) fn select<T>(self, items: &[T], span_of: impl Fn(&T) -> Span) -> &[T] {
+        let rest = &items[items.partition_point(|item| span_of(item).start < self.start)..];
+        &rest[..rest.partition_point(|item| span_of(item).start < self.end)]
+    }
+
     pub const fn len(self) -> usize {
         self.end.saturating_sub(self.start)
     }

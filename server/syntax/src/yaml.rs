@@ -42,6 +42,21 @@ pub fn quote(value: &str) -> String {
     if is_plain { value.to_owned() } else { double_quote(value) }
 }
 
+/// As [`quote`], but also safe inside a flow list.
+pub fn quote_item(value: &str) -> String {
+    in_flow(&quote(value))
+}
+
+/// `yaml`, a value on one line, as it must be written inside brackets, where a comma ends it.
+pub(crate) fn in_flow(yaml: &str) -> String {
+    let is_plain = !yaml.starts_with(['"', '\'', '[', '{']);
+    if is_plain && yaml.contains([',', '[', ']', '{', '}']) {
+        double_quote(yaml)
+    } else {
+        yaml.to_owned()
+    }
+}
+
 pub(crate) fn double_quote(value: &str) -> String {
     let mut quoted = String::from('"');
     for c in value.chars() {

@@ -23,7 +23,9 @@ pub(crate) fn in_prose(text: &Text, span: Span, inline: &Inline) -> Vec<Citation
     let linked: Vec<Span> = inline.links.iter().map(|link| link.span).collect();
     for word in words(text.slice(span)) {
         let at = text.span_of(word);
-        if is_inside(&taken, at.start) {
+        // Code that was pasted without a fence still has its imports.
+        let is_import = text[at.end..].starts_with("\";");
+        if is_import || is_inside(&taken, at.start) {
             continue;
         }
         let in_code = is_inside(&inline.code_spans, at.start);

@@ -1,12 +1,20 @@
 //! Parses a Markdown file into its findings.
 
+mod shift;
+mod splice;
 mod suppress;
 
 use std::sync::Arc;
 
+use splice::Splice;
+
+use crate::finding::heading::Heading;
 use crate::finding::single;
-use crate::markdown::{Limit, Markup};
-use crate::{Complaint, Document, MAX_DOCUMENT, Problem, Shape, Span, Templates, Text, fields};
+use crate::markdown::{Limit, MAX_NESTING, Markup};
+use crate::{
+    Complaint, Document, MAX_DOCUMENT, Problem, Shape, Span, Template, Templates, Text, fields,
+    report,
+};
 
 /// In a heading or another short line, any finding or report has one of these, or a heading of a
 /// template.
@@ -49,47 +57,28 @@ pub struct ParseOptions<'a> {
     pub expect_grimoire: bool,
 }
 
+/// What a report was parsed from, kept so that an edit need not parse it all again.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Basis {
+    /// Where the text below any frontmatter starts.
+    body: usize,
+    markup: Markup,
+    templates: Vec<Arc<Template>>,
+}
+
 impl Document {
     pub fn parse(text: Text, options: &ParseOptions) -> Self {
-        if text.len() > MAX_DOCUMENT {
-            let (size, limit) = (text.len().div_ceil(1 << 20), MAX_DOCUMENT >> 20);
-            let cause = format!("the document takes {size} MiB, past the limit of {limit} MiB");
-            return Self::refused(text, None, &cause);
-        }
-        let start = text.len() - text.trim_start_matches('\u{FEFF}').len();
-        let frontmatter = fields::frontmatter(&text, Span::new(start, text.len()));
-        let body = frontmatter.as_ref().map_or(start, |read| read.fields.span.end);
-        let markup = match Markup::parse(&text, Span::new(body, text.len())) {
-            Ok(markup) => markup,
-            Err(Limit::Work) => {
-                return Self::refused(text, None, "the Markdown is too intricate to parse in time");
-            }
-            Err(Limit::Nesting(line)) => {
-                return Self::refused(
-                    text,
-                    Some(line),
-                    "quotes or lists are nested past the limit of 100 levels",
-                );
-            }
-        };
-        let (finding, shape) = single::read(&text, &markup, frontmatter, options);
-        let shape =
-            if Self::may_be_finding(&text, options.templates) { shape } else { Shape::Other };
-        let findings = vec![Arc::new(finding)];
-        let suppressions = suppress::read(&text, &markup, &findings);
-        Self {
-            text,
-            shape,
-            findings,
-            stated_counts: Vec::new(),
-            suppressions,
-            complaints: Vec::new(),
-        }
+        Self::read(text, options, None)
     }
 
-    /// The same as [`Document::parse`], for a text that is an edit of this one.
+    /// The same as [`Document::parse`], for a text that is an edit of this one. In a report, only
+    /// the finding that was edited is parsed again.
     pub fn reparse(&self, text: Text, options: &ParseOptions) -> Self {
-        Self::parse(text, options)
+        Self::read(
+            text,
+            options,
+            Some(self).filter(|old| old.basis.templates.iter().eq(options.templates.iter())),
+        )
     }
 
     /// A test far cheaper than parsing, which fails only if the shape would be [`Shape::Other`].
@@ -103,21 +92,101 @@ impl Document {
         })
     }
 
+    fn read(text: Text, options: &ParseOptions, old: Option<&Self>) -> Self {
+        if text.len() > MAX_DOCUMENT {
+            let (size, limit) = (text.len().div_ceil(1 << 20), MAX_DOCUMENT >> 20);
+            let cause = format!("the document takes {size} MiB, past the limit of {limit} MiB");
+            return Self::refused(text, None, &cause);
+        }
+        let start = text.len() - text.trim_start_matches('\u{FEFF}').len();
+        let frontmatter = fields::frontmatter(&text, Span::new(start, text.len()));
+        let body =
+            Span::new(frontmatter.as_ref().map_or(start, |read| read.fields.span.end), text.len());
+        let old = old.filter(|old| old.basis.body == body.start);
+        let (splice, spliced) = old.and_then(|old| Splice::markup(old, &text)).unzip();
+        let markup = spliced.map_or_else(|| Markup::parse(&text, body), Ok);
+        let reading = Reading { text: &text, options, frontmatter, body, splice, is_cut: false };
+        match markup.and_then(|markup| reading.finish(markup)) {
+            Ok(document) => document,
+            Err(Limit::Work) => {
+                Self::refused(text, None, "the Markdown has too many blocks to parse in time")
+            }
+            Err(Limit::Nesting(line)) => {
+                let cause =
+                    format!("quotes or lists are nested past the limit of {MAX_NESTING} levels");
+                Self::refused(text, Some(line), &cause)
+            }
+        }
+    }
+
     fn refused(text: Text, at: Option<Span>, cause: &str) -> Self {
-        let line = at.unwrap_or_else(|| {
-            text.lines_in(text.span()).next().map(|it| text.span_of(it)).unwrap_or_default()
-        });
+        let first_line = || text.lines_in(text.span()).next().map(|line| text.span_of(line));
+        let line = at.or_else(first_line).unwrap_or_default();
         let span = Span::new(line.start, text.floor_char_boundary(line.end.min(line.start + 80)));
         let message = format!("{cause}, so it was not read; split or simplify it");
-        let complaints =
-            vec![Complaint { problem: Problem::LimitExceeded, span, message, repair: None }];
+        let complaint = Complaint { problem: Problem::LimitExceeded, span, message, repair: None };
+        Self { complaints: vec![complaint], ..Self::empty(text) }
+    }
+
+    fn empty(text: Text) -> Self {
         Self {
             text,
             shape: Shape::Other,
             findings: Vec::new(),
             stated_counts: Vec::new(),
             suppressions: Vec::new(),
-            complaints,
+            complaints: Vec::new(),
+            basis: Arc::default(),
         }
+    }
+}
+
+/// A parse that has yet to make findings of its blocks.
+struct Reading<'a> {
+    text: &'a Text,
+    options: &'a ParseOptions<'a>,
+    frontmatter: Option<fields::Read>,
+    body: Span,
+    splice: Option<Splice<'a>>,
+    /// The blocks come from parsing each finding alone.
+    is_cut: bool,
+}
+
+impl Reading<'_> {
+    fn finish(self, markup: Markup) -> Result<Document, Limit> {
+        let Self { text, options, body, .. } = self;
+        let may_be_finding = Document::may_be_finding(text, options.templates);
+        let headings = Heading::all(text, &markup.blocks, options.templates);
+        let may_be_report =
+            may_be_finding && !single::is_declared(text, &markup, self.frontmatter.as_ref());
+        let report =
+            may_be_report.then(|| report::read(text, &markup, &headings, options)).flatten();
+        let mut document = Document::empty(text.clone());
+        if let Some(report) = report {
+            let cuts = if self.is_cut { Vec::new() } else { report.cuts(text, &markup) };
+            if !cuts.is_empty() {
+                return Self { splice: None, is_cut: true, ..self }
+                    .finish(Markup::parse_apart(text, body, &cuts)?);
+            }
+            let findings = report.findings.into_iter().map(|(frame, headings)| {
+                let kept = self.splice.as_ref().and_then(|splice| splice.finding(text, &frame));
+                Arc::new(kept.unwrap_or_else(|| frame.build(text, &markup, headings)))
+            });
+            document.findings = findings.collect();
+            document.shape = Shape::Report;
+            document.stated_counts = report.stated_counts;
+        } else {
+            let (finding, is_finding) =
+                single::read(text, &markup, &headings, self.frontmatter, options);
+            document.findings = vec![Arc::new(finding)];
+            document.shape =
+                if is_finding && may_be_finding { Shape::Finding } else { Shape::Other };
+        }
+        document.suppressions = suppress::read(&document, &markup);
+        if document.shape == Shape::Report && !self.is_cut {
+            let templates = options.templates.iter().cloned().collect();
+            document.basis = Arc::new(Basis { body: body.start, markup, templates });
+        }
+        Ok(document)
     }
 }

@@ -3,19 +3,16 @@
 use std::sync::Arc;
 
 use crate::markdown::Markup;
-use crate::{Block, BlockKind, Finding, Span, Suppression, Text};
+use crate::{Block, BlockKind, Document, Finding, Span, Suppression, Text};
 
 const MARKER: &str = "findings-ignore";
 const MAX_LENGTH: usize = 1024;
 
-pub(super) fn read(text: &Text, markup: &Markup, findings: &[Arc<Finding>]) -> Vec<Suppression> {
+pub(super) fn read(document: &Document, markup: &Markup) -> Vec<Suppression> {
+    let text = &document.text;
     let marks = memchr::memmem::find_iter(text.as_bytes(), MARKER);
     marks
-        .filter_map(|at| {
-            let after = findings.partition_point(|finding| finding.span.start <= at);
-            let finding = findings[..after].last().filter(|finding| finding.span.touches(at));
-            suppression(text, markup, finding.map(Arc::as_ref), at)
-        })
+        .filter_map(|at| suppression(text, markup, document.finding_at(at).map(Arc::as_ref), at))
         .collect()
 }
 
@@ -47,7 +44,7 @@ fn suppression(
     let rules = list.split([',', ' ', '\t']).filter(|rule| !rule.is_empty());
 
     let is_alone = lead.trim_start_matches([' ', '\t', '\u{FEFF}']).is_empty()
-        && text[end..line.end].trim().is_empty();
+        && text[end..line.end].trim_start().is_empty();
     let covers = match fields {
         _ if all.is_some() => finding.map_or(text.span(), |finding| finding.span),
         _ if !is_alone => line,

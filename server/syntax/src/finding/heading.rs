@@ -40,6 +40,34 @@ impl<'a> Heading<'a> {
         headings
     }
 
+    /// Those of `headings` that start inside `span`.
+    pub fn within(headings: &[Self], span: Span) -> &[Self] {
+        span.select(headings, |heading| heading.span)
+    }
+
+    /// The keys of `headings`, sorted, each once.
+    pub fn keys(headings: &[Self]) -> Vec<String> {
+        let mut keys: Vec<String> = headings.iter().map(|heading| heading.key.clone()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// Whether `headings` have both an account of a flaw and its proof or its remedy.
+    pub fn tell_and_answer(headings: &[Self]) -> bool {
+        headings.iter().any(Self::tells) && headings.iter().any(Self::answers)
+    }
+
+    pub fn tells(&self) -> bool {
+        matches!(self.role, Some(Role::Description | Role::RootCause | Role::Impact))
+    }
+
+    /// "Tests" and "Fixes" are left out, as any README or changelog has them.
+    pub fn answers(&self) -> bool {
+        let stems = ["recommend", "mitigat", "remediat", "proofof", "poc"];
+        self.role.is_some() && stems.iter().any(|stem| self.key.contains(stem))
+    }
+
     /// The labels that start their line, which rules out those of list items and quotes.
     fn labels(text: &'a Text, block: &Block, templates: &Templates) -> impl Iterator<Item = Self> {
         let lines = text.lines_in(block.span).filter(|line| {

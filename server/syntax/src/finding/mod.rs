@@ -25,15 +25,16 @@ pub(crate) struct Frame {
     pub template: Arc<Template>,
     pub in_report: bool,
     pub title: Title,
-    /// The severity that its surroundings give it: the line above its title, or its group's heading.
+    /// The severity that its text gives it, which a `severity` field overrides.
     pub claim: Option<Claim>,
+    pub overruled: Option<Claim>,
     pub frontmatter: Option<fields::Read>,
 }
 
 impl Frame {
     /// `headings` are those of the body.
     pub fn build(self, text: &Text, markup: &Markup, headings: &[Heading]) -> Finding {
-        let Self { span, body, template, in_report, title, claim, frontmatter } = self;
+        let Self { span, body, template, in_report, title, claim, overruled, frontmatter } = self;
         let body = Span::new(body, span.end);
         let mut blocks = markup.blocks_in(body).to_vec();
         let read = frontmatter.or_else(|| take_comment(text, &mut blocks));
@@ -45,9 +46,10 @@ impl Frame {
             span,
             template,
             in_report,
-            id: title.id.clone(),
-            title: title.words.clone(),
+            id: title.id.or(title.number),
+            title: title.words,
             claim: None,
+            overruled: None,
             fields,
             preamble: text.trim(Span::new(body.start, first_section)),
             sections,
@@ -59,20 +61,10 @@ impl Frame {
             poc_paths: Vec::new(),
             wiki_links: Vec::new(),
             complaints: complaints.unwrap_or_default(),
-            has_parse_error: markup.errors.iter().any(|error| error.meets(span)),
+            has_parse_error: !markup.errors.is_empty(),
         };
         finding.read_fields();
-        if finding.claim.is_none()
-            && finding.frontmatter().is_none_or(|_| !finding.template.frontmatter)
-        {
-            finding.claim = claim
-                .or_else(|| title.tag.clone())
-                .or_else(|| severity::stated(text, markup.blocks_in(body)))
-                .or_else(|| title.id_claim(text));
-        }
-        if let Some(claim) = &mut finding.claim {
-            claim.severity = finding.template.read_severity(&claim.written).or(claim.severity);
-        }
+        finding.rate(claim, overruled);
         finding.read_text();
         finding.complaints.extend(finding.fences.iter().filter_map(|it| unclosed(text, it)));
         finding
@@ -89,21 +81,35 @@ fn take_comment(text: &Text, blocks: &mut Vec<Block>) -> Option<fields::Read> {
 }
 
 impl Finding {
-    fn read_fields(&mut self) {
-        let Some(fields) = &self.fields else { return };
-        let scalar = |key| fields.get(key)?.value.scalar().filter(|it| !it.value.trim().is_empty());
-        let spanned = |key| scalar(key).map(|it| Spanned::new(it.value.trim(), it.span));
-        if fields.holder == Holder::Frontmatter
-            && (self.template.frontmatter || self.title.is_none())
-        {
-            self.title = spanned("title");
-        }
-        self.id = self.id.take().or_else(|| spanned("id"));
-        self.claim = spanned("severity").map(|it| Claim {
+    /// Settles the severity: that of the `severity` field, else `claim`.
+    pub(crate) fn rate(&mut self, claim: Option<Claim>, overruled: Option<Claim>) {
+        let field = self.filled("severity").map(|it| Claim {
             written: it.value,
             span: it.span,
             severity: None,
         });
+        self.overruled = overruled.filter(|_| field.is_none());
+        self.claim = field.or(claim).map(|claim| Claim {
+            severity: self.template.read_severity(&claim.written).or(claim.severity),
+            ..claim
+        });
+    }
+
+    /// The value of `key`, if it is one scalar and not blank.
+    fn filled(&self, key: &str) -> Option<Spanned> {
+        let scalar = self.field(key)?.value.scalar()?;
+        Some(Spanned::new(scalar.value.trim(), scalar.span))
+            .filter(|it: &Spanned| !it.value.is_empty())
+    }
+
+    fn read_fields(&mut self) {
+        let Some(fields) = &self.fields else { return };
+        if fields.holder == Holder::Frontmatter
+            && (self.template.frontmatter || self.title.is_none())
+        {
+            self.title = self.filled("title");
+        }
+        self.id = self.id.clone().or_else(|| self.filled("id"));
         for entry in fields.get("context").iter().flat_map(|field| field.value.scalars()) {
             let mut citation = Citation::entry(&self.text, self.text.slice(entry.span));
             // The spans come from the entry as written, and the path from what its escapes mean.

@@ -73,9 +73,11 @@ fn openers<'a>(text: &Text, slots: &Slots, headings: &'a [Heading<'a>]) -> Vec<&
             (Some(open), Some(_)) if heading.level <= open.level => true,
             (Some(open), Some(role)) => {
                 let is_new = highest.get(&Some(role)) == Some(&heading.level);
+                // What closes a finding may also come first, as its credits do.
+                let has_closed = is_closing(open.role) && openers.len() > 1;
                 is_new
                     && part(open) != Some(role)
-                    && (strict || is_closing(Some(role)) || !is_closing(open.role))
+                    && (strict || is_closing(Some(role)) || !has_closed)
             }
         };
         if opens {
@@ -95,8 +97,7 @@ fn is_closing(role: Option<Role>) -> bool {
 }
 
 fn section(text: &Text, slots: &Slots, heading: &Heading, blocks: &[Block], end: usize) -> Section {
-    let first = blocks.partition_point(|block| block.span.start < heading.span.end);
-    let inside = &blocks[first..blocks.partition_point(|block| block.span.start < end).max(first)];
+    let inside = Span::new(heading.span.end, end).select(blocks, |block| block.span);
     let slot = slots.named(heading);
     let own = slot.map(|slot| &slots.template.sections[slot]);
     let is_filler = |block: &Block| {

@@ -32,6 +32,17 @@ pub(crate) fn stated(text: &Text, blocks: &[Block]) -> Option<Claim> {
     })
 }
 
+/// A severity in any platform's word, or in one that audit firms use.
+pub(crate) fn read_word(word: &str) -> Option<Severity> {
+    Severity::parse(word).or_else(|| match word.to_ascii_lowercase().as_str() {
+        "major" => Some(Severity::High),
+        "moderate" => Some(Severity::Medium),
+        "minor" => Some(Severity::Low),
+        "noncritical" | "informative" | "information" | "note" => Some(Severity::Informational),
+        _ => None,
+    })
+}
+
 fn labelled<'a>(
     text: &Text,
     line: &'a str,
@@ -48,11 +59,15 @@ fn labelled<'a>(
     if !is_sure {
         return severity_phrase(value).map(|(word, severity)| claim(text, word, severity));
     }
+    // Three severities in a row are the scale itself.
+    if words(value).take(4).filter_map(read_word).count() >= 3 {
+        return None;
+    }
     let mut words = words(value);
     let word = words.next()?;
     // "Medium-High" leans to its first word.
     let known =
-        [word, word.split('-').next()?].into_iter().find_map(|it| Some((it, Severity::parse(it)?)));
+        [word, word.split('-').next()?].into_iter().find_map(|it| Some((it, read_word(it)?)));
     match known {
         Some((word, severity)) => Some(claim(text, word, severity)),
         // One word after the label is a severity, if a misspelt one. More is a sentence.

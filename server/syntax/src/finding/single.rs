@@ -2,23 +2,25 @@
 
 use std::sync::Arc;
 
-use super::Frame;
 use super::heading::{Heading, LABEL};
 use super::title::{Title, claim};
+use super::{Frame, severity};
 use crate::markdown::{Markup, heading_text, undress};
 use crate::{
-    Block, BlockKind, Claim, Fields, Finding, ParseOptions, Role, Severity, Shape, Span, Template,
+    Block, BlockKind, Claim, Fields, Finding, Holder, ParseOptions, Severity, Span, Template,
     Templates, Text, fields,
 };
 
 const FINDING_KEYS: [&str; 4] = ["title", "severity", "type", "context"];
 
+/// The finding, and whether the text alone says that it is one. `headings` are all of the text's.
 pub(crate) fn read(
     text: &Text,
     markup: &Markup,
+    headings: &[Heading],
     frontmatter: Option<fields::Read>,
     options: &ParseOptions,
-) -> (Finding, Shape) {
+) -> (Finding, bool) {
     let templates = options.templates;
     let fields = frontmatter.as_ref().map(|read| &read.fields);
     let byline = byline(text, &markup.blocks);
@@ -29,10 +31,9 @@ pub(crate) fn read(
     let title = title(text, &markup.blocks, templates, byline.is_some());
     let (title, body) = title.filter(|_| !is_titled || repeats).unzip();
     let body = body.or(fields.map(|it| it.span.end)).unwrap_or(0);
-    let headings = Heading::all(text, markup.blocks_in(Span::new(body, text.len())), templates);
-    let mut keys: Vec<String> = headings.iter().map(|heading| heading.key.clone()).collect();
-    keys.sort_unstable();
-    keys.dedup();
+    let below = Span::new(body, text.len());
+    let headings = Heading::within(headings, below);
+    let keys = Heading::keys(headings);
 
     let by_headings = templates.recognise(&keys, false);
     // A lone word above the title is a misspelt severity only where the headings ask for one.
@@ -72,22 +73,40 @@ pub(crate) fn read(
     };
 
     let title = title.unwrap_or_default();
+    let stated = || severity::stated(text, markup.blocks_in(below));
+    let claim =
+        byline.or_else(|| title.tag.clone()).or_else(stated).or_else(|| title.id_claim(text));
+    // Where the template wants the severity in the frontmatter, no other counts.
+    let claim = claim.filter(|_| !(template.frontmatter && frontmatter.is_some()));
     let frame = Frame {
         span: text.span(),
         body,
         template,
         in_report: false,
         title,
-        claim: byline,
+        claim,
+        overruled: None,
         frontmatter,
     };
-    let finding = frame.build(text, markup, &headings);
-    let is_finding = has_shape || reads_as_finding(&finding, &headings);
-    (finding, if is_finding { Shape::Finding } else { Shape::Other })
+    let finding = frame.build(text, markup, headings);
+    // A contest's repository holds the empty form, as a GitHub issue template.
+    let is_form = finding.field("name").is_some() && finding.field("about").is_some();
+    let is_finding = !is_form && (has_shape || reads_as_finding(&finding, headings));
+    (finding, is_finding)
+}
+
+/// Whether the top of the text says that it is one finding, whatever headings follow.
+pub(crate) fn is_declared(
+    text: &Text,
+    markup: &Markup,
+    frontmatter: Option<&fields::Read>,
+) -> bool {
+    frontmatter.is_some_and(|read| declares_finding(&read.fields, false))
+        || byline(text, &markup.blocks).is_some_and(|claim| claim.severity.is_some())
 }
 
 /// Whether the frontmatter is a finding's, and not a web page's or a note's.
-pub(crate) fn declares_finding(fields: &Fields, has_sections: bool) -> bool {
+fn declares_finding(fields: &Fields, has_sections: bool) -> bool {
     let given = FINDING_KEYS.iter().filter(|key| fields.get(key).is_some()).count();
     let rated = fields.get("severity").is_some();
     (given >= 2 && (rated || fields.get("context").is_some()))
@@ -97,18 +116,11 @@ pub(crate) fn declares_finding(fields: &Fields, has_sections: bool) -> bool {
 
 /// With no template's shape, a finding still tells of a flaw and its remedy, and of little else.
 fn reads_as_finding(finding: &Finding, headings: &[Heading]) -> bool {
-    let tells =
-        |it: &Heading| matches!(it.role, Some(Role::Description | Role::RootCause | Role::Impact));
-    let answers = |it: &Heading| {
-        ["recommend", "mitigat", "remediat", "proofof", "poc"]
-            .iter()
-            .any(|stem| it.key.contains(stem))
-            && it.role.is_some()
-    };
-    let (tells, answers) = (headings.iter().any(tells), headings.iter().any(answers));
+    let (tells, answers) =
+        (headings.iter().any(Heading::tells), headings.iter().any(Heading::answers));
     let known = finding.sections.iter().filter(|section| section.role.is_some()).count();
     let is_rated = finding.severity().is_some() && finding.title.is_some();
-    let is_marked = finding.fields.as_ref().is_some_and(|it| it.holder == crate::Holder::Comment);
+    let is_marked = finding.fields.as_ref().is_some_and(|it| it.holder == Holder::Comment);
     is_marked
         || (is_rated && (tells || answers))
         || (tells && answers && 2 * known > finding.sections.len())

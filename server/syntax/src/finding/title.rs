@@ -12,6 +12,8 @@ const MAX_TAG: usize = 40;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Title {
     pub id: Option<Spanned>,
+    /// `3.1.2`, which is a finding's id only where something else says that it is a finding.
+    pub number: Option<Spanned>,
     /// A severity in words: `[High]`.
     pub tag: Option<Claim>,
     pub words: Option<Spanned>,
@@ -23,11 +25,14 @@ impl Title {
         let mut title = Self::default();
         let whole = unwrapped(heading);
         let mut rest = title.bounty_prefix(text, whole).unwrap_or(whole);
+        let chapter = chapter_number(rest);
+        rest = chapter.map_or(rest, |(_, after)| after);
         for _ in 0..3 {
             let start = rest.trim_start_matches(|c: char| c == '*' || c == ' ' || is_symbol(c));
             let Some(after) = title.prefix(text, start) else { break };
             rest = after.trim_start_matches([' ', ':', '.', '-', '–', '—', '|', '*', '\t']);
         }
+        title.number = chapter.map(|(number, _)| text.spanned(number));
         rest = title.suffix(text, rest).unwrap_or(rest);
         let rest = unwrapped(rest.strip_prefix("Title:").unwrap_or(rest));
         // "Issue 3" has no other name.
@@ -82,7 +87,7 @@ impl Title {
         }
         let end =
             [":", " - ", " – ", " — ", " | "].iter().filter_map(|it| heading.find(it)).min()?;
-        // "Gas griefing: …" is a title, and so is "Low - decimal tokens…" rarely enough.
+
         let (word, severity) = severity_phrase(&heading[..end])?;
         self.tag = Some(claim(text, word, severity));
         Some(&heading[end..])
@@ -136,6 +141,18 @@ fn is_id(word: &str) -> bool {
     }
 }
 
+/// The `3.` or `3.1.2` that `heading` starts with, and what follows it.
+fn chapter_number(heading: &str) -> Option<(&str, &str)> {
+    let (number, rest) = heading.split_once(' ')?;
+    let digits = number.trim_end_matches(['.', ')', '\\']);
+    let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok_and(|it| it > 0);
+    // In "1.5 ether is lost", it is an amount.
+    let is_marked = digits.len() < number.len()
+        || digits.matches('.').count() > 1
+        || (digits.contains('.') && !rest.starts_with(char::is_lowercase));
+    (is_marked && digits.split('.').all(is_part)).then(|| (digits, rest.trim_start()))
+}
+
 /// An id with no brackets, perhaps after "Issue" or "Finding", and what follows it.
 fn leading_id(heading: &str) -> Option<(&str, &str)> {
     let noun = heading.split_once(' ').filter(|(noun, _)| {
@@ -156,7 +173,7 @@ pub(crate) fn severity_phrase(phrase: &str) -> Option<(&str, Severity)> {
         .split(|c: char| !c.is_alphanumeric() && c != '-')
         .filter(|word| !word.is_empty() && !filler.iter().any(|it| it.eq_ignore_ascii_case(word)));
     let word = words.next().filter(|_| words.next().is_none())?;
-    Some((word, Severity::parse(word)?))
+    Some((word, super::severity::read_word(word).filter(|_| !word.eq_ignore_ascii_case("note"))?))
 }
 
 pub(crate) fn claim(text: &Text, word: &str, severity: Severity) -> Claim {

@@ -11,7 +11,8 @@ use crate::{Block, BlockKind, Fence, Span, Text};
 /// Work is counted, not timed, so that a busy machine reads the same documents as an idle one.
 /// tree-sitter reports once in a hundred steps.
 const MAX_PROGRESS_REPORTS: usize = 30_000;
-const MAX_NESTING: usize = 100;
+const MAX_ROWS: usize = 200_000;
+pub(crate) const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Markup {
@@ -31,24 +32,43 @@ pub(crate) enum Limit {
 impl Markup {
     /// Parses `span`, which starts at the start of a line and outside any block.
     pub fn parse(text: &Text, span: Span) -> Result<Self, Limit> {
-        let sketch = Sketch::of(text, span);
-        let tree = parse_tree(&sketch.input).ok_or(Limit::Work)?;
-        Reader { text, sketch: &sketch, markup: Self::default() }.read(&tree)
+        let sketch = Sketch::of(text, span, true);
+        let markup = Self::from_sketch(text, &sketch)?;
+        let is_fence = |&at: &usize| !markup.fences_in(Span::new(at, at + 1)).is_empty();
+        if sketch.hollowed.iter().all(is_fence) {
+            return Ok(markup);
+        }
+        Self::from_sketch(text, &Sketch::of(text, span, false))
+    }
+
+    /// Parses the pieces of `span` between `cuts`, each as if it were all the text.
+    pub fn parse_apart(text: &Text, span: Span, cuts: &[usize]) -> Result<Self, Limit> {
+        let cuts = span.select(cuts, |&at| Span::at(at)).iter().copied();
+        let mut whole = Self::default();
+        for (start, end) in
+            std::iter::once(span.start).chain(cuts.clone()).zip(cuts.chain([span.end]))
+        {
+            let Self { blocks, fences, errors } = Self::parse(text, Span::new(start, end))?;
+            whole.blocks.extend(blocks);
+            whole.fences.extend(fences);
+            whole.errors.extend(errors);
+        }
+        Ok(whole)
+    }
+
+    fn from_sketch(text: &Text, sketch: &Sketch) -> Result<Self, Limit> {
+        let tree = (sketch.rows.len() <= MAX_ROWS).then(|| parse_tree(&sketch.input)).flatten();
+        Reader { text, sketch, markup: Self::default() }.read(&tree.ok_or(Limit::Work)?)
     }
 
     /// The blocks that start inside `span`.
     pub fn blocks_in(&self, span: Span) -> &[Block] {
-        starting_in(&self.blocks, span, |block| block.span)
+        span.select(&self.blocks, |block| block.span)
     }
 
     pub fn fences_in(&self, span: Span) -> &[Fence] {
-        starting_in(&self.fences, span, |fence| fence.span)
+        span.select(&self.fences, |fence| fence.span)
     }
-}
-
-fn starting_in<T>(items: &[T], span: Span, span_of: impl Fn(&T) -> Span) -> &[T] {
-    let rest = &items[items.partition_point(|item| span_of(item).start < span.start)..];
-    &rest[..rest.partition_point(|item| span_of(item).start < span.end)]
 }
 
 thread_local! {
@@ -216,4 +236,25 @@ fn is_only_tags(paragraph: &str) -> bool {
         && paragraph.ends_with('>')
         && !paragraph.starts_with("<http")
         && paragraph.lines().all(|line| line.trim_start().starts_with('<'))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LINES: &[&str] = &[
+        "", "a", "# a", "```", "```a", "````", "~~~", "  ```", "    ```", "- ```", "> ```", "- a",
+        "> a", "    a", "<!--", "-->", "---",
+    ];
+
+    proptest! {
+        #[test]
+        fn leaving_out_code_changes_no_block(lines in prop::collection::vec(prop::sample::select(LINES), 0..12)) {
+            let text = Text::new(lines.join("\n"));
+            let whole = Markup::from_sketch(&text, &Sketch::of(&text, text.span(), false));
+            prop_assert_eq!(Markup::parse(&text, text.span()), whole);
+        }
+    }
 }

@@ -4,5 +4,5 @@ mod blocks;
 mod inline;
 mod sketch;
 
-pub(crate) use blocks::{Limit, Markup};
+pub(crate) use blocks::{Limit, MAX_NESTING, Markup};
 pub(crate) use inline::{Inline, bold_label, heading_text, undress};

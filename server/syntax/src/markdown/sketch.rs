@@ -11,20 +11,58 @@ const MAX_MARKERS: usize = 320;
 
 pub(super) struct Sketch {
     pub input: String,
-    /// For each row of `input`, the line of the text that it stands for.
+    /// For each row of `input`, the lines of the text that it stands for.
     pub rows: Vec<Span>,
+    /// Where each fence starts whose code was left out. The sketch is true to the text only if the
+    /// parser agrees that each is a fence.
+    pub hollowed: Vec<usize>,
 }
 
 impl Sketch {
-    pub fn of(text: &Text, span: Span) -> Self {
+    /// `hollow` leaves out the code of what looks like a fence at the margin.
+    pub fn of(text: &Text, span: Span, hollow: bool) -> Self {
         // The empty first row keeps a leading `---` from being read as metadata.
-        let mut sketch = Self { input: "\n".into(), rows: vec![Span::at(span.start)] };
+        let mut sketch =
+            Self { input: "\n".into(), rows: vec![Span::at(span.start)], hollowed: Vec::new() };
+        // The marks of the fence that seems to be open, and whether it is at the margin.
+        let mut open: Option<(&str, bool)> = None;
         for line in text.lines_in(span) {
-            sketch.push(line);
-            sketch.input.push('\n');
-            sketch.rows.push(text.span_of(line));
+            let content = line.trim_start_matches(' ');
+            let indent = line.len() - content.len();
+            let fence = fence_marks(content).filter(|_| hollow);
+            let start = sketch.input.len();
+            let mut is_code = false;
+            match (open, fence) {
+                (Some((opener, at_margin)), Some((marks, "")))
+                    if marks.starts_with(opener) && (indent < 4 || !at_margin) =>
+                {
+                    open = None
+                }
+                (Some((_, at_margin)), _) => is_code = at_margin,
+                (None, Some((marks, _))) => {
+                    open = Some((marks, indent == 0));
+                    sketch.hollowed.extend((indent == 0).then(|| text.span_of(line).start));
+                }
+                (None, None) => {}
+            }
+            sketch.push(if is_code { "a" } else { line });
+            sketch.end_row(start, text.span_of(line));
         }
         sketch
+    }
+
+    /// Plain lines in a row have the effect of one.
+    fn end_row(&mut self, start: usize, line: Span) {
+        match self.rows.last_mut() {
+            Some(above) if self.input.ends_with("\na\na") => {
+                above.end = line.end;
+                self.input.truncate(start);
+            }
+            _ => {
+                self.input.push('\n');
+                self.rows.push(line);
+            }
+        }
     }
 
     fn push(&mut self, line: &str) {
@@ -37,8 +75,8 @@ impl Sketch {
         });
         let markers = &line[..line.len() - rest.len()];
         self.input.push_str(&markers[..markers.len().min(MAX_MARKERS)]);
-        if rest.starts_with("```") || rest.starts_with("~~~") {
-            self.push_fence(rest);
+        if let Some((marks, info)) = fence_marks(rest) {
+            self.input.extend([marks, if info.is_empty() { "" } else { "a" }]);
         } else if rest.starts_with('<') {
             self.push_tag(rest);
         } else if rest.contains('|') {
@@ -50,14 +88,6 @@ impl Sketch {
             let ends = ["-->", "</pre>", "</script>", "</style>"];
             self.input
                 .extend(ends.into_iter().filter(|end| rest.contains('>') && rest.contains(end)));
-        }
-    }
-
-    fn push_fence(&mut self, rest: &str) {
-        let info = rest.trim_start_matches(if rest.starts_with('`') { '`' } else { '~' });
-        self.input.push_str(&rest[..(rest.len() - info.len()).min(MAX_MARKERS)]);
-        if !info.is_empty() {
-            self.input.push_str(if info.contains('`') { "a`" } else { "a" });
         }
     }
 
@@ -86,4 +116,13 @@ impl Sketch {
             });
         }
     }
+}
+
+/// The marks of a line that opens or closes a fence, and what follows them.
+fn fence_marks(content: &str) -> Option<(&str, &str)> {
+    let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let info = content.trim_start_matches(mark);
+    let marks = &content[..(content.len() - info.len()).min(MAX_MARKERS)];
+    (marks.len() >= 3 && !(mark == '`' && info.contains('`')))
+        .then(|| (marks, info.trim_matches([' ', '\t'])))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Complaint, Finding, Severity};
+use crate::document::Basis;
 use crate::{Span, Spanned, Text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +17,7 @@ pub struct Document {
     pub suppressions: Vec<Suppression>,
     /// Those that belong to no finding.
     pub complaints: Vec<Complaint>,
+    pub(crate) basis: Arc<Basis>,
 }
 
 /// What the text alone says that a document is. Its place on disk may say more.

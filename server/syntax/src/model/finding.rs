@@ -25,6 +25,8 @@ pub struct Finding {
     /// Without the id and the severity tag; inline Markdown is kept.
     pub title: Option<Spanned>,
     pub claim: Option<Claim>,
+    /// In a report, the severity that it gives itself, where the heading of its group says another.
+    pub overruled: Option<Claim>,
     pub fields: Option<Fields>,
     /// Below the title and above the first section; all the body if there is no section.
     pub preamble: Span,
@@ -140,9 +142,7 @@ impl Finding {
 
     /// The blocks that start inside `span`.
     pub fn blocks_in(&self, span: Span) -> &[Block] {
-        let first = self.blocks.partition_point(|block| block.span.start < span.start);
-        let rest = &self.blocks[first..];
-        &rest[..rest.partition_point(|block| block.span.start < span.end)]
+        span.select(&self.blocks, |block| block.span)
     }
 
     /// The spans of the author's sentences inside `span`: no headings, code blocks or comments.

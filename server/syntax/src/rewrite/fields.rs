@@ -2,6 +2,7 @@
 //!
 //! A value is given as YAML on one line, such as [`crate::yaml::quote`] makes.
 
+use crate::yaml::in_flow;
 use crate::{Edit, Field, Finding, Span, Value, yaml};
 
 const ORDER: [&str; 4] = ["title", "severity", "type", "context"];
@@ -27,11 +28,11 @@ impl Finding {
         match (self.flow_closer(field, '}'), existing) {
             (Some(_), Some(old)) => Edit::replace(
                 old.span,
-                format!("{}: {}", in_flow(&yaml::quote(subkey)), in_flow(yaml_value)),
+                format!("{}: {}", yaml::quote_item(subkey), in_flow(yaml_value)),
             ),
             (Some(closer), None) => self.extend_flow(
                 closer,
-                &format!("{}: {}", in_flow(&yaml::quote(subkey)), in_flow(yaml_value)),
+                &format!("{}: {}", yaml::quote_item(subkey), in_flow(yaml_value)),
             ),
             (None, Some(old)) => self.replace_value(old, &after_colon(yaml_value)),
             (None, None) => match (&field.value, entries.first()) {
@@ -218,14 +219,4 @@ impl Finding {
 fn after_colon(yaml_value: &str) -> String {
     let is_spaced = yaml_value.is_empty() || yaml_value.starts_with('\n');
     format!("{}{yaml_value}", if is_spaced { "" } else { " " })
-}
-
-/// Commas and brackets end a plain value inside brackets.
-fn in_flow(yaml_value: &str) -> String {
-    let is_plain = !yaml_value.starts_with(['"', '\'', '[', '{']);
-    if is_plain && yaml_value.contains([',', '[', ']', '{', '}']) {
-        yaml::double_quote(yaml_value)
-    } else {
-        yaml_value.to_owned()
-    }
 }

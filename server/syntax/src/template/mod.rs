@@ -106,13 +106,16 @@ impl Templates {
 }
 
 impl Template {
+    /// The words of its scale with their meanings, highest first; the common scale if it has none.
+    pub fn scale(&self) -> impl Iterator<Item = (&str, Severity)> {
+        let common = Severity::ALL.iter().filter(|_| self.severities.is_empty());
+        let own = self.severities.iter().map(|step| (step.name.as_str(), step.severity));
+        own.chain(common.map(|severity| (severity.name(), *severity)))
+    }
+
     /// This template's own word for `severity`, if it accepts it.
     pub fn severity_name(&self, severity: Severity) -> Option<&str> {
-        if self.severities.is_empty() {
-            return Some(severity.name());
-        }
-        let step = self.severities.iter().find(|step| step.severity == severity)?;
-        Some(&step.name)
+        self.scale().find(|(_, meant)| *meant == severity).map(|(name, _)| name)
     }
 
     /// Reads a word of this template's scale, or of any platform's.

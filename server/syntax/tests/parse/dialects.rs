@@ -112,6 +112,8 @@ fn other_markdown_is_no_finding() {
     let others = [
         "# Vault\n## Overview\nA\n## Description\nB\n## Install\nC\n## Tests\nD\n",
         "---\nname: Deposit\ndescription: The flow\n---\n## Overview\nA\n## Security Notes\nB\n",
+        "---\nname: Item\nabout: The form\ntitle: ''\n---\n## Summary\n## Vulnerability Detail\n## Impact\n## Code Snippet\n",
+        "# Rules\n## Severity\nHigh, Medium or Low.\n## Impact\nA\n",
         "---\ntitle: Blog\ntype: post\n---\nHello\n",
         "# Changelog\n## 1.1\n### Fixes\n- A\n## 1.0\n### Summary\n- B\n",
         "# Contest\n## Known issues\nA\n## Scope\nB\n### Q: Is a high impact needed?\nC\n",

@@ -2,7 +2,10 @@
 
 mod citations;
 mod dialects;
+mod editing;
 mod frontmatter;
+mod limits;
+mod reports;
 mod rewriting;
 
 use std::sync::Arc;

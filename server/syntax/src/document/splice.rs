@@ -1,0 +1,80 @@
+//! Re-parses only the stretch between the two headings around an edit.
+//!
+//! A `#` heading at the margin closes every open block, so what lies beyond it parses as before,
+//! provided that it is still a heading.
+
+use super::shift::Shift;
+use crate::finding::Frame;
+use crate::markdown::Markup;
+use crate::{Block, BlockKind, Document, Edit, Finding, Span, Text};
+
+/// An earlier parse, and the stretch of it that an edit has made stale.
+pub(super) struct Splice<'a> {
+    old: &'a Document,
+    /// In the old text. It starts at a heading, and ends before another or at the end.
+    stale: Span,
+    growth: isize,
+}
+
+impl<'a> Splice<'a> {
+    /// The blocks of `text`, if they can be had without parsing all of it.
+    pub fn markup(old: &'a Document, text: &Text) -> Option<(Self, Markup)> {
+        let before = &old.basis.markup;
+        let edited =
+            old.text.lines_span(old.text.lines_of(widened(Edit::between(&old.text, text).span)));
+        let is_seam = |block: &&Block| {
+            matches!(block.kind, BlockKind::Heading { .. })
+                && old.text.slice(block.span).starts_with('#')
+                && old.text.line_span(old.text.line_of(block.span.end)).start == block.span.start
+        };
+        let first = before.blocks_in(Span::new(0, edited.start)).iter().rfind(is_seam)?;
+        let next = before.blocks_in(Span::new(edited.end + 1, old.text.len())).iter().find(is_seam);
+        let stale = Span::new(first.span.start, next.map_or(old.text.len(), |it| it.span.start));
+        let growth = text.len().checked_signed_diff(old.text.len())?;
+
+        let seam = next.map(|it| Block { span: it.span.shifted(growth), ..*it });
+        let end = seam.map_or(text.len(), |it| text.next_line_start(it.span.end));
+        let mut fresh = Markup::parse(text, Span::new(stale.start, end)).ok()?;
+        // How the parser recovers from an error may depend on text that is far away.
+        let is_clean = before.errors.is_empty() && fresh.errors.is_empty();
+        if !is_clean || (seam.is_some() && fresh.blocks.pop() != seam) {
+            return None;
+        }
+        let (above, below) = (Span::new(0, stale.start), Span::new(stale.end, old.text.len()));
+        let markup = Markup {
+            blocks: joined(before.blocks_in(above), fresh.blocks, before.blocks_in(below), growth),
+            fences: joined(before.fences_in(above), fresh.fences, before.fences_in(below), growth),
+            errors: Vec::new(),
+        };
+        Some((Self { old, stale, growth }, markup))
+    }
+
+    /// The finding that `frame` would build, if the old document has it untouched.
+    pub fn finding(&self, text: &Text, frame: &Frame) -> Option<Finding> {
+        let is_above = frame.span.end <= self.stale.start;
+        let by = if is_above { 0 } else { self.growth };
+        let was = frame.span.shifted(-by);
+        let old = self.old.finding_at(was.start).filter(|old| {
+            (is_above || was.start >= self.stale.end)
+                && old.in_report
+                && old.span == was
+                && old.template == frame.template
+        })?;
+        let mut finding = Finding { text: text.clone(), ..Finding::clone(old) };
+        finding.shift(by);
+        // Its group's heading lies outside it, and may have changed.
+        finding.rate(frame.claim.clone(), frame.overruled.clone());
+        Some(finding)
+    }
+}
+
+/// An edit at the very start or end of a line may join that line to its neighbour.
+fn widened(span: Span) -> Span {
+    Span::new(span.start.saturating_sub(1), span.end + 1)
+}
+
+fn joined<T: Shift + Clone>(above: &[T], fresh: Vec<T>, below: &[T], growth: isize) -> Vec<T> {
+    let mut below = below.to_vec();
+    below.shift(growth);
+    [above, &fresh, &below].concat()
+}
