@@ -1,1 +1,54 @@
-//! An immutable snapshot of an audit: findings, settings, code and history.
+//! An immutable snapshot of one audit: its findings, its settings, its code and its history.
+//!
+//! A [`Snapshot`] holds the inputs. Questions go through a [`Workspace`], a view that notes what
+//! was looked at, so that an answer can be kept until one of those things changes. Nothing here
+//! does I/O of its own: what is loaded on demand comes through the [`Host`].
+
+mod change;
+mod files;
+mod finding_file;
+mod history;
+mod host;
+mod line_map;
+mod listing;
+mod memo;
+mod new_finding;
+pub mod paths;
+mod reads;
+mod resolve;
+mod review_files;
+mod scope;
+pub mod settings;
+mod snapshot;
+mod symbols;
+pub mod testing;
+mod view;
+
+pub use change::{Change, Step};
+pub use files::SourceFile;
+pub use finding_file::{FileKind, FindingFile, GENERATED_MARK};
+pub use history::*;
+pub use host::{EntryKind, HistoryError, Host, ReadError, Tree};
+pub use line_map::*;
+pub use listing::Listing;
+pub use new_finding::Draft;
+pub use reads::Reads;
+pub use resolve::*;
+pub use scope::*;
+pub use settings::Settings;
+pub use snapshot::Snapshot;
+pub use symbols::*;
+pub use view::Workspace;
+
+/// The candidate that `word` is most likely a slip for, if one is close enough.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let allowed = (word.len() / 3).max(1);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}

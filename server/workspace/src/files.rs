@@ -1,0 +1,117 @@
+//! The text of any file under the root, read on demand. Unsaved text counts.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use findings_syntax::Text;
+use findings_syntax::solidity::Outline;
+
+use crate::reads::Key;
+use crate::{EntryKind, ReadError, Workspace, paths};
+
+/// A cited file in any language, in the working copy or at a commit.
+#[derive(Debug)]
+pub struct SourceFile {
+    pub path: PathBuf,
+    /// Its path from the root.
+    pub name: String,
+    pub text: Text,
+    outline: OnceLock<Arc<Outline>>,
+    /// An earlier version, whose declarations stand in for those that a half-typed edit hides.
+    earlier: Option<(Text, Arc<Outline>)>,
+}
+
+impl SourceFile {
+    pub(crate) fn new(path: PathBuf, name: String, text: Text) -> Self {
+        Self { path, name, text, outline: OnceLock::new(), earlier: None }
+    }
+
+    /// Parsed on first use. It is empty for a file that is not Solidity.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| {
+            Arc::new(match &self.earlier {
+                _ if !paths::is_solidity(&self.name) => Outline::default(),
+                Some((old, outline)) => outline.reparse(old, &self.text),
+                None => Outline::parse(&self.text),
+            })
+        })
+    }
+
+    /// The tag of a code fence that quotes this file.
+    pub fn language(&self) -> &str {
+        match self.name.rsplit_once('.').map_or("", |(_, extension)| extension) {
+            "sol" => "solidity",
+            "vy" => "vyper",
+            "rs" => "rust",
+            "js" | "mjs" | "cjs" => "javascript",
+            "ts" => "typescript",
+            "py" => "python",
+            other if other.bytes().all(|byte| byte.is_ascii_alphanumeric()) => other,
+            _ => "",
+        }
+    }
+}
+
+struct Loaded(Result<Arc<SourceFile>, ReadError>);
+
+impl Workspace<'_> {
+    /// The file of that name in the working copy.
+    pub fn file(&self, name: &str) -> Result<Arc<SourceFile>, ReadError> {
+        self.file_by_path(&self.path_of(name))
+    }
+
+    pub fn file_by_path(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        let load = |ws: &Workspace, previous: Option<Arc<Loaded>>| {
+            let previous = previous.and_then(|loaded| loaded.0.clone().ok());
+            Loaded(ws.load(path, previous))
+        };
+        self.memo_from_previous(path.to_owned(), load).0.clone()
+    }
+
+    /// What has that name, if anything. Unlike the listing, it sees dependencies and new buffers.
+    pub fn entry(&self, name: &str) -> Option<EntryKind> {
+        let path = self.path_of(name);
+        self.note(Key::file(&path));
+        self.note(Key::Listing);
+        if !path.starts_with(self.root()) {
+            None
+        } else if self.snapshot.overlays.contains_key(&*path) {
+            Some(EntryKind::File)
+        } else {
+            self.snapshot.host.entry(&path)
+        }
+    }
+
+    /// Every Solidity file outside the dependencies, by name: tests and mocks too.
+    pub fn sources(&self) -> Arc<Vec<Arc<SourceFile>>> {
+        self.memo((), |ws| {
+            ws.over_all_sources(|ws| {
+                let names = ws.listing().files.iter().filter(|name| paths::is_solidity(name));
+                names.filter_map(|name| ws.file(name).ok()).collect()
+            })
+        })
+    }
+
+    fn load(
+        &self,
+        path: &Path,
+        previous: Option<Arc<SourceFile>>,
+    ) -> Result<Arc<SourceFile>, ReadError> {
+        self.note(Key::file(path));
+        let name = paths::name_under(self.root(), path).ok_or(ReadError::OutsideRoot)?;
+        let unsaved = self.snapshot.overlays.get(path);
+        let text = match unsaved {
+            Some(text) => text.clone(),
+            None => Text::new(self.snapshot.host.read(path)?),
+        };
+        let earlier = match previous {
+            Some(previous) if previous.text == text => return Ok(previous),
+            Some(previous) if unsaved.is_some() => match previous.outline.get() {
+                Some(outline) => Some((previous.text.clone(), outline.clone())),
+                None => previous.earlier.clone(),
+            },
+            _ => None,
+        };
+        Ok(Arc::new(SourceFile { earlier, ..SourceFile::new(path.to_owned(), name, text) }))
+    }
+}

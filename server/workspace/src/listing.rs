@@ -1,0 +1,199 @@
+//! Which files lie under the root.
+//!
+//! Ignore files are not honoured: findings are often kept out of git, and the audited repository
+//! must not be able to hide its own code. Dependencies and build output are told by their place,
+//! and are never entered here, so their size costs nothing.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::{EntryKind, Host, Workspace, paths};
+
+/// Files that mark a folder as a project of its own.
+const PROJECT_FILES: [&str; 5] =
+    ["foundry.toml", "hardhat.config.", "ape-config.", "package.json", "Cargo.toml"];
+/// Folders that hold build output, when they stand beside a project file.
+const BUILD_FOLDERS: [&str; 10] = [
+    "out",
+    "cache",
+    "cache_forge",
+    "cache_hardhat",
+    "artifacts",
+    "broadcast",
+    "build",
+    "target",
+    "typechain",
+    "typechain-types",
+];
+/// A walk stops here, so that a file opened in a home folder does not index the whole disk.
+const MOST_FILES: usize = 500_000;
+
+/// Every list holds names from the root, sorted.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    pub files: Vec<String>,
+    /// The folders that were entered; the first is the root, whose name is empty.
+    pub folders: Vec<String>,
+    /// The folders under the root that have a `.git` of their own.
+    pub repositories: Vec<String>,
+    /// Those, and the folders with a Foundry, Hardhat, Ape or npm project file; the root if it is one.
+    pub projects: Vec<String>,
+    /// `node_modules`, and the packages in a `lib`. They were not entered.
+    pub dependencies: Vec<String>,
+    by_file_name: FxHashMap<String, Vec<usize>>,
+    has_solidity: bool,
+}
+
+impl Listing {
+    pub(crate) fn empty() -> &'static Self {
+        static EMPTY: LazyLock<Listing> = LazyLock::new(Listing::default);
+        &EMPTY
+    }
+
+    /// Lists the files under `root`.
+    pub fn walk(host: &dyn Host, root: &Path) -> Self {
+        let mut listing = Self::default();
+        let mut pending = vec![String::new()];
+        while let Some(folder) = pending.pop().filter(|_| listing.files.len() < MOST_FILES) {
+            let entries = host.list(&root.join(&folder));
+            let has = |start: &str| entries.iter().any(|(name, _)| name.starts_with(start));
+            let is_repository = entries.iter().any(|(name, _)| name == ".git");
+            let is_project = is_repository || PROJECT_FILES.iter().any(|file| has(file));
+            if is_project && paths::file_name(paths::parent(&folder)) == "lib" {
+                listing.dependencies.push(folder);
+                continue;
+            }
+            let keeps_packages = folder.is_empty() || has("foundry.toml") || has(".gitmodules");
+            for (name, kind) in &entries {
+                let full = paths::join(&folder, name);
+                match (kind, name.as_str()) {
+                    (_, ".git") => {}
+                    (EntryKind::File, _) => listing.files.push(full),
+                    (_, "node_modules") => listing.dependencies.push(full),
+                    (_, "lib") if keeps_packages && holds_only_folders(host, &root.join(&full)) => {
+                        listing.dependencies.push(full);
+                    }
+                    (_, "dependencies") if has("soldeer.lock") => listing.dependencies.push(full),
+                    (_, "__pycache__" | "venv") => {}
+                    (_, name) if name.starts_with('.') && name != ".findings" => {}
+                    (_, name) if is_project && BUILD_FOLDERS.contains(&name) => {}
+                    _ => pending.push(full),
+                }
+            }
+            if is_repository && !folder.is_empty() {
+                listing.repositories.push(folder.clone());
+            }
+            if is_project {
+                listing.projects.push(folder.clone());
+            }
+            listing.folders.push(folder);
+        }
+        listing.sorted()
+    }
+
+    fn sorted(mut self) -> Self {
+        let Self { files, folders, repositories, projects, dependencies, .. } = &mut self;
+        for names in [files, folders, repositories, projects, dependencies] {
+            names.sort_unstable();
+        }
+        for (at, name) in self.files.iter().enumerate() {
+            self.by_file_name.entry(paths::file_name(name).to_owned()).or_default().push(at);
+        }
+        self.has_solidity = self.files.iter().any(paths::is_solidity);
+        self
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.files.binary_search_by(|file| file.as_str().cmp(name)).is_ok()
+    }
+
+    /// The files whose last components are `suffix`.
+    pub fn ending_with<'a>(&'a self, suffix: &str) -> impl Iterator<Item = &'a str> {
+        let namesakes = self.by_file_name.get(paths::file_name(suffix)).into_iter().flatten();
+        namesakes
+            .map(|&at| self.files[at].as_str())
+            .filter(move |name| paths::ends_with(name, suffix))
+    }
+
+    /// Each last component, once, in no order.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.by_file_name.keys().map(String::as_str)
+    }
+
+    /// Whether there is any Solidity to check findings against.
+    pub fn has_solidity(&self) -> bool {
+        self.has_solidity
+    }
+
+    /// The innermost project that holds `name`.
+    pub fn project_of(&self, name: &str) -> Option<&str> {
+        innermost(&self.projects, name)
+    }
+
+    /// The innermost git repository under the root that holds `name`; else the root.
+    pub fn repository_of(&self, name: &str) -> &str {
+        innermost(&self.repositories, name).unwrap_or("")
+    }
+}
+
+fn innermost<'a>(folders: &'a [String], name: &str) -> Option<&'a str> {
+    folders.iter().rev().map(String::as_str).find(|folder| paths::under(folder, name).is_some())
+}
+
+/// Foundry's `lib` holds packages; a `lib` with files of its own is the project's code.
+fn holds_only_folders(host: &dyn Host, folder: &Path) -> bool {
+    host.list(folder).iter().all(|(name, kind)| *kind == EntryKind::Folder || name.starts_with('.'))
+}
+
+struct Dependencies(Arc<Listing>);
+
+impl Workspace<'_> {
+    /// The Solidity files of the dependencies. The first call walks them, which may be slow.
+    pub fn dependency_listing(&self) -> Arc<Listing> {
+        let walk = |ws: &Workspace| {
+            let mut listing = Listing::default();
+            let mut pending = ws.listing().dependencies.clone();
+            while let Some(folder) = pending.pop().filter(|_| listing.files.len() < MOST_FILES) {
+                for (name, kind) in ws.snapshot.host.list(&ws.root().join(&folder)) {
+                    match kind {
+                        EntryKind::File if paths::is_solidity(&name) => {
+                            listing.files.push(paths::join(&folder, &name))
+                        }
+                        EntryKind::Folder if !name.starts_with('.') => {
+                            pending.push(paths::join(&folder, &name))
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            Dependencies(Arc::new(listing.sorted()))
+        };
+        self.memo((), walk).0.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Fixture;
+
+    #[test]
+    fn dependencies_and_build_output_are_not_entered() {
+        let fixture = Fixture::new(
+            "--- app/foundry.toml\n--- app/src/A.sol\n--- app/src/lib/Math.sol\n--- app/src/cache/B.sol\n\
+             --- app/lib/oz/C.sol\n--- app/out/A.json\n--- app/node_modules/x/D.sol\n--- lib/own.js\n",
+        );
+        let ws = fixture.workspace();
+        let own = [
+            "app/foundry.toml",
+            "app/src/A.sol",
+            "app/src/cache/B.sol",
+            "app/src/lib/Math.sol",
+            "lib/own.js",
+        ];
+        assert_eq!(ws.listing().files, own);
+        assert_eq!(ws.dependency_listing().files, ["app/lib/oz/C.sol", "app/node_modules/x/D.sol"]);
+        assert_eq!(ws.listing().project_of("app/src/A.sol"), Some("app"));
+    }
+}

@@ -1,0 +1,65 @@
+//! Starts a finding: its text from the active template, and a file name that is free.
+
+use std::path::{Path, PathBuf};
+
+use findings_syntax::{Severity, slug};
+
+use crate::Workspace;
+
+/// The longest name of a finding's file, without `.md`.
+const LONGEST_STEM: usize = 57;
+
+/// What is known of a finding before it is written.
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub title: String,
+    pub severity: Option<Severity>,
+    /// Its `type`.
+    pub kind: Option<String>,
+    pub context: Vec<String>,
+}
+
+impl Workspace<'_> {
+    /// Where a new finding goes, and its text.
+    pub fn new_finding(&self, draft: &Draft) -> (PathBuf, String) {
+        let settings = self.settings();
+        let template =
+            settings.templates().for_platform(settings.platform.as_deref().unwrap_or("grimoire"));
+        let text =
+            template.skeleton(&draft.title, draft.severity, draft.kind.as_deref(), &draft.context);
+        (self.free_path(&self.findings_folder(), &draft.title, |_| false), text)
+    }
+
+    /// The folder in the settings; else a `findings` folder that is in use; else Grimoire's.
+    pub fn findings_folder(&self) -> PathBuf {
+        const GRIMOIRE: &str = "grimoire/findings";
+        match &self.settings().folder {
+            Some(folder) => self.path_of(folder),
+            None if self.root().ends_with("findings") && self.entry(".git").is_none() => {
+                self.root().to_owned()
+            }
+            None if self.entry(GRIMOIRE).is_none() && self.entry("findings").is_some() => {
+                self.path_of("findings")
+            }
+            None => self.path_of(GRIMOIRE),
+        }
+    }
+
+    /// A file in `folder` named after `title`, with `-2`, `-3`… where that exists or is `taken`.
+    pub fn free_path(&self, folder: &Path, title: &str, taken: impl Fn(&Path) -> bool) -> PathBuf {
+        let stem = slug(title);
+        let mut path = folder.join(format!("{stem}.md"));
+        let mut number = 1;
+        while taken(&path)
+            || self.document(&path).is_some()
+            || self.entry(&self.name_of(&path)).is_some()
+        {
+            number += 1;
+            let suffix = format!("-{number}");
+            let kept =
+                stem[..stem.floor_char_boundary(LONGEST_STEM - suffix.len())].trim_end_matches('-');
+            path = folder.join(format!("{kept}{suffix}.md"));
+        }
+        path
+    }
+}

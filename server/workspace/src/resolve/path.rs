@@ -1,0 +1,136 @@
+//! From a path as an author wrote it to a file: from the root, then from each project under it,
+//! then as a unique suffix. No path leads outside the root.
+
+use crate::{HistoryError, Workspace, nearest, paths};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PathMatch {
+    /// The name of a file or a folder.
+    One(String),
+    Several(Vec<String>),
+    None,
+    OutsideRoot,
+    /// The index is loading.
+    Unknown,
+}
+
+impl PathMatch {
+    fn among(mut names: Vec<String>) -> Option<Self> {
+        names.sort_unstable();
+        names.dedup();
+        match names.len() {
+            0 | 1 => names.pop().map(Self::One),
+            _ => Some(Self::Several(names)),
+        }
+    }
+}
+
+impl Workspace<'_> {
+    /// What `path` means in the working copy.
+    pub fn find_path(&self, path: &str) -> PathMatch {
+        let name = match paths::name_under(self.root(), &self.path_of(path)) {
+            Some(name) => name,
+            // `/src/A.sol` is often written for `src/A.sol`.
+            None => match path
+                .strip_prefix('/')
+                .map(|rest| self.find_path(rest.trim_start_matches('/')))
+            {
+                Some(found @ (PathMatch::One(_) | PathMatch::Several(_) | PathMatch::Unknown)) => {
+                    return found;
+                }
+                _ => return PathMatch::OutsideRoot,
+            },
+        };
+        let listing = self.listing();
+        if listing.contains(&name) || self.entry(&name).is_some() {
+            return PathMatch::One(name);
+        }
+        if !self.is_indexed() {
+            return PathMatch::Unknown;
+        }
+        let existing_under = |folders: &[String]| {
+            let names = folders.iter().map(|folder| paths::join(folder, &name));
+            PathMatch::among(
+                names.filter(|name| listing.contains(name) || self.entry(name).is_some()).collect(),
+            )
+        };
+        let in_dependencies = || {
+            let listing = paths::is_solidity(&name).then(|| self.dependency_listing())?;
+            PathMatch::among(listing.ending_with(&name).map(str::to_owned).collect())
+        };
+        existing_under(&listing.projects)
+            .or_else(|| PathMatch::among(listing.ending_with(&name).map(str::to_owned).collect()))
+            .or_else(|| existing_under(&listing.dependencies))
+            .or_else(in_dependencies)
+            .unwrap_or(PathMatch::None)
+    }
+
+    /// What `path` means at `revision`, given what it means `now`.
+    pub(super) fn find_path_at(
+        &self,
+        revision: &str,
+        path: &str,
+        now: &PathMatch,
+    ) -> Result<PathMatch, HistoryError> {
+        let listing = self.listing();
+        let repositories: Vec<&str> = match now {
+            PathMatch::One(name) => vec![listing.repository_of(name)],
+            PathMatch::OutsideRoot => return Ok(PathMatch::OutsideRoot),
+            _ => listing.repositories.iter().map(String::as_str).chain([""]).collect(),
+        };
+        let mut answer = Err(HistoryError::NoRepository);
+        for repository in repositories {
+            match self.tree(repository, revision) {
+                Ok(tree) => {
+                    let current = if let PathMatch::One(name) = now { name.as_str() } else { path };
+                    let exact =
+                        [paths::under(repository, current), Some(path)].into_iter().flatten();
+                    let mut exact = exact.filter(|name| tree.files.contains_key(*name));
+                    let names = match exact.next() {
+                        Some(name) => vec![name],
+                        None => tree
+                            .files
+                            .keys()
+                            .map(String::as_str)
+                            .filter(|name| paths::ends_with(name, path))
+                            .collect(),
+                    };
+                    match PathMatch::among(
+                        names.into_iter().map(|name| paths::join(repository, name)).collect(),
+                    ) {
+                        Some(found) => return Ok(found),
+                        None => answer = Ok(PathMatch::None),
+                    }
+                }
+                Err(why) if answer == Err(HistoryError::NoRepository) => answer = Err(why),
+                Err(_) => {}
+            }
+        }
+        answer
+    }
+
+    /// The file that a `path` which does not exist is most likely a slip for.
+    pub fn nearest_path(&self, path: &str) -> Option<String> {
+        let listing = self.listing();
+        let (stem, extension) = split_extension(paths::file_name(path));
+        let stems = listing
+            .file_names()
+            .map(split_extension)
+            .filter(|name| name.1 == extension || name.0 == stem);
+        let stem = nearest(stem, stems.map(|name| name.0))?;
+        let namesakes = listing.file_names().filter(|name| split_extension(name).0 == stem);
+        let candidates = namesakes.flat_map(|file_name| listing.ending_with(file_name));
+        let rank = |name: &&str| {
+            (
+                split_extension(name).1 != extension,
+                strsim::osa_distance(name, path),
+                name.to_string(),
+            )
+        };
+        candidates.min_by_key(rank).map(str::to_owned)
+    }
+}
+
+fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').unwrap_or((name, ""))
+}

@@ -1,0 +1,151 @@
+//! `findings.toml`, over the editor's settings. The file may come from the audited repository, so
+//! no setting names a program to run or a file outside the root.
+
+mod dupes;
+mod load;
+mod map;
+mod poc;
+mod report;
+mod score;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use findings_syntax::{Template, Templates};
+use globset::GlobSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::dupes::*;
+pub use self::load::{Layers, SettingsProblem};
+pub use self::map::*;
+pub use self::poc::*;
+pub use self::report::*;
+pub use self::score::*;
+
+pub const FILE_NAME: &str = "findings.toml";
+
+/// The platforms that are built in.
+pub const PLATFORMS: [&str; 11] = [
+    "grimoire",
+    "generic",
+    "code4rena",
+    "sherlock",
+    "cantina",
+    "codehawks",
+    "hackenproof",
+    "immunefi",
+    "sherlock-bounty",
+    "cantina-bounty",
+    "hackenproof-bounty",
+];
+
+/// The settings of one audit, from `findings.toml` at its root.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Settings {
+    /// Where the findings will be submitted. Unset, each finding's own template decides.
+    pub platform: Option<String>,
+    /// The audited commit. Cited lines mean its lines, unless a finding or a link pins another.
+    pub commit: Option<String>,
+    /// The URL of the audited repository, for permalinks and for telling its links from others'. Git remotes count too.
+    pub repository: Option<String>,
+    /// The bounty program file that findings are triaged against.
+    pub program: Option<String>,
+    /// The folder for new findings; all Markdown in it is findings. The default is `grimoire/findings`.
+    pub folder: Option<String>,
+    /// Globs of further Markdown files that are findings, whatever they hold.
+    pub include: Vec<String>,
+    /// Globs of files and folders that hold no findings.
+    pub exclude: Vec<String>,
+    /// Globs of the source files and folders under audit. One that starts with `!` takes files out.
+    pub scope: Vec<String>,
+    /// The level of a rule, by its id.
+    pub rules: BTreeMap<String, RuleLevel>,
+    /// The team's own templates for findings.
+    #[serde(rename = "templates")]
+    pub own_templates: Vec<Template>,
+    /// How findings are scored.
+    pub score: ScoreSettings,
+    /// How duplicates are found.
+    pub dupes: DupesSettings,
+    /// How the audited system is mapped.
+    pub map: MapSettings,
+    /// What the report holds, and how it looks.
+    pub report: ReportSettings,
+    /// How a PoC is run.
+    pub poc: PocSettings,
+    #[serde(skip)]
+    compiled: Compiled,
+}
+
+#[derive(Clone, Default)]
+struct Compiled {
+    include: GlobSet,
+    exclude: GlobSet,
+    in_scope: GlobSet,
+    out_of_scope: GlobSet,
+    templates: std::sync::OnceLock<Arc<Templates>>,
+}
+
+/// How loudly a rule speaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RuleLevel {
+    Error,
+    #[serde(alias = "warn")]
+    Warning,
+    Info,
+    Hint,
+    Off,
+}
+
+impl Settings {
+    /// The team's templates and the built-in ones.
+    pub fn templates(&self) -> &Templates {
+        self.compiled.templates.get_or_init(|| match self.own_templates.as_slice() {
+            [] => Templates::builtin(),
+            own => Templates::with_custom(own.to_vec()),
+        })
+    }
+
+    /// Every name that `platform` may take.
+    pub fn platforms(&self) -> Vec<String> {
+        let of_templates = self
+            .own_templates
+            .iter()
+            .flat_map(|template| template.platforms.iter().chain([&template.name]));
+        let mut names = PLATFORMS.map(String::from).to_vec();
+        for name in of_templates.cloned().chain(self.score.own_platforms()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub(crate) fn includes(&self, name: &str) -> bool {
+        self.compiled.include.is_match(name)
+    }
+
+    pub(crate) fn excludes(&self, name: &str) -> bool {
+        self.compiled.exclude.is_match(name)
+    }
+
+    /// What `scope` says of the file of that name, if anything.
+    pub(crate) fn in_scope(&self, name: &str) -> Option<bool> {
+        let Compiled { in_scope, out_of_scope, .. } = &self.compiled;
+        if out_of_scope.is_match(name) {
+            Some(false)
+        } else {
+            (!in_scope.is_empty()).then(|| in_scope.is_match(name))
+        }
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings").field("platform", &self.platform).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! The inputs of one audit at one moment. A clone is cheap, and never changes under its holder.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use findings_syntax::Text;
+use rustc_hash::FxHashMap;
+
+use crate::memo::Memos;
+use crate::reads::Key;
+use crate::{FindingFile, Host, Listing, Settings, Workspace, paths};
+
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) root: Arc<Path>,
+    pub(crate) host: Arc<dyn Host>,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) listing: Option<Arc<Listing>>,
+    pub(crate) documents: Arc<BTreeMap<Arc<Path>, Arc<FindingFile>>>,
+    /// Unsaved text, which counts instead of the disk's.
+    pub(crate) overlays: Arc<FxHashMap<Arc<Path>, Text>>,
+    /// Shared by all the snapshots of a root; each entry knows which of them it is true for.
+    pub(crate) memos: Arc<Memos>,
+    stamps: Arc<FxHashMap<Key, u64>>,
+}
+
+impl Snapshot {
+    /// A snapshot with no findings that is not yet indexed. `root` is absolute.
+    pub fn new(root: &Path, host: Arc<dyn Host>, settings: Settings) -> Self {
+        Self {
+            root: root.into(),
+            host,
+            settings: Arc::new(settings),
+            listing: None,
+            documents: Arc::default(),
+            overlays: Arc::default(),
+            memos: Arc::default(),
+            stamps: Arc::default(),
+        }
+    }
+
+    /// A view to ask questions through.
+    pub fn workspace(&self) -> Workspace<'_> {
+        Workspace::new(self)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Walks the root. The result is for [`Snapshot::set_listing`].
+    pub fn walk(&self) -> Listing {
+        Listing::walk(&*self.host, &self.root)
+    }
+
+    /// Documents that were parsed under the old settings stay until they are set again.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = Arc::new(settings);
+        self.mark(Key::Everything);
+    }
+
+    /// Makes the snapshot indexed: from now on, what cannot be found is missing.
+    pub fn set_listing(&mut self, listing: Listing) {
+        match &self.listing {
+            Some(old) if **old == listing => return,
+            Some(_) => self.mark(Key::Listing),
+            None => self.mark(Key::Everything),
+        }
+        self.listing = Some(Arc::new(listing));
+    }
+
+    /// Sets what [`Snapshot::admit`] made of the file at `path`.
+    pub fn set_document(&mut self, path: &Path, file: Option<FindingFile>) {
+        if file.is_none() && !self.documents.contains_key(path) {
+            return;
+        }
+        let documents = Arc::make_mut(&mut self.documents);
+        match file {
+            Some(file) => documents.insert(file.path.clone(), Arc::new(file)),
+            None => documents.remove(path),
+        };
+        self.mark(Key::file(path));
+        self.mark(Key::Findings);
+    }
+
+    /// Sets the unsaved text of a file, or goes back to the disk's.
+    pub fn set_overlay(&mut self, path: &Path, text: Option<Text>) {
+        let overlays = Arc::make_mut(&mut self.overlays);
+        match text {
+            Some(text) => overlays.insert(path.into(), text),
+            None => overlays.remove(path),
+        };
+        self.touch(path);
+    }
+
+    /// Sets the unsaved text of a file and, if it is Markdown, parses it.
+    pub fn set_text(&mut self, path: &Path, text: Text) {
+        if paths::is_markdown(path) || self.documents.contains_key(path) {
+            let named = self.documents.get(path).is_some_and(|file| file.named);
+            self.set_document(path, self.admit(path, Ok(text.clone()), named));
+        }
+        self.set_overlay(path, Some(text));
+    }
+
+    /// Notes that the file at `path` was written, made or removed.
+    pub fn touch(&mut self, path: &Path) {
+        self.mark(Key::file(path));
+        if paths::is_solidity(path) {
+            self.mark(Key::Sources);
+        }
+    }
+
+    /// Notes that git's branches, commits or remotes changed.
+    pub fn touch_history(&mut self) {
+        self.mark(Key::History);
+    }
+
+    /// Notes that anything may have changed.
+    pub fn touch_everything(&mut self) {
+        self.mark(Key::Everything);
+    }
+
+    pub(crate) fn stamp(&self, key: Key) -> u64 {
+        self.stamps.get(&key).copied().unwrap_or(0)
+    }
+
+    /// Stamps are unique in the process, because snapshots fork (a fix is tried on a copy) and the
+    /// forks share their memos.
+    fn mark(&mut self, key: Key) {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Arc::make_mut(&mut self.stamps).insert(key, NEXT.fetch_add(1, Ordering::Relaxed));
+    }
+}

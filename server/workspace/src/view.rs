@@ -1,0 +1,172 @@
+//! The view of a snapshot that rules and features ask through. It notes every lookup, failed ones
+//! too, so an answer must never come from anywhere else.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use findings_syntax::Finding;
+use jiff::civil::Date;
+
+use crate::reads::Key;
+use crate::{FileKind, FindingFile, Listing, Reads, Settings, Snapshot, paths};
+
+pub struct Workspace<'a> {
+    pub(crate) snapshot: &'a Snapshot,
+    reads: RefCell<Reads>,
+}
+
+impl<'a> Workspace<'a> {
+    pub(crate) fn new(snapshot: &'a Snapshot) -> Self {
+        let view = Self { snapshot, reads: RefCell::default() };
+        view.note(Key::Everything);
+        view
+    }
+
+    pub fn root(&self) -> &'a Path {
+        &self.snapshot.root
+    }
+
+    pub fn settings(&self) -> &'a Settings {
+        &self.snapshot.settings
+    }
+
+    pub fn today(&self) -> Date {
+        self.snapshot.host.today()
+    }
+
+    /// See [`crate::Host::private_name`]. It comes into being with the first file stored under it.
+    pub fn private_name(&self) -> Option<String> {
+        self.note(Key::Listing);
+        self.snapshot.host.private_name()
+    }
+
+    /// The path of `name`, which may be absolute already.
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        paths::normalize(&self.root().join(name))
+    }
+
+    /// `path` as the user should see it: from the root where it lies under it.
+    pub fn name_of(&self, path: &Path) -> String {
+        paths::name_under(self.root(), path).unwrap_or_else(|| path.display().to_string())
+    }
+
+    /// False while the server is still loading. Until then, an absence proves nothing.
+    pub fn is_indexed(&self) -> bool {
+        self.snapshot.listing.is_some()
+    }
+
+    /// The files under the root; none until the snapshot is indexed.
+    pub fn listing(&self) -> &'a Listing {
+        self.note(Key::Listing);
+        self.snapshot.listing.as_deref().unwrap_or(Listing::empty())
+    }
+
+    /// The finding, report or review file at `path`.
+    pub fn document(&self, path: &Path) -> Option<&'a Arc<FindingFile>> {
+        self.note(Key::file(path));
+        self.snapshot.documents.get(path)
+    }
+
+    /// Every finding, report and review file, by path.
+    pub fn documents(&self) -> impl Iterator<Item = &'a Arc<FindingFile>> + use<'a> {
+        self.note(Key::Findings);
+        self.snapshot.documents.values()
+    }
+
+    /// Every live finding, with its file.
+    pub fn findings(&self) -> impl Iterator<Item = (&'a FindingFile, &'a Finding)> + use<'a> {
+        self.documents()
+            .filter(|file| file.kind == FileKind::Findings)
+            .flat_map(|file| file.findings())
+    }
+
+    /// The platform that `finding` is judged for: the one in the settings, else its dialect's.
+    pub fn platform<'f>(&self, finding: &'f Finding) -> &'f str
+    where
+        'a: 'f,
+    {
+        let own = finding.template.platforms.first().unwrap_or(&finding.template.name);
+        self.settings().platform.as_deref().unwrap_or(own)
+    }
+
+    /// A copy of the snapshot, to try a change on. What is read in the copy is not noted here.
+    pub fn fork(&self) -> Snapshot {
+        self.snapshot.clone()
+    }
+
+    /// Runs `ask`, and also returns what it alone looked at.
+    pub fn track<T>(&self, ask: impl FnOnce(&Workspace<'a>) -> T) -> (T, Reads) {
+        let inner = Workspace::new(self.snapshot);
+        let answer = ask(&inner);
+        let reads = inner.reads.into_inner();
+        self.adopt(&reads);
+        (answer, reads)
+    }
+
+    /// Whether an answer made from `reads` is still true. If so, they count as made here.
+    pub fn reuse(&self, reads: &Reads) -> bool {
+        let hold = reads.hold_in(self.snapshot);
+        if hold {
+            self.adopt(reads);
+        }
+        hold
+    }
+
+    /// Maps `items` on all cores, in order.
+    ///
+    /// It does not use a work-stealing pool: a thread that holds a memo's lock could steal a job
+    /// that waits for the same memo.
+    pub fn par_map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        map: impl Fn(&Workspace<'a>, &I) -> T + Sync,
+    ) -> Vec<T> {
+        const WORTH_A_THREAD: usize = 8;
+        if items.len() < WORTH_A_THREAD {
+            return items.iter().map(|item| map(self, item)).collect();
+        }
+        let (snapshot, next) = (self.snapshot, AtomicUsize::new(0));
+        let work = || {
+            let view = Workspace::new(snapshot);
+            let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let done: Vec<_> =
+                taken.map_while(|at| Some((at, map(&view, items.get(at)?)))).collect();
+            (done, view.reads.into_inner())
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let mut results = Vec::with_capacity(items.len());
+        thread::scope(|scope| {
+            let others: Vec<_> =
+                (1..cores.min(items.len() / 2)).map(|_| scope.spawn(work)).collect();
+            let own = work();
+            let joined = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            for (done, reads) in joined.chain([own]) {
+                self.adopt(&reads);
+                results.extend(done);
+            }
+        });
+        results.sort_unstable_by_key(|(at, _)| *at);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    pub(crate) fn note(&self, key: Key) {
+        self.reads.borrow_mut().0.insert(key, self.snapshot.stamp(key));
+    }
+
+    /// Runs `ask`, which reads many Solidity files, and notes only that it depends on them all.
+    /// That keeps the notes of each finding short.
+    pub fn over_all_sources<T>(&self, ask: impl FnOnce(&Workspace<'a>) -> T) -> T {
+        self.note(Key::Sources);
+        self.note(Key::Listing);
+        ask(&Workspace::new(self.snapshot))
+    }
+
+    fn adopt(&self, reads: &Reads) {
+        self.reads.borrow_mut().0.extend(&reads.0);
+    }
+}
