@@ -1,1 +1,16 @@
-//! The rules, their fixes and their suppression.
+//! The rules, their fixes and their suppression. The editor and the command line both call
+//! [`check`], so they cannot disagree.
+
+mod diagnostic;
+mod engine;
+mod fixing;
+mod rule;
+pub mod rules;
+mod suppression;
+#[cfg(test)]
+mod testing;
+
+pub use diagnostic::{Diagnostic, Fix, Level, Related};
+pub use engine::check;
+pub use fixing::{Fixed, Safety, fix_all};
+pub use rule::{Check, Context, Rule, Sink};

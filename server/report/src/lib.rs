@@ -1,1 +1,3 @@
 //! Renders reports, and carries findings to and from other tools.
+
+pub mod sarif;

@@ -1,0 +1,138 @@
+//! What a rule says, and what it offers to do about it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use findings_syntax::{Edit, Span};
+use findings_workspace::{Change, FindingFile, Step};
+use serde::Serialize;
+
+/// Errors are certain, warnings are nearly always right, and the rest is advice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Hint => "hint",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub rule: &'static str,
+    pub level: Level,
+    pub span: Span,
+    /// What was found and what was expected, in lower case and with no full stop.
+    pub message: String,
+    /// The best comes first.
+    pub fixes: Vec<Fix>,
+    pub related: Vec<Related>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    /// A safe fix preserves the claim. One that changes the severity, quoted code or cited lines
+    /// needs consent.
+    pub is_safe: bool,
+    /// To the file of the diagnostic.
+    pub edits: Vec<Edit>,
+    /// Files to make or rename. A fix with any is offered in the editor, but never made in bulk.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub path: PathBuf,
+    pub span: Span,
+    pub note: String,
+}
+
+impl Diagnostic {
+    /// Lowers the level, for a case in which the rule is less sure.
+    pub fn at_most(&mut self, level: Level) -> &mut Self {
+        self.level = self.level.min(level);
+        self
+    }
+
+    pub fn fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
+        self.offer(Fix { title: title.into(), is_safe: true, edits: vec![edit], steps: Vec::new() })
+    }
+
+    pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
+        self.offer(Fix {
+            title: title.into(),
+            is_safe: false,
+            edits: vec![edit],
+            steps: Vec::new(),
+        })
+    }
+
+    /// Offers to make or rename a file.
+    pub fn file_fix(&mut self, title: impl Into<String>, step: Step) -> &mut Self {
+        self.offer(Fix {
+            title: title.into(),
+            is_safe: false,
+            edits: Vec::new(),
+            steps: vec![step],
+        })
+    }
+
+    pub fn offer(&mut self, fix: Fix) -> &mut Self {
+        self.fixes.push(fix);
+        self
+    }
+
+    pub fn related(&mut self, path: &Path, span: Span, note: impl Into<String>) -> &mut Self {
+        self.related.push(Related { path: path.to_owned(), span, note: note.into() });
+        self
+    }
+
+    /// The same diagnostic after its finding, in the file at `path`, has moved by `by` bytes.
+    pub(crate) fn shifted(&self, path: &Path, by: isize) -> Self {
+        let mut moved = self.clone();
+        let edits =
+            moved.fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
+        let related = moved
+            .related
+            .iter_mut()
+            .filter(|related| related.path == path)
+            .map(|related| &mut related.span);
+        for span in edits.chain(related).chain([&mut moved.span]) {
+            *span = span.shifted(by);
+        }
+        moved
+    }
+}
+
+impl Fix {
+    /// Whether it may be made along with others, unseen.
+    pub fn is_bulk(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// The fix as a change to `file`, the file of its diagnostic. A file that it makes is shown.
+    pub fn change(&self, file: &FindingFile) -> Change {
+        let (made, rest): (Vec<_>, Vec<_>) =
+            self.steps.iter().cloned().partition(|step| matches!(step, Step::Create { .. }));
+        let open = made.iter().find_map(|step| match step {
+            Step::Create { path, .. } => Some(path.clone()),
+            _ => None,
+        });
+        let mut change =
+            Change { steps: made, open }.edit(&file.path, file.text(), self.edits.clone());
+        change.steps.extend(rest);
+        change
+    }
+}

@@ -1,0 +1,178 @@
+//! Runs the rules over one file. A rule that panics is reported, and the others go on.
+
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use findings_syntax::{Finding, Problem, Span};
+use findings_workspace::settings::RuleLevel;
+use findings_workspace::{FileKind, FindingFile, Reads, Workspace};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::rules::{self, meta};
+use crate::{Check, Context, Diagnostic, Level, Rule, Sink, suppression};
+
+/// The diagnostics of `file`, in the order of the text.
+pub fn check(ws: &Workspace, file: &FindingFile) -> Vec<Diagnostic> {
+    let ctx = Context { ws, file };
+    let mut diagnostics = Vec::new();
+    if was_read(file) {
+        diagnostics = match file.kind {
+            FileKind::Findings => check_findings(&ctx),
+            FileKind::Review => Vec::new(),
+        };
+        for rule in rules::all() {
+            match (rule.check, file.kind) {
+                (Check::Document(check), FileKind::Findings)
+                | (Check::Review(check), FileKind::Review) => {
+                    run(ws, rule, file.text().line_span(1), &mut diagnostics, |out| {
+                        check(&ctx, out)
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+    for (rule, check) in meta::ON_ANY_FILE {
+        run(ws, rule, Span::at(0), &mut diagnostics, |out| check(&ctx, out));
+    }
+    suppression::apply(&file.document, &mut diagnostics);
+    diagnostics.sort_by(|a, b| (a.span, b.level, a.rule).cmp(&(b.span, a.level, b.rule)));
+    diagnostics.dedup();
+    diagnostics
+}
+
+/// What was not read must not be told that its parts are missing.
+fn was_read(file: &FindingFile) -> bool {
+    file.unreadable.is_none()
+        && file
+            .document
+            .complaints
+            .iter()
+            .all(|complaint| complaint.problem != Problem::LimitExceeded)
+}
+
+/// The diagnostics of one of a report's findings, when it started at `start`.
+struct Checked {
+    start: usize,
+    diagnostics: Vec<Diagnostic>,
+    reads: Reads,
+}
+
+/// By the fingerprint of each finding.
+struct CheckedReport(FxHashMap<u64, Arc<Checked>>);
+
+fn check_findings(ctx: &Context) -> Vec<Diagnostic> {
+    let file = ctx.file;
+    let findings = match file.document.findings.as_slice() {
+        [only] => return check_finding(ctx, only),
+        several => several,
+    };
+    let update = |ws: &Workspace, previous: Option<Arc<CheckedReport>>| {
+        ws.document(&file.path);
+        let entries = findings.iter().map(|finding| {
+            let key = fingerprint(finding);
+            let kept = previous
+                .as_ref()
+                .and_then(|report| report.0.get(&key))
+                .filter(|checked| ws.reuse(&checked.reads));
+            let fresh = || {
+                let (diagnostics, reads) =
+                    ws.track(|ws| check_finding(&Context { ws, file }, finding));
+                Arc::new(Checked { start: finding.span.start, diagnostics, reads })
+            };
+            (key, kept.cloned().unwrap_or_else(fresh))
+        });
+        CheckedReport(entries.collect())
+    };
+    let report = ctx.memo_from_previous(file.path.clone(), update);
+    let placed = |finding: &Arc<Finding>| match report.0.get(&fingerprint(finding)) {
+        Some(checked) => {
+            let by = finding.span.start.cast_signed() - checked.start.cast_signed();
+            checked
+                .diagnostics
+                .iter()
+                .map(|diagnostic| diagnostic.shifted(&file.path, by))
+                .collect()
+        }
+        None => check_finding(ctx, finding),
+    };
+    findings.iter().flat_map(placed).collect()
+}
+
+/// All that a finding's diagnostics depend on, apart from where it stands.
+fn fingerprint(finding: &Finding) -> u64 {
+    let claim = finding
+        .claim
+        .as_ref()
+        .map(|claim| (&claim.written, claim.span.start.wrapping_sub(finding.span.start)));
+    FxBuildHasher.hash_one((finding.slice(finding.span), &finding.template.name, claim))
+}
+
+fn check_finding(ctx: &Context, finding: &Finding) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    if finding.complaints.iter().any(|complaint| complaint.problem == Problem::LimitExceeded) {
+        return diagnostics;
+    }
+    for rule in rules::all() {
+        if let Check::Finding(check) = rule.check {
+            run(ctx, rule, finding.anchor(), &mut diagnostics, |out| check(ctx, finding, out));
+        }
+    }
+    diagnostics
+}
+
+fn run(
+    ws: &Workspace,
+    rule: &Rule,
+    anchor: Span,
+    diagnostics: &mut Vec<Diagnostic>,
+    check: impl FnOnce(&mut Sink),
+) {
+    let level = match ws.settings().rules.get(rule.id) {
+        None => None,
+        Some(RuleLevel::Off) => return,
+        Some(RuleLevel::Error) => Some(Level::Error),
+        Some(RuleLevel::Warning) => Some(Level::Warning),
+        Some(RuleLevel::Info) => Some(Level::Info),
+        Some(RuleLevel::Hint) => Some(Level::Hint),
+    };
+    let mut sink = Sink::new(rule);
+    if catch_unwind(AssertUnwindSafe(|| check(&mut sink))).is_err() {
+        let mut failure = Sink::new(&meta::INTERNAL_ERROR);
+        failure.report(
+            anchor,
+            format!(
+                "the rule `{}` failed here and was skipped; this is a bug in findings",
+                rule.id
+            ),
+        );
+        diagnostics.append(&mut failure.diagnostics);
+        return;
+    }
+    let leveled = |diagnostic: Diagnostic| Diagnostic {
+        level: level.unwrap_or(diagnostic.level),
+        ..diagnostic
+    };
+    diagnostics.extend(sink.diagnostics.into_iter().map(leveled));
+}
+
+#[cfg(test)]
+mod tests {
+    use findings_workspace::testing::Fixture;
+
+    use super::*;
+
+    #[test]
+    fn a_rule_that_panics_is_reported_in_place_of_what_it_said() {
+        let fixture = Fixture::new("");
+        let mut diagnostics = Vec::new();
+        run(&fixture.workspace(), &meta::LIMIT_EXCEEDED, Span::at(3), &mut diagnostics, |out| {
+            out.report(Span::at(0), "half a thought");
+            panic!("a bug");
+        });
+        let said: Vec<_> =
+            diagnostics.iter().map(|diagnostic| (diagnostic.rule, diagnostic.span)).collect();
+        assert_eq!(said, [("internal-error", Span::at(3))]);
+    }
+}

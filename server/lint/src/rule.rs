@@ -1,0 +1,94 @@
+//! What a rule is, and what it is given.
+
+use std::ops::Deref;
+
+use findings_syntax::{Finding, Span};
+use findings_workspace::{FindingFile, Workspace};
+
+use crate::{Diagnostic, Level};
+
+#[derive(Clone, Copy)]
+pub struct Rule {
+    /// Names the problem. It is permanent.
+    pub id: &'static str,
+    /// The loudest that it speaks, unless the settings say otherwise.
+    pub level: Level,
+    /// One sentence: what is wrong.
+    pub summary: &'static str,
+    /// Why that matters to an auditor.
+    pub why: &'static str,
+    /// An example that the rule reports, as fixture text; with no `--- path` line it is one finding
+    /// in `findings/`. It is shown on the rule's page and run as a test.
+    pub bad: &'static str,
+    /// The example put right. If it names files, it need not repeat the code and settings of `bad`.
+    pub good: &'static str,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// Runs on each finding. The result is kept while the rest of a report is edited, so it must
+    /// not depend on the text around the finding, nor on the line that the finding starts at.
+    Finding(fn(&Context, &Finding, &mut Sink)),
+    /// Runs once on each finding or report file.
+    Document(fn(&Context, &mut Sink)),
+    /// Runs once on each file of a report review.
+    Review(fn(&Context, &mut Sink)),
+    /// The diagnostic is raised outside the rules, and is listed here for its page and its level.
+    Elsewhere,
+}
+
+/// The file being checked, and the workspace to ask.
+pub struct Context<'a> {
+    pub ws: &'a Workspace<'a>,
+    pub file: &'a FindingFile,
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Workspace<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.ws
+    }
+}
+
+/// Collects the diagnostics of one rule.
+pub struct Sink {
+    rule: &'static str,
+    level: Level,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Sink {
+    pub(crate) fn new(rule: &Rule) -> Self {
+        Self { rule: rule.id, level: rule.level, diagnostics: Vec::new() }
+    }
+
+    pub fn report(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        let (rule, level, message) = (self.rule, self.level, message.into());
+        self.diagnostics.push_mut(Diagnostic {
+            rule,
+            level,
+            span,
+            message,
+            fixes: Vec::new(),
+            related: Vec::new(),
+        })
+    }
+}
+
+impl Rule {
+    /// The rule's page, in Markdown, below its heading.
+    pub fn page(&self) -> String {
+        let mut page = format!("Level: {}.\n\n{} {}\n", self.level, self.summary, self.why);
+        for (label, example) in [("Reported", self.bad), ("Quiet", self.good)] {
+            if !example.is_empty() {
+                page.push_str(&format!(
+                    "\n{label}:\n\n````text\n{}\n````\n",
+                    example.trim_matches('\n')
+                ));
+            }
+        }
+        page
+    }
+}

@@ -1,0 +1,5 @@
+//! The `advice` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

@@ -1,0 +1,5 @@
+//! The `citations` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

@@ -1,0 +1,5 @@
+//! The `delivery` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

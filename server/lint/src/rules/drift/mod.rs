@@ -1,0 +1,5 @@
+//! The `drift` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

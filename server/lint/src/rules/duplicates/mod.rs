@@ -1,0 +1,5 @@
+//! The `duplicates` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

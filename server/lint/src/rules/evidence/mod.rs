@@ -1,0 +1,5 @@
+//! The `evidence` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

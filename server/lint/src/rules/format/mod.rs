@@ -1,0 +1,5 @@
+//! The `format` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

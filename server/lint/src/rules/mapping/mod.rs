@@ -1,0 +1,5 @@
+//! The `mapping` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

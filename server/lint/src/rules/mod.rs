@@ -1,0 +1,95 @@
+//! Every rule, by family.
+
+mod advice;
+mod citations;
+mod delivery;
+mod drift;
+mod duplicates;
+mod evidence;
+mod format;
+mod mapping;
+pub mod meta;
+mod poc;
+mod reports;
+mod review;
+mod scoring;
+mod triage;
+
+use crate::Rule;
+
+/// Each family's title and rules, in the order of the reference.
+pub const FAMILIES: &[(&str, &[Rule])] = &[
+    ("Format", format::RULES),
+    ("Citations", citations::RULES),
+    ("Evidence", evidence::RULES),
+    ("Drift", drift::RULES),
+    ("Writing advice", advice::RULES),
+    ("Reports", reports::RULES),
+    ("Judging", scoring::RULES),
+    ("Duplicates", duplicates::RULES),
+    ("Bounty triage", triage::RULES),
+    ("The map", mapping::RULES),
+    ("Delivery", delivery::RULES),
+    ("Proofs of concept", poc::RULES),
+    ("Reviews", review::RULES),
+    ("Files and settings", meta::RULES),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    FAMILIES.iter().flat_map(|(_, rules)| *rules)
+}
+
+pub fn ids() -> Vec<&'static str> {
+    all().map(|rule| rule.id).collect()
+}
+
+pub fn find(id: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.id == id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Case, with_header};
+
+    #[test]
+    fn ids_are_unique() {
+        let mut unique = ids();
+        unique.sort_unstable();
+        unique.dedup();
+        assert_eq!(unique.len(), ids().len());
+    }
+
+    /// The few rules with no example cannot be shown as text, and the binary's tests cover them.
+    #[test]
+    fn each_rule_reports_its_bad_example_and_not_its_good_one() {
+        let mut wrong = Vec::new();
+        for rule in all().filter(|rule| {
+            !rule.bad.is_empty() || !meta::RULES.iter().any(|meta| meta.id == rule.id)
+        }) {
+            let bad = with_header(rule.bad);
+            let good = match rule.good.trim_start_matches('\n') {
+                good if good.starts_with("--- ") => overlaid(&bad, good),
+                good => with_header(good),
+            };
+            if Case::unchecked(rule, &bad).diagnostics().is_empty() {
+                wrong.push(format!("{} is quiet on its bad example", rule.id));
+            }
+            for (_, found) in Case::unchecked(rule, &good).diagnostics() {
+                wrong.push(format!("{} reports its good example: {}", rule.id, found.message));
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    /// The files of `good`, after those of `bad` that are not Markdown; a later file replaces an
+    /// earlier one of the same name.
+    fn overlaid(bad: &str, good: &str) -> String {
+        let mut keeping = false;
+        let kept = bad.lines().filter(|line| {
+            keeping = line.strip_prefix("--- ").map_or(keeping, |name| !name.ends_with(".md"));
+            keeping
+        });
+        kept.chain([good]).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,5 @@
+//! The `poc` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

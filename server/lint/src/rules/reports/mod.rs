@@ -1,0 +1,5 @@
+//! The `reports` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

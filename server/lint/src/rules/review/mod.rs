@@ -1,0 +1,5 @@
+//! The `review` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

@@ -1,0 +1,5 @@
+//! The `scoring` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];

@@ -1,0 +1,5 @@
+//! The `triage` rules.
+
+use crate::Rule;
+
+pub(super) const RULES: &[Rule] = &[];
