@@ -1,0 +1,62 @@
+//! Where the user is.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use findings_syntax::{Finding, Span, Text};
+use findings_workspace::{FileKind, FindingFile, SourceFile, Workspace, paths};
+
+/// A cursor or a selection, in a finding, a review's file or a source file.
+pub struct At<'a> {
+    pub ws: &'a Workspace<'a>,
+    pub path: &'a Path,
+    pub text: Text,
+    /// Empty for a cursor. For links and lenses it is the whole file.
+    pub span: Span,
+    /// The finding, report or review file, if it is one.
+    pub file: Option<&'a FindingFile>,
+    /// The source file, if it is one.
+    pub source: Option<Arc<SourceFile>>,
+}
+
+impl<'a> At<'a> {
+    /// The whole file at `path`; `None` if it is neither a finding nor code under the root.
+    pub fn file(ws: &'a Workspace<'a>, path: &'a Path) -> Option<Self> {
+        let file = ws.document(path).map(|file| &**file);
+        let source = (file.is_none() && !paths::is_markdown(path))
+            .then(|| ws.file_by_path(path).ok())
+            .flatten();
+        let text =
+            file.map(FindingFile::text).or(source.as_ref().map(|source| &source.text))?.clone();
+        Some(Self { ws, path, span: text.span(), text, file, source })
+    }
+
+    #[must_use]
+    pub fn with_span(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.span.start
+    }
+
+    /// The line of the cursor, up to the cursor.
+    pub fn line_before(&self) -> &str {
+        self.text
+            .slice(Span::new(self.text.line_start(self.text.line_of(self.offset())), self.offset()))
+    }
+
+    /// The finding that the cursor is in.
+    pub fn finding(&self) -> Option<(&'a FindingFile, &'a Finding)> {
+        let file = self.file.filter(|file| file.kind == FileKind::Findings)?;
+        Some((file, file.document.finding_at(self.offset())?))
+    }
+
+    /// All the findings of the file.
+    pub fn findings(&self) -> impl Iterator<Item = (&'a FindingFile, &'a Finding)> + use<'a> {
+        self.file
+            .filter(|file| file.kind == FileKind::Findings)
+            .into_iter()
+            .flat_map(FindingFile::findings)
+    }
+}

@@ -1,0 +1,7 @@
+//! The `citations` feature.
+
+use crate::Feature;
+
+pub(crate) struct Citations;
+
+impl Feature for Citations {}

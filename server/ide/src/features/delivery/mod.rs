@@ -1,0 +1,7 @@
+//! The `delivery` feature.
+
+use crate::Feature;
+
+pub(crate) struct Delivery;
+
+impl Feature for Delivery {}

@@ -1,0 +1,7 @@
+//! The `drift` feature.
+
+use crate::Feature;
+
+pub(crate) struct Drift;
+
+impl Feature for Drift {}

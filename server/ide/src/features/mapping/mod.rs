@@ -1,0 +1,7 @@
+//! The `mapping` feature.
+
+use crate::Feature;
+
+pub(crate) struct Mapping;
+
+impl Feature for Mapping {}

@@ -1,0 +1,32 @@
+//! Every feature. What the commands of the editor share with one is public.
+
+pub mod citations;
+pub mod delivery;
+pub mod drift;
+pub mod duplicates;
+pub mod mapping;
+pub mod names;
+pub mod poc;
+pub mod review;
+pub mod scoring;
+pub mod source;
+pub mod triage;
+pub mod writing;
+
+use crate::Feature;
+
+/// In the order in which their answers are shown.
+pub(crate) const ALL: &[&dyn Feature] = &[
+    &writing::Writing,
+    &citations::Citations,
+    &names::Names,
+    &drift::Drift,
+    &source::Source,
+    &scoring::Scoring,
+    &triage::Triage,
+    &duplicates::Duplicates,
+    &mapping::Mapping,
+    &poc::Poc,
+    &review::Review,
+    &delivery::Delivery,
+];

@@ -1,0 +1,7 @@
+//! The `names` feature.
+
+use crate::Feature;
+
+pub(crate) struct Names;
+
+impl Feature for Names {}

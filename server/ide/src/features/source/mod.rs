@@ -1,0 +1,7 @@
+//! The `source` feature.
+
+use crate::Feature;
+
+pub(crate) struct Source;
+
+impl Feature for Source {}

@@ -1,0 +1,84 @@
+//! The actions that come from diagnostics: their fixes, their suppression, and all fixes at once.
+
+use findings_lint::{Diagnostic, Level, Safety, fix_all};
+use findings_syntax::{Edit, Span};
+use findings_workspace::{Change, FindingFile, Workspace};
+
+use crate::{Action, ActionKind, At};
+
+pub(crate) fn actions(at: &At, diagnostics: &[Diagnostic]) -> Vec<Action> {
+    let Some(file) = at.file else { return Vec::new() };
+    // The whole line counts, since few editors leave the cursor on the very word.
+    let lines = at.text.lines_span(at.text.lines_of(at.span));
+    let mut here: Vec<&Diagnostic> =
+        diagnostics.iter().filter(|diagnostic| diagnostic.span.meets(lines)).collect();
+    here.sort_by_key(|diagnostic| {
+        (!diagnostic.span.meets(at.span), std::cmp::Reverse(diagnostic.level))
+    });
+    let action =
+        |diagnostic: &Diagnostic, title: String, is_preferred: bool, change: Change| Action {
+            title,
+            kind: ActionKind::QuickFix { of: Some(Box::new(diagnostic.clone())), is_preferred },
+            effect: change.into(),
+        };
+    let mut actions = Vec::new();
+    for diagnostic in &here {
+        for (place, fix) in diagnostic.fixes.iter().enumerate() {
+            actions.push(action(diagnostic, fix.title.clone(), place == 0, fix.change(file)));
+        }
+    }
+    let safe = diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.bulk_fix(Safety::SafeOnly).is_some())
+        .count();
+    if safe > 1 && !here.is_empty() {
+        actions.push(Action::quick_fix(
+            "Make all safe fixes in this file",
+            crate::Invocation::new("findings.fixAll", at.span),
+        ));
+    }
+    for diagnostic in here.iter().filter(|diagnostic| diagnostic.level < Level::Error) {
+        let title = format!("Ignore `{}` here", diagnostic.rule);
+        if actions.iter().all(|offered| offered.title != title) {
+            actions.push(action(
+                diagnostic,
+                title,
+                false,
+                Change::editing(file, vec![suppression(file, diagnostic)]),
+            ));
+        }
+    }
+    actions
+}
+
+/// Every safe fix in `file`, as one change; it has no steps if there is nothing to fix.
+pub fn fix_all_change(ws: &Workspace, file: &FindingFile) -> Change {
+    let fixed = fix_all(ws, file, Safety::SafeOnly);
+    Change::editing(
+        file,
+        fixed.map(|fixed| Edit::between(file.text(), &fixed.text)).into_iter().collect(),
+    )
+}
+
+/// A comment on a line of its own, which changes neither the title nor a quoted line.
+fn suppression(file: &FindingFile, diagnostic: &Diagnostic) -> Edit {
+    let (text, rule, at) = (file.text(), diagnostic.rule, diagnostic.span.start);
+    let above = |offset: usize, comment: String| {
+        let line = text.line_span(text.line_of(offset));
+        let indent = text.slice(Span::new(line.start, text.trim(line).start));
+        Edit::insert(line.start, format!("{indent}{comment}\n"))
+    };
+    let finding = file.document.finding_at(at);
+    let block =
+        finding.and_then(|finding| finding.blocks.iter().find(|block| block.span.touches(at)));
+    match (finding.and_then(|finding| finding.fields.as_ref()), block) {
+        (Some(fields), _) if fields.body.touches(at) => {
+            above(at, format!("# findings-ignore: {rule}"))
+        }
+        (_, Some(block)) => above(block.span.start, format!("<!-- findings-ignore: {rule} -->")),
+        _ => {
+            let end = text.trim(finding.map_or(text.span(), |finding| finding.span)).end;
+            Edit::insert(end, format!("\n\n<!-- findings-ignore-all: {rule} -->"))
+        }
+    }
+}

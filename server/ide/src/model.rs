@@ -1,0 +1,211 @@
+//! The answers that features give.
+
+use std::path::{Path, PathBuf};
+
+use findings_lint::Diagnostic;
+use findings_syntax::{Edit, Finding, Lines, Span, Text};
+use findings_workspace::{Change, FindingFile, SourceFile};
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hover {
+    pub span: Span,
+    pub markdown: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// Its span lies on the cursor's line and holds the cursor.
+    pub edit: Edit,
+    /// What the editor matches the replaced text against, if not the label.
+    pub filter: Option<String>,
+    /// A few words beside the label.
+    pub detail: Option<String>,
+    /// Markdown.
+    pub documentation: Option<String>,
+}
+
+impl Completion {
+    /// Replaces `span` with `label`.
+    pub fn new(kind: CompletionKind, span: Span, label: impl Into<String>) -> Self {
+        let label = label.into();
+        Self {
+            edit: Edit::replace(span, label.as_str()),
+            label,
+            kind,
+            filter: None,
+            detail: None,
+            documentation: None,
+        }
+    }
+
+    #[must_use]
+    pub fn inserting(mut self, text: impl Into<String>) -> Self {
+        self.edit.text = text.into();
+        self
+    }
+
+    #[must_use]
+    pub fn filtered_by(self, filter: impl Into<String>) -> Self {
+        Self { filter: Some(filter.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn documentation(self, markdown: impl Into<String>) -> Self {
+        Self { documentation: Some(markdown.into()), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Key,
+    Value,
+    Heading,
+    File,
+    Contract,
+    Function,
+    Variable,
+}
+
+/// A place to go to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub path: PathBuf,
+    /// The text that `span` refers to.
+    pub text: Text,
+    pub span: Span,
+}
+
+impl Target {
+    /// Those lines of `file`, or its start.
+    pub fn source(file: &SourceFile, lines: Option<Lines>) -> Self {
+        let span = lines.map_or(Span::at(0), |lines| file.text.trim(file.text.lines_span(lines)));
+        Self { path: file.path.clone(), text: file.text.clone(), span }
+    }
+
+    /// The title of `finding`.
+    pub fn finding(file: &FindingFile, finding: &Finding) -> Self {
+        Self { path: file.path.to_path_buf(), text: file.text().clone(), span: finding.anchor() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub span: Span,
+    pub path: PathBuf,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub title: String,
+    pub kind: ActionKind,
+    pub effect: Effect,
+}
+
+impl Action {
+    /// An action that no diagnostic asks for.
+    pub fn refactor(title: impl Into<String>, effect: impl Into<Effect>) -> Self {
+        Self { title: title.into(), kind: ActionKind::Refactor, effect: effect.into() }
+    }
+
+    /// An answer to a diagnostic that is not one of its own fixes.
+    pub fn quick_fix(title: impl Into<String>, effect: impl Into<Effect>) -> Self {
+        Self {
+            title: title.into(),
+            kind: ActionKind::QuickFix { of: None, is_preferred: false },
+            effect: effect.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ActionKind {
+    QuickFix { of: Option<Box<Diagnostic>>, is_preferred: bool },
+    Refactor,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Change(Change),
+    /// For what is slow, or must ask the user something first.
+    Command(Invocation),
+}
+
+impl From<Change> for Effect {
+    fn from(change: Change) -> Self {
+        Self::Change(change)
+    }
+}
+
+impl From<Invocation> for Effect {
+    fn from(invocation: Invocation) -> Self {
+        Self::Command(invocation)
+    }
+}
+
+/// One of the server's commands, to be run at a place in the file that was asked about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invocation {
+    pub command: &'static str,
+    pub span: Span,
+    pub arguments: serde_json::Map<String, Value>,
+}
+
+impl Invocation {
+    pub fn new(command: &'static str, span: Span) -> Self {
+        Self { command, span, arguments: serde_json::Map::new() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.arguments.insert(name.to_owned(), value.into());
+        self
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lens {
+    pub span: Span,
+    pub title: String,
+    pub invocation: Invocation,
+}
+
+/// An entry of the outline. It folds over its `span`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutlineItem {
+    pub name: String,
+    pub detail: Option<String>,
+    pub kind: OutlineKind,
+    pub span: Span,
+    /// The title or the heading, inside `span`.
+    pub name_span: Span,
+    pub children: Vec<OutlineItem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutlineKind {
+    Finding,
+    Section,
+}
+
+/// A target with the words to list it under.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub label: String,
+    pub detail: Option<String>,
+    pub target: Target,
+}
+
+impl Link {
+    pub fn new(span: Span, path: &Path, line: Option<usize>) -> Self {
+        Self { span, path: path.to_owned(), line }
+    }
+}
