@@ -1,0 +1,13 @@
+//! The `mapping` commands.
+
+use anyhow::Result;
+
+use super::Status;
+use crate::shell::Shell;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+pub fn run(command: Command, _shell: &Shell) -> Result<Status> {
+    match command {}
+}

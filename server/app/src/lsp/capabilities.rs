@@ -1,0 +1,89 @@
+//! What the client can do, and what the server offers it.
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::ServerCapabilities;
+
+use super::commands;
+use super::convert::Encoding;
+
+#[derive(Clone, Debug, Default)]
+pub struct ClientTraits {
+    pub encoding: Encoding,
+    /// It asks for diagnostics, and none are pushed.
+    pub pulls: bool,
+    pub refreshes_lenses: bool,
+    pub shows_progress: bool,
+    pub shows_documents: bool,
+    pub gives_configuration: bool,
+    pub applies_edits: bool,
+    pub versions_edits: bool,
+    pub renames_files: bool,
+    /// One of our own clients, which show a command's reply and answer its questions.
+    pub is_ours: bool,
+    /// It shows completions unasked only after a trigger character.
+    pub needs_letter_triggers: bool,
+    /// The user trusts the workspace, or the editor has no such notion.
+    pub is_trusted: bool,
+}
+
+impl ClientTraits {
+    pub fn new(capabilities: &Value, options: &Value) -> Self {
+        let at = |pointer: &str| capabilities.pointer(pointer).unwrap_or(&Value::Null);
+        let has = |pointer: &str| at(pointer) == true;
+        let lists = |pointer: &str, item: &str| {
+            at(pointer).as_array().is_some_and(|items| items.iter().any(|found| found == item))
+        };
+        let is_ours = at("/experimental/findings").is_object();
+        // An edit to the code changes a finding's diagnostics, which a client that cannot be told
+        // to ask again would never see. Our clients take pushes, which cover closed findings too.
+        let can_pull = at("/textDocument/diagnostic").is_object()
+            && (has("/workspace/diagnostics/refreshSupport")
+                || has("/workspace/diagnostic/refreshSupport"));
+        Self {
+            encoding: if lists("/general/positionEncodings", "utf-8") {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
+            pulls: can_pull && !is_ours,
+            refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
+            shows_progress: has("/window/workDoneProgress"),
+            shows_documents: has("/window/showDocument/support"),
+            gives_configuration: has("/workspace/configuration"),
+            applies_edits: has("/workspace/applyEdit"),
+            versions_edits: has("/workspace/workspaceEdit/documentChanges"),
+            renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            is_ours,
+            needs_letter_triggers: has("/experimental/findings/letterTriggers"),
+            is_trusted: options["trusted"] != false,
+        }
+    }
+
+    pub fn server_capabilities(&self) -> serde_json::Result<ServerCapabilities> {
+        let letters =
+            ('a'..='z').chain('A'..='Z').chain([' ']).filter(|_| self.needs_letter_triggers);
+        let triggers: Vec<char> =
+            [':', '/', '@', '`', '#', '.'].into_iter().chain(letters).collect();
+        let pull = json!({ "identifier": "findings", "interFileDependencies": true, "workspaceDiagnostics": true });
+        serde_json::from_value(json!({
+            "positionEncoding": if self.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
+            "textDocumentSync": { "openClose": true, "change": 2, "save": true },
+            "diagnosticProvider": self.pulls.then_some(pull),
+            "hoverProvider": true,
+            "completionProvider": { "triggerCharacters": triggers },
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "documentLinkProvider": {},
+            "documentSymbolProvider": true,
+            "workspaceSymbolProvider": true,
+            "foldingRangeProvider": true,
+            "codeLensProvider": {},
+            "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor", super::requests::FIX_ALL] },
+            "executeCommandProvider": { "commands": commands::all().map(|command| command.name).collect::<Vec<_>>() },
+            "workspace": {
+                "workspaceFolders": { "supported": true, "changeNotifications": true },
+                "fileOperations": { "willRename": { "filters": [{ "scheme": "file", "pattern": { "glob": "**/*" } }] } },
+            },
+        }))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `drift` commands of the editor.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];

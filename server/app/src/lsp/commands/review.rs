@@ -1,0 +1,5 @@
+//! The `review` commands of the editor.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];

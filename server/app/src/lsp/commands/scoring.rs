@@ -1,0 +1,5 @@
+//! The `scoring` commands of the editor.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];

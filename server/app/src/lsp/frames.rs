@@ -1,0 +1,151 @@
+//! Reads the client's messages and passes on only what tower-lsp can take, since it stops at the
+//! first frame that it cannot decode.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::io::{AsyncWriteExt, DuplexStream};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use tower_lsp::jsonrpc::{Id, Request, Response};
+
+use super::guard::REFUSE;
+
+const MAX_MESSAGE: u64 = 64 << 20;
+const MAX_HEADER_LINE: u64 = 8 << 10;
+const PARSE_ERROR: i64 = -32700;
+const INVALID_REQUEST: i64 = -32600;
+
+/// The cleaned stream, and a signal that it has ended: at `exit`, at the end of stdin, or at a
+/// header after which the next message cannot be found.
+pub fn pump_stdin(runtime: Handle) -> (DuplexStream, oneshot::Receiver<()>) {
+    let (reader, mut writer) = tokio::io::duplex(1 << 20);
+    let (ended, receiver) = oneshot::channel::<()>();
+    std::thread::spawn(move || {
+        let _ended = ended;
+        let mut stdin = io::stdin().lock();
+        loop {
+            let body = match next_body(&mut stdin) {
+                Ok(Some(body)) => body,
+                Ok(None) => return,
+                Err(error) => {
+                    return anstream::eprintln!(
+                        "findings: cannot go on reading from the client: {error}"
+                    );
+                }
+            };
+            let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+            if runtime.block_on(writer.write_all(frame.as_bytes())).is_err() {
+                return;
+            }
+        }
+    });
+    (reader, receiver)
+}
+
+fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let Some(length) = read_headers(input)? else { return Ok(None) };
+    let mut bytes = Vec::new();
+    if length > MAX_MESSAGE {
+        return Err(io::Error::other(format!(
+            "limit-exceeded: a message of {length} bytes is over the limit of {} MiB",
+            MAX_MESSAGE >> 20
+        )));
+    } else if input.take(length).read_to_end(&mut bytes)? < length as usize {
+        return Ok(None);
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let text = mend_surrogates(&text);
+    Ok(match serde_json::from_str::<Value>(&text) {
+        Ok(message) if message["method"] == "exit" => None,
+        Ok(message) => Some(clean(message)),
+        Err(error) => Some(refusal(&Value::Null, PARSE_ERROR, &error.to_string())),
+    })
+}
+
+/// The length of the body; `None` at the end of the input.
+fn read_headers(input: &mut impl BufRead) -> io::Result<Option<u64>> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        if input.take(MAX_HEADER_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        let line = String::from_utf8_lossy(&line).trim().to_ascii_lowercase();
+        // After a length that was too short, the rest of that body runs into the next header.
+        if let Some((_, value)) = line.rsplit_once("content-length:") {
+            length = Some(
+                value
+                    .trim()
+                    .parse()
+                    .map_err(|_| io::Error::other("a Content-Length is not a number"))?,
+            );
+        } else if line.is_empty() && length.is_some() {
+            return Ok(length);
+        }
+    }
+}
+
+fn clean(mut message: Value) -> String {
+    let is_request = message["method"].is_string();
+    if let Some(fields) = message.as_object_mut().filter(|_| is_request) {
+        // tower-lsp refuses parameters where it expects none, and some clients send them.
+        if fields["method"] == "shutdown" || fields.get("params").is_some_and(Value::is_null) {
+            fields.remove("params");
+        }
+    }
+    let is_valid = if is_request {
+        Request::deserialize(&message).is_ok()
+    } else {
+        Response::deserialize(&message).is_ok()
+    };
+    if is_valid && message.is_object() {
+        return message.to_string();
+    }
+    let id = message.get("id").filter(|id| is_request && Id::deserialize(*id).is_ok());
+    refusal(
+        id.unwrap_or(&Value::Null),
+        INVALID_REQUEST,
+        "this is not a JSON-RPC request or response",
+    )
+}
+
+/// The refusal travels as a request to the guard, so that its answer takes its turn on stdout.
+fn refusal(id: &Value, code: i64, message: &str) -> String {
+    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSE, "params": { "code": code, "message": message } }).to_string()
+}
+
+/// Replaces each `\uD83D` that lacks its other half with `\uFFFD`, which is as long in UTF-16.
+fn mend_surrogates(text: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix(r"\u")?, 16).ok();
+    let mut mended = Cow::Borrowed(text);
+    let mut next = 0;
+    for (at, _) in text.match_indices('\\') {
+        if at >= next {
+            next = match (unit(at), unit(at + 6)) {
+                (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at + 12,
+                (Some(0xD800..=0xDFFF), _) => {
+                    mended.to_mut().replace_range(at..at + 6, r"\uFFFD");
+                    at + 6
+                }
+                _ => at + 2,
+            };
+        }
+    }
+    mended
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lone_surrogates_are_replaced() {
+        assert_eq!(
+            mend_surrogates(r"\ud83d \ud83d\ude00 \ude00 \\ud83d"),
+            r"\uFFFD \ud83d\ude00 \uFFFD \\ud83d"
+        );
+    }
+}

@@ -1,0 +1,70 @@
+//! The language server.
+//!
+//! A handler applies an edit or takes a snapshot before its first `await`, which keeps messages in
+//! order. All that is slow runs on other threads: checking in `publisher`, loading in `indexer`,
+//! and each request on a blocking thread. Stdout carries only the protocol.
+
+mod applying;
+mod capabilities;
+mod commands;
+mod convert;
+mod diagnostics;
+mod documents;
+mod frames;
+mod guard;
+mod handlers;
+mod indexer;
+mod progress;
+mod publisher;
+mod requests;
+mod state;
+mod uri;
+mod watcher;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use tower_lsp::{LspService, Server};
+
+use self::guard::{Guard, Session};
+use self::handlers::Backend;
+use self::state::State;
+use crate::cli::Status;
+
+/// Enough that slow requests leave room for `$/cancelRequest`.
+const REQUESTS_AT_ONCE: usize = 64;
+/// How long answers and child processes get to finish once the client has gone.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Serves until the client says `exit` or goes away. `root` overrides the root of every file.
+pub fn serve(root: Option<PathBuf>) -> Result<Status> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let session = Arc::new(Session::default());
+    let backend = |client| {
+        Backend(Arc::new(State::new(client, runtime.handle().clone(), session.clone(), root)))
+    };
+    let (service, socket) = LspService::build(backend)
+        .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
+        .finish();
+    let state = service.inner().0.clone();
+    let (input, pump) = frames::pump_stdin(runtime.handle().clone());
+    runtime.block_on(async {
+        let server =
+            Server::new(input, tokio::io::stdout(), socket).concurrency_level(REQUESTS_AT_ONCE);
+        let client_gone = async {
+            let _ = pump.await;
+            state.jobs.cancel_all();
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            () = server.serve(Guard::new(service, session.clone())) => {}
+            () = client_gone => {}
+        }
+    });
+    state.jobs.cancel_all();
+    runtime.shutdown_timeout(if state.jobs.is_empty() { Duration::ZERO } else { GRACE });
+    // The protocol asks for 1 when the client leaves without `shutdown`.
+    Ok(if session.was_shut_down() { Status::Clean } else { Status::ErrorsFound })
+}

@@ -1,0 +1,89 @@
+//! Long jobs: their progress in the editor, and their cancellation.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+
+use dashmap::DashMap;
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tower_lsp::lsp_types::{self as lsp, NumberOrString, WorkDoneProgress, notification, request};
+
+use super::state::State;
+
+/// The cancel flag of each job that can be cancelled, by its token.
+#[derive(Default)]
+pub struct Jobs(DashMap<i32, Arc<AtomicBool>>);
+
+impl Jobs {
+    pub fn cancel(&self, token: &NumberOrString) {
+        if let NumberOrString::Number(token) = token {
+            self.0.view(token, |_, flag| flag.store(true, Ordering::Relaxed));
+        }
+    }
+
+    pub fn cancel_all(&self) {
+        self.0.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// Shown until it is dropped.
+pub struct Progress {
+    state: Arc<State>,
+    token: i32,
+    reports: UnboundedSender<String>,
+}
+
+impl Progress {
+    /// With a `cancelled` flag, the user is offered to set it.
+    pub fn begin(state: &Arc<State>, title: &str, cancelled: Option<Arc<AtomicBool>>) -> Self {
+        static NEXT: AtomicI32 = AtomicI32::new(1);
+        let number = NEXT.fetch_add(1, Ordering::Relaxed);
+        let begin = lsp::WorkDoneProgressBegin {
+            title: title.to_owned(),
+            cancellable: Some(cancelled.is_some()),
+            ..Default::default()
+        };
+        cancelled.into_iter().for_each(|flag| drop(state.jobs.0.insert(number, flag)));
+        let (reports, mut messages) = unbounded_channel();
+        let (client, token) = (state.client.clone(), NumberOrString::Number(number));
+        // The job never waits for the client, which may take its time to accept the token.
+        let show = async move {
+            let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
+            client.send_request::<request::WorkDoneProgressCreate>(create).await.ok()?;
+            let send = |step| {
+                let value = lsp::ProgressParamsValue::WorkDone(step);
+                client.send_notification::<notification::Progress>(lsp::ProgressParams {
+                    token: token.clone(),
+                    value,
+                })
+            };
+            send(WorkDoneProgress::Begin(begin)).await;
+            while let Some(message) = messages.recv().await {
+                send(WorkDoneProgress::Report(lsp::WorkDoneProgressReport {
+                    message: Some(message),
+                    ..Default::default()
+                }))
+                .await;
+            }
+            send(WorkDoneProgress::End(lsp::WorkDoneProgressEnd::default())).await;
+            Some(())
+        };
+        if state.traits().shows_progress {
+            state.runtime.spawn(show);
+        }
+        Self { state: state.clone(), token: number, reports }
+    }
+
+    pub fn report(&self, message: &str) {
+        let _ = self.reports.send(message.to_owned());
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.state.jobs.0.remove(&self.token);
+    }
+}
