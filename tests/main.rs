@@ -1,1 +1,17 @@
+//! The real binary, as a command and over stdio. One test program, so that it is linked once.
 
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+mod cli;
+mod delivery;
+mod dialects;
+mod drift;
+mod duplicates;
+mod grimoire;
+mod mapping;
+mod poc;
+mod protocol;
+mod review;
+mod scoring;
+mod support;
+mod triage;

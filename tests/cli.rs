@@ -1,0 +1,1 @@
+//! The `cli` feature, through the real binary.

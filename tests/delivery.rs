@@ -1,0 +1,1 @@
+//! The `delivery` feature, through the real binary.

@@ -1,0 +1,1 @@
+//! The `dialects` feature, through the real binary.

@@ -1,0 +1,1 @@
+//! The `drift` feature, through the real binary.

@@ -1,0 +1,1 @@
+//! The `duplicates` feature, through the real binary.

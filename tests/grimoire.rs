@@ -1,0 +1,1 @@
+//! The `grimoire` feature, through the real binary.

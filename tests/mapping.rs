@@ -1,0 +1,1 @@
+//! The `mapping` feature, through the real binary.

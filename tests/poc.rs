@@ -1,0 +1,1 @@
+//! The `poc` feature, through the real binary.

@@ -1,0 +1,1 @@
+//! The `protocol` feature, through the real binary.

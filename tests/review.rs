@@ -1,0 +1,1 @@
+//! The `review` feature, through the real binary.

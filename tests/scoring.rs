@@ -1,0 +1,1 @@
+//! The `scoring` feature, through the real binary.

@@ -1,0 +1,163 @@
+//! A folder of files, and the binary run in it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{Client, FINDING, VAULT};
+
+pub struct Audit {
+    /// Holds the root and the user's home, side by side.
+    scratch: TempDir,
+    root: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Audit {
+    /// An empty folder.
+    pub fn new() -> Self {
+        let scratch = TempDir::new().unwrap();
+        let root = scratch.path().canonicalize().unwrap().join("audit");
+        fs::create_dir(&root).unwrap();
+        Self { scratch, root }
+    }
+
+    /// `findings.toml`, [`VAULT`], and [`FINDING`] at `grimoire/findings/theft.md`.
+    pub fn vault() -> Self {
+        Self::new()
+            .with("findings.toml", "")
+            .with("src/Vault.sol", VAULT)
+            .with("grimoire/findings/theft.md", FINDING)
+    }
+
+    /// A copy of a folder in `fixtures/`.
+    pub fn fixture(name: &str) -> Self {
+        fn copy(from: &Path, to: &Path) {
+            fs::create_dir_all(to).unwrap();
+            for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+                let to = to.join(entry.file_name());
+                if entry.path().is_dir() {
+                    copy(&entry.path(), &to)
+                } else {
+                    fs::copy(entry.path(), to).unwrap();
+                }
+            }
+        }
+        let audit = Self::new();
+        copy(&Self::repository().join("fixtures").join(name), &audit.root);
+        audit
+    }
+
+    /// The top of this repository.
+    pub fn repository() -> &'static Path {
+        Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+    }
+
+    #[must_use]
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.write(name, contents);
+        self
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The binary, set to run in the root with a home folder of its own.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_findings"));
+        command
+            .args(arguments)
+            .current_dir(&self.root)
+            .env("HOME", self.scratch.path().join("home"));
+        for variable in [
+            "XDG_CONFIG_HOME",
+            "XDG_DATA_HOME",
+            "XDG_STATE_HOME",
+            "XDG_CACHE_HOME",
+            "CLICOLOR_FORCE",
+        ] {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.run_with_input(arguments, "")
+    }
+
+    pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Output {
+        Output::of(&mut self.command(arguments), input)
+    }
+
+    /// The output of a command that did its job, with `--format json`.
+    #[track_caller]
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        let output = self.run(&[arguments, &["--format", "json"]].concat());
+        assert!(output.code < 2, "{output:#?}");
+        serde_json::from_str(&output.stdout).unwrap()
+    }
+
+    /// The rule of each error and warning that `check` reports.
+    #[track_caller]
+    pub fn problems(&self, arguments: &[&str]) -> Vec<String> {
+        let all = self.json(&[&["check"], arguments].concat());
+        let loud = all
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["level"] == "error" || row["level"] == "warning");
+        loud.map(|row| row["rule"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// A server on the root, initialized as by one of our own clients.
+    pub fn serve(&self) -> Client {
+        let mut client = Client::spawn(self);
+        client.initialize(Client::ours());
+        client
+    }
+}
+
+impl Output {
+    pub fn of(command: &mut Command, input: &str) -> Self {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // A command that reads no input may have ended already.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().expect("killed by a signal"),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}

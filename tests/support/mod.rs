@@ -1,0 +1,40 @@
+//! A scratch audit, the binary run in it, and a client for its server.
+
+mod audit;
+mod client;
+
+pub use audit::{Audit, Output};
+pub use client::Client;
+
+/// A contract of ten lines, with `withdraw` on lines 5 to 9.
+pub const VAULT: &str = "\
+contract Vault {
+    mapping(address => uint256) public balances;
+
+    function deposit() external payable { balances[msg.sender] += msg.value; }
+    function withdraw() external {
+        (bool sent, ) = msg.sender.call{value: balances[msg.sender]}(\"\");
+        require(sent);
+        balances[msg.sender] = 0;
+    }
+}
+";
+
+/// A finding about [`VAULT`] at `src/Vault.sol` with nothing to report.
+pub const FINDING: &str = "\
+---
+title: Theft of deposits via reentrancy in Vault.withdraw()
+severity: High
+type: reentrancy
+context:
+  - src/Vault.sol:5-9
+---
+
+## Description
+
+`withdraw()` sends ether before it clears `balances`, so the receiver can call it again. Any depositor can do this, with no privileges. The severity is High because all deposits can be stolen.
+
+## Recommendation
+
+Clear the balance before the external call.
+";

@@ -1,0 +1,1 @@
+//! The `triage` feature, through the real binary.
