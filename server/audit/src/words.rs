@@ -1,0 +1,57 @@
+//! The words of an identifier, by which signals are matched: `getERC20Rewards` is `get`, `ERC20`
+//! and `Reward`.
+
+/// The words of `name`, each without a plural `s`.
+pub fn words(name: &str) -> impl Iterator<Item = &str> {
+    parts(name).map(|word| match word.strip_suffix('s') {
+        Some(stem) if stem.len() > 2 && !stem.ends_with(['s', 'u']) => stem,
+        _ => word,
+    })
+}
+
+/// Whether a word of `name` is among `wanted`, which are in lower case and singular.
+pub fn has_word(name: &str, wanted: &[&str]) -> bool {
+    words(name).any(|word| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(word)))
+}
+
+/// `LendingPoolV2` as `lending-pool-v2`.
+pub fn kebab_case(name: &str) -> String {
+    parts(name).collect::<Vec<_>>().join("-").to_ascii_lowercase()
+}
+
+fn parts(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        let bytes = rest.as_bytes();
+        let starts_word = |&at: &usize| {
+            let next_is_lower = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            !bytes[at].is_ascii_alphanumeric()
+                || bytes[at].is_ascii_uppercase()
+                    && (!bytes[at - 1].is_ascii_uppercase() || next_is_lower)
+        };
+        // The `I` of an interface stands alone, also before capitals.
+        let length = if rest.starts_with("IERC") {
+            1
+        } else {
+            (1..bytes.len()).find(starts_word).unwrap_or(bytes.len())
+        };
+        let word;
+        (word, rest) = rest.split_at(length);
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_split_at_case_and_underscores() {
+        let split = |name| words(name).collect::<Vec<_>>().join(" ");
+        assert_eq!(split("_getERC20Rewards"), "get ERC20 Reward");
+        assert_eq!(split("MAX_LTV_status"), "MAX LTV status");
+        assert_eq!(split("IERC4626"), "I ERC4626");
+        assert_eq!(kebab_case("NFTPositionsV2"), "nft-positions-v2");
+        assert!(!has_word("mistake", &["stake"]));
+    }
+}

@@ -1,0 +1,86 @@
+//! `unknown-label` and `label-mismatch`
+
+use findings_audit::{Label, written_labels};
+use findings_syntax::{Edit, Finding};
+use findings_workspace::nearest;
+
+use crate::{Check, Context, Level, Rule, Sink};
+
+pub(super) const UNKNOWN: Rule = Rule {
+    id: "unknown-label",
+    level: Level::Warning,
+    summary: "An entry of `labels` is not one of the protocol labels.",
+    why: "The report leaves it out. Where `labels` is plainly used for something else, such as an issue \
+          tracker's, nothing is said.",
+    bad: "---\ntitle: Debt rounds down\nlabels: [Lendng]\n---",
+    good: "---\ntitle: Debt rounds down\nlabels: [Lending]\n---",
+    check: Check::Finding(unknown),
+};
+
+pub(super) const MISMATCH: Rule = Rule {
+    id: "label-mismatch",
+    level: Level::Hint,
+    summary: "A finding has a label that no module that it cites has.",
+    why: "Either the finding is filed under the wrong label, or `[map.labels]` should correct the map.",
+    bad: "--- src/Till.sol\ncontract Till {}\n--- findings/fee.md\n---\nlabels: [Bridge]\ncontext: [src/Till.sol:1]\n---",
+    good: "--- findings/fee.md\n---\nlabels: [Generic]\ncontext: [src/Till.sol:1]\n---",
+    check: Check::Finding(mismatch),
+};
+
+fn unknown(_: &Context, finding: &Finding, out: &mut Sink) {
+    let names = Label::ALL.map(Label::name);
+    let written = written_labels(finding);
+    let is_ours = finding.field("module_id").is_some() || finding.field("root_cause_key").is_some();
+    for label in written.iter().filter(|label| Label::parse(&label.value).is_none()) {
+        let message =
+            format!("`{}` is not a label; the labels are {}", label.value, names.join(", "));
+        if let Some(meant) = nearest(&label.value, names) {
+            out.report(label.span, message)
+                .unsafe_fix(format!("Change to {meant}"), Edit::replace(label.span, meant));
+        } else if is_ours {
+            out.report(label.span, message);
+        }
+    }
+}
+
+fn mismatch(ctx: &Context, finding: &Finding, out: &mut Sink) {
+    for written in written_labels(finding) {
+        let Some(label) = Label::parse(&written.value).filter(|&label| label != Label::Generic)
+        else {
+            continue;
+        };
+        let Some(map) = super::whole_map(ctx) else { return };
+        let cited = map.cited(ctx, finding);
+        let mut modules =
+            cited.iter().filter_map(|contract| map.module(contract.module_id.as_ref()?));
+        if let Some(main) =
+            cited.first().filter(|_| !modules.any(|module| module.labels_present.contains(&label)))
+        {
+            let labels: Vec<_> = main.labels.iter().map(|labelled| labelled.label.name()).collect();
+            let message = format!(
+                "nothing cited is labelled {label} in the map; `{}` is {}",
+                main.id,
+                labels.join(" and ")
+            );
+            out.report(written.span, message);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::UNKNOWN;
+    use crate::testing::case;
+
+    #[test]
+    fn a_slip_is_corrected_wherever_it_stands() {
+        case(&UNKNOWN, "---\nlabels: dex, Oracel\n             ^^^^^^ not a label\n---")
+            .fixed("labels: dex, Oracle\n");
+    }
+
+    #[test]
+    fn a_trackers_labels_are_left_alone() {
+        case(&UNKNOWN, "---\nlabels: [bug, sponsor confirmed]\n---");
+        case(&UNKNOWN, "---\nmodule_id: till\nlabels: [bug]\n         ^^^\n---");
+    }
+}
