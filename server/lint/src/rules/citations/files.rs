@@ -1,0 +1,207 @@
+//! Cited files that are not there, or are there more than once.
+
+use findings_syntax::{Citation, Finding, Origin, Role, Spanned};
+use findings_workspace::{Absent, PathMatch, Resolution, Workspace, is_noise, paths};
+
+use super::{holds_code_like, respell};
+use crate::{Check, Context, Diagnostic, Level, Rule, Sink};
+
+pub(super) const MISSING_FILE: Rule = Rule {
+    id: "missing-file",
+    level: Level::Error,
+    summary: "A cited file does not exist under the root.",
+    why: "A reader who cannot open the code cannot confirm the finding. In the text, a name that may \
+          be another protocol's, a dependency's or a proposed file is left alone.",
+    bad: "--- src/Vault.sol\ncontract Vault {}\n--- findings/drain.md\n---\ncontext: [src/Valut.sol]\n---",
+    good: "--- findings/drain.md\n---\ncontext: [src/Vault.sol]\n---",
+    check: Check::Finding(missing_file),
+};
+
+pub(super) const AMBIGUOUS_FILE: Rule = Rule {
+    id: "ambiguous-file",
+    level: Level::Warning,
+    summary: "A cited path fits more than one file.",
+    why: "The reader has to guess, and the cited lines cannot be checked.",
+    bad: "--- v1/Vault.sol\ncontract Vault {}\n--- v2/Vault.sol\ncontract Vault {}\n--- findings/drain.md\nSee Vault.sol:1.",
+    good: "--- findings/drain.md\nSee v2/Vault.sol:1.",
+    check: Check::Finding(ambiguous_file),
+};
+
+/// The most candidates that a message lists.
+const MOST_LISTED: usize = 4;
+
+fn missing_file(ctx: &Context, finding: &Finding, out: &mut Sink) {
+    for (citation, path) in cited_paths(finding) {
+        let Resolution::Missing { what, certain } = ctx.resolve(finding, citation) else {
+            continue;
+        };
+        let is_claim = citation.origin == Origin::Context || citation.link.is_some();
+        let level = match what {
+            Absent::Symbol(_) => None,
+            _ if is_claim => Some(Level::Error),
+            Absent::File => level_in_text(ctx, finding, citation, &path.value),
+            // A relative link of the Markdown, or an import, starts from somewhere else.
+            Absent::OutsideRoot => None,
+        };
+        let Some(level) =
+            level.map(|level| if certain { level } else { level.min(Level::Warning) })
+        else {
+            continue;
+        };
+        let written = &path.value;
+        let diagnostic = match (what, ctx.nearest_path(written)) {
+            (Absent::OutsideRoot, _) => out.report(
+                path.span,
+                format!("`{written}` leads outside the root; expected a path from the root"),
+            ),
+            (_, Some(meant)) => {
+                let diagnostic = out.report(
+                    path.span,
+                    format!("there is no file `{written}`; did you mean `{meant}`?"),
+                );
+                offer_path(ctx, finding, citation, &meant, diagnostic)
+            }
+            (_, None) => out.report(
+                path.span,
+                format!("there is no file `{written}`; expected a path from the root"),
+            ),
+        };
+        diagnostic.at_most(level);
+    }
+}
+
+/// How sure it is that a missing path in a sentence was meant to be one of this audit's files.
+fn level_in_text(
+    ws: &Workspace,
+    finding: &Finding,
+    citation: &Citation,
+    path: &str,
+) -> Option<Level> {
+    let is_dependency =
+        path.starts_with('@') || path.split('/').any(|part| matches!(part, "lib" | "node_modules"));
+    if is_dependency || !holds_code_like(ws, path) {
+        return None;
+    }
+    let folder = paths::parent(path);
+    let is_in_our_folder = !folder.is_empty()
+        && ws.listing().folders.iter().any(|ours| paths::ends_with(ours, folder));
+    let role = finding.role_at(citation.span.start);
+    let tells_of_other_files = matches!(
+        role,
+        Some(Role::Poc | Role::Recommendation | Role::References | Role::Discussion)
+    );
+    match citation.lines {
+        Some(_) if is_in_our_folder && !is_noise(path) => Some(Level::Error),
+        Some(_) if !is_noise(path) => Some(Level::Warning),
+        None if is_in_our_folder && !is_noise(path) && !tells_of_other_files => {
+            Some(Level::Warning)
+        }
+        _ => None,
+    }
+}
+
+fn ambiguous_file(ctx: &Context, finding: &Finding, out: &mut Sink) {
+    // A name with no lines is only a mention, and any of its files will do.
+    let places =
+        cited_paths(finding).filter(|(it, _)| it.origin == Origin::Context || it.lines.is_some());
+    for (citation, path) in places {
+        let Resolution::Ambiguous(mut names) = ctx.resolve(finding, citation) else { continue };
+        names.sort_by_key(|name| !ctx.is_in_scope(name));
+        let is_evident = names.iter().filter(|name| ctx.is_in_scope(name)).count() == 1;
+        if citation.origin == Origin::Context || !is_evident {
+            let diagnostic = out.report(path.span, several(&path.value, &names));
+            for name in names.iter().take(MOST_LISTED) {
+                offer_path(ctx, finding, citation, name, diagnostic);
+            }
+        }
+    }
+    for path in &finding.poc_paths {
+        if let PathMatch::Several(names) = ctx.find_path(&path.value) {
+            out.report(path.span, several(&path.value, &names));
+        }
+    }
+}
+
+fn several(path: &str, names: &[String]) -> String {
+    let listed: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    let more = if names.len() > MOST_LISTED { ", …" } else { "" };
+    format!("`{path}` fits {} files; expected one of {}{more}", names.len(), listed.join(", "))
+}
+
+/// A path in a code block is mostly an import or a tool's output.
+fn cited_paths(finding: &Finding) -> impl Iterator<Item = (&Citation, &Spanned)> {
+    let citations = finding.citations.iter().filter(|citation| citation.origin != Origin::Fence);
+    citations.filter_map(|citation| Some((citation, citation.path.as_ref()?)))
+}
+
+fn offer_path<'a>(
+    ws: &Workspace,
+    finding: &Finding,
+    citation: &Citation,
+    name: &str,
+    diagnostic: &'a mut Diagnostic,
+) -> &'a mut Diagnostic {
+    let in_repository = paths::under(ws.listing().repository_of(name), name).unwrap_or(name);
+    let written =
+        if citation.link.is_some() { in_repository.replace(' ', "%20") } else { name.to_owned() };
+    let edit = respell(finding, citation, diagnostic.span, &written);
+    diagnostic.unsafe_fix(format!("Change to `{name}`"), edit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::case;
+
+    const CODE: &str = "--- src/Vault.sol\ncontract Vault {}\n--- findings/a.md\n";
+
+    #[test]
+    fn a_slip_in_context_is_corrected_and_keeps_its_lines() {
+        let entries = "---\ncontext:\n  - 'src/Valut.sol:1'\n     ^^^^^^^^^^^^^ did you mean `src/Vault.sol`\n  - .\\src\\Vault.sol:1\n  \
+                       - ../Vault.sol\n    ^^^^^^^^^^^^ outside the root\n  - src\n  - src/Vault.sol:gone\n---";
+        case(&MISSING_FILE, &format!("{CODE}{entries}")).fixed("  - 'src/Vault.sol:1'\n");
+    }
+
+    #[test]
+    fn a_corrected_entry_is_quoted_if_it_must_be() {
+        case(&MISSING_FILE, "--- src/[id]/page.ts\n--- findings/a.md\n---\ncontext: [app/page.ts]\n          ^^^^^^^^^^^\n---")
+            .fixed("context: [\"src/[id]/page.ts\"]");
+    }
+
+    #[test]
+    fn the_text_is_checked_as_surely_as_it_cites() {
+        let text = "# T\n\nsrc/Gone.sol:3, src/Gone.sol, Gone.sol#L3\n^^^^^^^^^^^^\n                ^^^^^^^^^^^^\n                              ^^^^^^^^";
+        let levels: Vec<_> = case(&MISSING_FILE, &format!("{CODE}{text}"))
+            .diagnostics()
+            .iter()
+            .map(|(_, it)| it.level)
+            .collect();
+        assert_eq!(levels, [Level::Error, Level::Warning, Level::Warning]);
+    }
+
+    #[test]
+    fn what_may_be_another_projects_or_a_new_file_is_left_alone() {
+        let text = "# T\n\nSee Comptroller.sol, contracts/token/ERC20.sol, lib/oz/Math.sol:9, api/user.js:4 and\n\
+                    https://github.com/other/repo/blob/main/src/Gone.sol#L3.\n\n```\nsrc/Gone.sol:3\n```\n\n\
+                    ## PoC\n\nSave it as src/Attack.sol.\n\n## Fix\n\nAdd src/Guard.sol.";
+        case(&MISSING_FILE, &format!("{CODE}{text}"));
+        case(&MISSING_FILE, "# T\n\nWith no code here, src/Vault.sol:3 cannot be judged.");
+    }
+
+    #[test]
+    fn a_link_to_our_own_repository_is_a_claim() {
+        let link = "https://github.com/o/r/blob/main/src/Valut.sol#L1\n                                 ^^^^^^^^^^^^^";
+        case(
+            &MISSING_FILE,
+            &format!("--- findings.toml\nrepository = \"https://github.com/o/r\"\n{CODE}{link}"),
+        )
+        .fixed("blob/main/src/Vault.sol#L1");
+    }
+
+    #[test]
+    fn only_a_place_needs_to_be_unique() {
+        let files = "--- v1/A.sol\n--- v2/A.sol\n--- src/B.sol\n--- test/B.sol\n--- findings/a.md\n\
+                     ---\ncontext: [B.sol]\n          ^^^^^ one of `src/B.sol`, `test/B.sol`\n---\nA.sol, B.sol:1 and A.sol:1\n                   ^^^^^ fits 2";
+        case(&AMBIGUOUS_FILE, files).fixed("context: [src/B.sol]");
+    }
+}
