@@ -1,0 +1,187 @@
+//! Completes keys, severities, types and headings.
+
+use findings_syntax::{Edit, Finding, Holder, Span};
+
+use super::field_cursor::FieldCursor;
+use super::glossary::{self, FORMAT_KEYS, KEYS, TYPES};
+use super::hover::has_common_scale;
+use crate::{At, Completion, CompletionKind, markdown};
+
+pub(super) fn completions(at: &At, finding: &Finding) -> Vec<Completion> {
+    match FieldCursor::at(at, finding) {
+        Some(FieldCursor::Key(span)) => keys(finding, span),
+        Some(FieldCursor::Value(value)) => {
+            let values = match value.key {
+                "severity" => severities(finding, value.span),
+                "type" => types(value.span),
+                _ => Vec::new(),
+            };
+            values
+                .into_iter()
+                .map(|it| Completion {
+                    edit: Edit::replace(value.span, format!("{}{}", value.gap, it.label)),
+                    ..it
+                })
+                .collect()
+        }
+        None if finding.fields.as_ref().is_some_and(|fields| fields.body.touches(at.offset())) => {
+            Vec::new()
+        }
+        None if finding.fences.iter().any(|fence| fence.code.touches(at.offset())) => Vec::new(),
+        None => severity_in_text(at, finding)
+            .map_or_else(|| headings(at, finding), |span| severities(finding, span)),
+    }
+}
+
+fn keys(finding: &Finding, span: Span) -> Vec<Completion> {
+    let is_comment = finding.fields.as_ref().is_some_and(|fields| fields.holder == Holder::Comment);
+    let is_wanted = |key: &str| {
+        finding.field(key).is_none_or(|field| field.key.span == span)
+            && !(is_comment && key == "title")
+    };
+    let has_colon = finding.text[span.end..].starts_with(':');
+    let offer = |(place, (key, meaning)): (usize, &(&str, &str))| {
+        let tail = match *key {
+            _ if has_colon => "",
+            "context" => ":\n  - ",
+            _ => ": ",
+        };
+        let need = if place < FORMAT_KEYS && finding.template.frontmatter {
+            "required"
+        } else {
+            "optional"
+        };
+        Completion::new(CompletionKind::Key, span, *key)
+            .inserting(format!("{key}{tail}"))
+            .detail(need)
+            .documentation(*meaning)
+    };
+    KEYS.iter().enumerate().filter(|(_, (key, _))| is_wanted(key)).map(offer).collect()
+}
+
+fn severities(finding: &Finding, span: Span) -> Vec<Completion> {
+    let template = &finding.template;
+    let offer = |(name, severity)| {
+        let completion = Completion::new(CompletionKind::Value, span, name);
+        if has_common_scale(template) {
+            completion.documentation(glossary::severity(severity))
+        } else {
+            completion.detail(&template.label)
+        }
+    };
+    template.scale().map(offer).collect()
+}
+
+fn types(span: Span) -> Vec<Completion> {
+    TYPES
+        .iter()
+        .map(|(name, meaning)| {
+            Completion::new(CompletionKind::Value, span, *name).documentation(*meaning)
+        })
+        .collect()
+}
+
+/// The word at the cursor, if it follows `Severity:` or stands on the line that a byline gives it.
+fn severity_in_text(at: &At, finding: &Finding) -> Option<Span> {
+    const BYLINE: usize = 3;
+    let (offset, before) = (at.offset(), at.line_before());
+    let lead = before.trim_end_matches(char::is_alphabetic);
+    let is_labelled = lead.contains(':')
+        && lead.trim_matches(|it: char| !it.is_alphabetic()).eq_ignore_ascii_case("severity");
+    let is_byline = finding.template.byline
+        && lead.is_empty()
+        && at.text.line_of(offset) == BYLINE
+        && offset < finding.anchor().start;
+    let after = &at.text[offset..];
+    let rest = after.len() - after.trim_start_matches(char::is_alphabetic).len();
+    (is_labelled || is_byline)
+        .then(|| Span::new(offset - (before.len() - lead.len()), offset + rest))
+}
+
+/// The template's sections that the finding still lacks.
+fn headings(at: &At, finding: &Finding) -> Vec<Completion> {
+    let (template, before) = (&finding.template, at.line_before());
+    let words = before.trim_start_matches('#');
+    let typed = before.len() - words.len();
+    let is_title = typed == 1 && template.level > 1 && !words.is_empty();
+    if !(1..=6).contains(&typed) || is_title {
+        return Vec::new();
+    }
+    let marks = "#".repeat(if words.is_empty() { typed.max(template.level.into()) } else { typed });
+    let line = at.text.line_span(at.text.line_of(at.offset()));
+    let is_elsewhere = |slot| {
+        finding.sections.iter().any(|it| it.slot == Some(slot) && !line.covers(it.heading.span))
+    };
+    let lacking = template.sections.iter().enumerate().filter(|(slot, _)| !is_elsewhere(*slot));
+    lacking
+        .map(|(_, section)| {
+            let heading = format!("{marks} {}", section.heading);
+            Completion::new(CompletionKind::Heading, line, &section.heading)
+                .inserting(&heading)
+                .filtered_by(heading)
+                .detail(if section.required { "required" } else { "optional" })
+                .documentation(markdown::inline(&section.purpose))
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{completed_line, completion_labels};
+
+    fn fields(lines: &str) -> String {
+        format!("--- grimoire/findings/a.md\n---\ntitle: T\n{lines}\n---\n")
+    }
+
+    #[test]
+    fn the_keys_that_are_lacking_come_first() {
+        assert_eq!(
+            completion_labels(&fields("type: dos\n$0"))[..3],
+            ["severity", "context", "commit"]
+        );
+        assert_eq!(completed_line(&fields("sev$0"), "severity"), "severity: ");
+        assert_eq!(completed_line(&fields("se$0vrity: Low"), "severity"), "severity: Low");
+        assert_eq!(completed_line("--- grimoire/findings/a.md\n---\nti$0", "title"), "title: ");
+    }
+
+    #[test]
+    fn a_value_replaces_the_word_and_keeps_what_surrounds_it() {
+        assert_eq!(completed_line(&fields("severity:$0"), "High"), "severity: High");
+        assert_eq!(
+            completed_line(&fields("severity: \"L$0ow\" # for now"), "High"),
+            "severity: \"High\" # for now"
+        );
+        assert_eq!(
+            completed_line(&fields("type: access-$0"), "access-control"),
+            "type: access-control"
+        );
+        assert!(completion_labels(&fields("severity: Low # $0")).is_empty());
+    }
+
+    #[test]
+    fn severities_are_those_of_the_template() {
+        let rest = "\n\n# T\n\n### Summary\n### Root Cause\n### Internal Pre-conditions\n### External Pre-conditions\n### Impact";
+        assert_eq!(
+            completion_labels(&format!("--- findings/a.md\nauditor\n\n$0{rest}")),
+            ["High", "Medium"]
+        );
+        assert_eq!(
+            completed_line("--- findings/a.md\n# T\n\n**Severity:** g$0\n", "Gas"),
+            "**Severity:** Gas"
+        );
+    }
+
+    #[test]
+    fn headings_are_those_not_yet_written() {
+        let body = |rest: &str| {
+            format!("{}## Description\nA.\n## Details\n{rest}", fields("severity: Low"))
+        };
+        assert_eq!(
+            completion_labels(&body("## $0")),
+            ["Proof of Concept", "Recommendation", "References"]
+        );
+        assert_eq!(completed_line(&body("#$0"), "References"), "## References");
+        assert!(completion_labels(&body("```python\n## $0\n```")).is_empty());
+        assert!(completion_labels(&body("Some text$0")).is_empty());
+    }
+}
