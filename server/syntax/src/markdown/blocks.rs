@@ -10,8 +10,9 @@ use crate::{Block, BlockKind, Fence, Span, Text};
 
 /// Work is counted, not timed, so that a busy machine reads the same documents as an idle one.
 /// tree-sitter reports once in a hundred steps.
-const MAX_PROGRESS_REPORTS: usize = 30_000;
-const MAX_ROWS: usize = 200_000;
+const MAX_PROGRESS_REPORTS: usize = 20_000;
+/// Real reports shrink to about a twenty-fifth, so one of the largest size that is read still fits.
+const MAX_SKETCH: usize = 512 << 10;
 pub(crate) const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,7 +58,7 @@ impl Markup {
     }
 
     fn from_sketch(text: &Text, sketch: &Sketch) -> Result<Self, Limit> {
-        let tree = (sketch.rows.len() <= MAX_ROWS).then(|| parse_tree(&sketch.input)).flatten();
+        let tree = (sketch.input.len() <= MAX_SKETCH).then(|| parse_tree(&sketch.input)).flatten();
         Reader { text, sketch, markup: Self::default() }.read(&tree.ok_or(Limit::Work)?)
     }
 

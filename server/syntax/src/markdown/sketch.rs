@@ -51,9 +51,10 @@ impl Sketch {
         sketch
     }
 
-    /// Plain lines in a row have the effect of one.
+    /// Blank lines in a row, or plain ones, have the effect of one.
     fn end_row(&mut self, start: usize, line: Span) {
         match self.rows.last_mut() {
+            Some(_) if self.input.ends_with("\n\n") => {}
             Some(above) if self.input.ends_with("\na\na") => {
                 above.end = line.end;
                 self.input.truncate(start);

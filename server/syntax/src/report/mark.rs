@@ -15,6 +15,8 @@ pub(super) struct Mark<'a> {
     pub group: Option<Group>,
     /// Its role, if it is a section's name and nothing more.
     pub role: Option<Role>,
+    /// Its words suggest a role.
+    pub may_be_section: bool,
 }
 
 impl<'a> Mark<'a> {
@@ -34,7 +36,16 @@ impl<'a> Mark<'a> {
         let is_severity =
             words.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("severity");
         let role = templates.role_named(words).or(is_severity.then_some(Role::Impact));
-        let mark = Self { span, level, words, title, group, role: role.filter(|_| is_plain) };
+        let may_be_section = role.is_some() || templates.role_of(words).is_some();
+        let mark = Self {
+            span,
+            level,
+            words,
+            title,
+            group,
+            role: role.filter(|_| is_plain),
+            may_be_section,
+        };
         // A `---` typed straight under a sentence makes a heading of it, though none was meant.
         let is_meant = written.starts_with('#')
             || (level < LABEL

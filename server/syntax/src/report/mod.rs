@@ -80,7 +80,7 @@ fn claims(
     let sections = headings.iter().find(|heading| heading.level < 7 && heading.role.is_some());
     let sections = sections.map_or(entry.span.end, |heading| heading.span.start);
     let stated = |start, end| severity::stated(text, markup.blocks_in(Span::new(start, end)));
-    let foremost = entry.title.tag.clone().or_else(|| stated(entry.body, sections));
+    let foremost = stated(entry.body, sections);
     match &entry.group {
         Some(group) if !group.is_mixed => {
             (Some(group.claim.clone()), foremost.filter(|own| own.severity != group.claim.severity))
@@ -91,7 +91,10 @@ fn claims(
                 .title
                 .id_claim(text)
                 .filter(|id| group.is_none() || id.severity != Some(Severity::Critical));
-            let own = foremost.or(by_id).or_else(|| stated(sections, entry.span.end));
+            let own = foremost
+                .or(by_id)
+                .or_else(|| entry.title.tag.clone())
+                .or_else(|| stated(sections, entry.span.end));
             (own.or_else(|| Some(group.as_ref()?.claim.clone())), None)
         }
     }

@@ -120,6 +120,13 @@ impl Walk<'_> {
         let mark = &self.marks[index];
         let next = self.marks.get(index + 1);
         let leads = next.is_some_and(|next| next.id_severity().is_some());
+        // Under a group, "Gas optimizations" with only text below it is the title of one finding.
+        if self.is_under_group(mark)
+            && !leads
+            && next.is_none_or(|next| next.level <= mark.level || next.role.is_some())
+        {
+            return false;
+        }
         match &self.open {
             Some(open) if open.title.id.is_none() && open.group.is_none() => {
                 mark.level <= open.level || next.is_some_and(|next| next.level > mark.level)
@@ -142,7 +149,7 @@ impl Walk<'_> {
         }
         let Some(open) = &self.open else {
             return mark.title.id.is_some()
-                || self.is_under_group(mark)
+                || self.is_listed(mark)
                 || self.is_rated(index)
                 || self.has_sections(index);
         };
@@ -156,7 +163,10 @@ impl Walk<'_> {
                     && open.has_noun == mark.has_noun(self.text)
             }
             (_, Some(_)) if mark.level <= open.level => true,
-            (_, Some(_)) => mark.id_severity().is_some() || !self.has_begun(open, mark),
+            (_, Some(_)) => {
+                !self.has_begun(open, mark)
+                    || (mark.id_severity().is_some() && open.group.is_none())
+            }
             (Some(_), None)
                 if mark.level > open.level
                     || open.has_noun
@@ -165,12 +175,12 @@ impl Walk<'_> {
                 false
             }
             (Some(_), None) => {
-                let follows_unnumbered =
-                    self.found.last().is_some_and(|last| last.title.id.is_none());
-                (follows_unnumbered && self.is_under_group(mark))
+                self.is_listed(mark)
                     || (self.has_begun(open, mark)
                         && (self.is_rated(index) || self.has_sections(index)))
             }
+            // "High" under a finding's own "Severity" heading.
+            (None, None) if mark.group.is_some() && mark.level > open.level => false,
             (None, None) if mark.level > open.level => {
                 self.is_rated(index) && !self.has_begun(open, mark)
             }
@@ -192,7 +202,7 @@ impl Walk<'_> {
                 it.level >= open.level && it.title.id.is_none() && it.group.is_none()
             });
             return mark.role.is_none()
-                && !(open.title.id.is_some() && rest.any(|it| it.role.is_some()));
+                && !(open.title.id.is_some() && rest.any(|it| it.may_be_section));
         }
         match mark.role {
             Some(Role::Summary | Role::References | Role::Tools) => {
@@ -236,6 +246,21 @@ impl Walk<'_> {
         self.found.extend(
             self.open.take().map(|open| Entry { span: Span::new(open.span.start, end), ..open }),
         );
+    }
+
+    /// Whether its place under a group makes it a finding. Where most of the group have ids, it does not.
+    fn is_listed(&self, mark: &Mark) -> bool {
+        let start = self.group.as_ref().map_or(0, |(_, group)| group.claim.span.start);
+        let recent = || {
+            self.found
+                .iter()
+                .chain(&self.open)
+                .rev()
+                .take(LOOKAHEAD)
+                .filter(|it| it.span.start > start)
+        };
+        self.is_under_group(mark)
+            && 2 * recent().filter(|it| it.title.id.is_some()).count() <= recent().count()
     }
 
     fn is_under_group(&self, mark: &Mark) -> bool {

@@ -10,7 +10,11 @@ fn listed(text: &str) -> Vec<String> {
     assert_eq!(document.shape, Shape::Report, "{text}");
     let rows = document.findings.iter().map(|it| {
         let id = it.id.as_ref().map_or("", |id| &id.value);
-        format!("{id}|{}|{}", it.title_text().unwrap(), it.severity().map_or("", |it| it.name()))
+        format!(
+            "{id}|{}|{}",
+            it.title_text().unwrap_or_default(),
+            it.severity().map_or("", |it| it.name())
+        )
     });
     rows.collect()
 }
@@ -32,6 +36,8 @@ fn ids_begin_findings_in_any_dress() {
         "## <a id='H-01'></a>H-01. Theft\n## Summary\na\n## My notes\nb\n## Impact\nc\n## <a id='L-01'></a>L-01. Dust\nd",
         "# Issue H-01: Theft\n## [H-7] As first sent\na\n# [M-2] Also mine\n## Discussion\nb\n# Issue L-01: Dust\nc",
         "### 🔴 \\[H-01\\] Theft\na\n### 🟢 **L-01** - Dust\nb",
+        "# High Risk\n## H-01. Theft\n## Summary all is lost\n## A long heading of my own\n## Impact high\n# Low Risk\n## L-01. Dust\nb\n## Thanks\nc",
+        "# Issue H-01: [Medium] Theft\na\n# Issue L-01: Dust\nb",
         "### 5.1 [H-01] Theft\na\n### 5.2 [L-01] Dust\nb",
         "**[H-01] Theft**\n\na\n\n**[L-01] Dust**\nb",
         "# Summary\n## [H-01] Theft\n## [L-01] Dust\n# Findings\n## [H-01] Theft\na\n## [L-01] Dust\nb",
@@ -154,4 +160,10 @@ fn a_fence_left_open_stays_inside_its_finding() {
 fn one_author_numbering_a_title_hides_no_other_finding() {
     let text = "## Low Risk\n### A\na\n### [L-7] B\nb\n### C\nc";
     assert_eq!(listed(text), ["|A|Low", "L-7|B|Low", "|C|Low"]);
+}
+
+#[test]
+fn each_group_has_its_own_habits() {
+    let text = "## Low Risk\n### X-L-1 A\na\n## Informational\n### B\nb\n### Gas savings\nc";
+    assert_eq!(listed(text), ["X-L-1|A|Low", "|B|Informational", "|Gas savings|Informational"]);
 }
