@@ -47,7 +47,7 @@ impl<'m> View<'m> {
             names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
         };
         let mut bundles = Vec::new();
-        for contract in self.map.contracts.iter().filter(|contract| contract.kind != "interface") {
+        for contract in self.map.contracts.iter().filter(|contract| contract.has_code()) {
             let module = contract.module_id.as_deref().unwrap_or_default();
             bundles.extend(contract.labels.iter().map(|labelled| Bundle {
                 file_name: name([module, &contract.name, labelled.label.name()]),

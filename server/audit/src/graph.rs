@@ -32,16 +32,17 @@ pub fn links<'a>(system: &System<'a>, implementers: &Implementers, from: NodeId)
     let mut links = BTreeMap::new();
     let mut add = |kind: EdgeKind, named: NodeId, line: usize, member: Option<&'a str>| {
         let behind = if kind.is_interaction() { implementers.of(named) } else { &[] };
-        let targets = behind.iter().map(|&to| (to, Some(named)));
-        for (to, via) in targets.chain(behind.is_empty().then_some((named, None))) {
-            if !(kind.is_interaction() && via.is_some() && system.nodes[to].lineage.contains(&from))
-                && to != from
-            {
-                let link = Link { from, to, kind, line, via, members: BTreeSet::new() };
-                let link = links.entry((kind, to)).or_insert(link);
-                link.line = link.line.min(line);
-                link.members.extend(member);
-            }
+        // A contract that calls its own interface means another of its kind, not itself.
+        let others = behind.iter().filter(|&&to| !system.nodes[to].lineage.contains(&from));
+        let mut targets: Vec<_> = others.map(|&to| (to, Some(named))).collect();
+        if targets.is_empty() && named != from {
+            targets.push((named, None));
+        }
+        for (to, via) in targets {
+            let link = Link { from, to, kind, line, via, members: BTreeSet::new() };
+            let link = links.entry((kind, to)).or_insert(link);
+            link.line = link.line.min(line);
+            link.members.extend(member);
         }
     };
     let first_line = node.contract.map_or(1, |contract| contract.declaration.lines.first);

@@ -3,6 +3,7 @@
 //! A contract's `id` is its name, or `file:Name` where two in the map share one.
 
 use findings_syntax::Lines;
+use findings_syntax::solidity::Kind;
 use findings_workspace::{nearest, paths};
 use serde::Serialize;
 
@@ -235,6 +236,11 @@ impl Map {
 }
 
 impl Contract {
+    /// Whether it is anything but an interface.
+    pub fn has_code(&self) -> bool {
+        self.kind != Kind::Interface.name()
+    }
+
     pub fn lines(&self) -> Lines {
         Lines::new(self.line, self.end_line)
     }

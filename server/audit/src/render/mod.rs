@@ -74,7 +74,7 @@ impl<'m> View<'m> {
     /// The overview, then every contract that has code of its own, module by module.
     pub fn whole(&self, style: Style) -> String {
         let ids = self.map.modules.iter().flat_map(|module| &module.contracts);
-        let contracts = ids.map(|id| self.get(id)).filter(|contract| contract.kind != "interface");
+        let contracts = ids.map(|id| self.get(id)).filter(|contract| contract.has_code());
         format!("{}\n{}", self.overview(style), self.details(style, contracts))
     }
 
@@ -89,7 +89,7 @@ impl<'m> View<'m> {
     fn totals(&self) -> String {
         let Map { contracts, modules, .. } = self.map;
         let files: FxHashSet<&str> = contracts.iter().map(|contract| &*contract.file).collect();
-        let is_bare = |c: &&Contract| c.kind != "interface" && self.coverage.of(c).is_empty();
+        let is_bare = |c: &&Contract| c.has_code() && self.coverage.of(c).is_empty();
         format!(
             "{} in {}, {} of code, {}, {}. No finding cites {}.",
             count(contracts.len(), "contract", "contracts"),
@@ -157,7 +157,7 @@ impl<'m> View<'m> {
         let tally = list(groups.map(|same| {
             format!("{} {}", same.len(), same[0].severity.map_or("unrated", |s| s.name()))
         }));
-        if tally.is_empty() && contract.kind != "interface" { "none".to_owned() } else { tally }
+        if tally.is_empty() && contract.has_code() { "none".to_owned() } else { tally }
     }
 }
 
