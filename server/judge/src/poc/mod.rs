@@ -1,1 +1,70 @@
-//! The `poc` module.
+//! A finding's proof of concept: how to run it, what the run showed, and whether that still holds.
+//!
+//! Nothing here starts a program. Only a test that is reported by name as passed is a pass, and
+//! only a test that ran is a failure.
+
+mod last_run;
+mod output;
+mod plan;
+mod project;
+mod scaffold;
+mod stored;
+pub mod testing;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::last_run::{LastRun, cited_files, last_run, last_run_of};
+pub use self::output::{Test, TestStatus, Verdict};
+pub use self::plan::{Plan, Poc, pocs};
+pub use self::project::{Framework, Project};
+pub use self::scaffold::{free_name, scaffold};
+pub use self::stored::{Inputs, Run};
+
+/// The field of a finding that names the one test to run.
+pub const TEST_FIELD: &str = "poc_test";
+/// The field in which the auditor records [`Outcome::StaticallyVerifiedNotExecuted`].
+pub const STATUS_FIELD: &str = "poc_status";
+
+/// Ordered from the worst news to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    ExecutedFail,
+    /// It could not be tried, which says nothing about the exploit.
+    NotRunnable,
+    NotInspected,
+    /// The auditor's own word. No run yields it.
+    StaticallyVerifiedNotExecuted,
+    ExecutedPass,
+}
+
+impl Outcome {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ExecutedFail => "executed_fail",
+            Self::NotRunnable => "not_runnable",
+            Self::NotInspected => "not_inspected",
+            Self::StaticallyVerifiedNotExecuted => "statically_verified_not_executed",
+            Self::ExecutedPass => "executed_pass",
+        }
+    }
+
+    /// The outcome as it reads after "the PoC".
+    pub const fn words(self) -> &'static str {
+        match self {
+            Self::ExecutedFail => "failed",
+            Self::NotRunnable => "could not be run",
+            Self::NotInspected => "not run",
+            Self::StaticallyVerifiedNotExecuted => "verified by reading, not run",
+            Self::ExecutedPass => "passed",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

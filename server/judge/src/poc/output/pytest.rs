@@ -1,0 +1,36 @@
+//! The closing summary that pytest prints for `ape test -rA`.
+
+use super::{Test, TestStatus};
+
+pub(super) fn tests(stdout: &str) -> Vec<Test> {
+    // What the tests themselves print comes before it.
+    let summary = stdout.rsplit_once("= short test summary info =").map_or("", |(_, rest)| rest);
+    summary.lines().filter_map(test).collect()
+}
+
+fn test(line: &str) -> Option<Test> {
+    let (word, rest) = line.split_once(' ')?;
+    let status = match word {
+        "PASSED" => TestStatus::Passed,
+        "FAILED" => TestStatus::Failed,
+        "ERROR" => TestStatus::Broken,
+        "SKIPPED" | "XFAIL" | "XPASS" => TestStatus::Skipped,
+        _ => return None,
+    };
+    // A skip is `[count] file:line: reason`, and the others are `file::name - reason`.
+    let (rest, separator) = match rest.strip_prefix('[').and_then(|rest| rest.split_once("] ")) {
+        Some((_, place)) => (place, ": "),
+        None => (rest, " - "),
+    };
+    let (id, reason) =
+        rest.split_once(separator).map_or((rest, None), |(id, reason)| (id, Some(reason)));
+    let name = id.split_once("::").map_or(id, |(_, name)| name);
+    // Ape compiles when a test first asks for a contract.
+    let is_uncompiled = reason.is_some_and(|reason| {
+        reason
+            .split(':')
+            .next()
+            .is_some_and(|kind| kind.contains("Compile") || kind.contains("Solc"))
+    });
+    Some(Test::new(name, if is_uncompiled { TestStatus::Broken } else { status }, reason))
+}
