@@ -213,17 +213,17 @@ impl Text {
     }
 
     /// The span of `part`, which must be a slice of this text.
-    pub(crate) fn span_of(&self, part: &str) -> Span {
+    pub fn span_of(&self, part: &str) -> Span {
         Span::within(self, part)
     }
 
     /// `part`, which must be a slice of this text, with its span.
-    pub(crate) fn spanned(&self, part: &str) -> Spanned {
+    pub fn spanned(&self, part: &str) -> Spanned {
         Spanned::new(part, self.span_of(part))
     }
 
     /// The lines of `span`, cut to it and without their endings.
-    pub(crate) fn lines_in(&self, span: Span) -> impl Iterator<Item = &str> {
+    pub fn lines_in(&self, span: Span) -> impl Iterator<Item = &str> {
         let mut rest = self.slice(span);
         std::iter::from_fn(move || {
             let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
