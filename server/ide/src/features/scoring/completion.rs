@@ -1,0 +1,72 @@
+//! Completes the fields that the score reads, with only what the active platform accepts.
+
+use findings_judge::criteria::{self, Answer, Criteria, INVALIDATORS_FIELD, Ruling};
+use findings_judge::score::stated::{Axis, PROGRAM_IMPACT_FIELD};
+use findings_judge::score::{FLAGS_FIELD, Flag, Rating, SIGNALS_FIELD, Signal};
+use findings_syntax::{Span, yaml};
+
+use crate::markdown::inline;
+use crate::{At, Completion, CompletionKind};
+
+pub(super) fn completions(at: &At) -> Option<Vec<Completion>> {
+    let (_, finding) = at.finding()?;
+    let fields = finding.fields.as_ref().filter(|fields| fields.body.touches(at.offset()))?;
+    let field = fields.entries.iter().rfind(|field| field.key.span.start < at.offset())?;
+    let line = at.line_before();
+    let is_nested = line.starts_with(' ');
+    let typed = line.split_once(": ").map(|(_, value)| value.trim_start());
+    if !is_nested && (typed.is_none() || !line.starts_with(&field.key.value)) {
+        return None;
+    }
+    let span = Span::new(at.offset() - typed.unwrap_or(line.trim_start()).len(), at.offset());
+    let criteria = criteria::active(at.ws, finding).ok()?;
+    let value = |label: &str| Completion::new(CompletionKind::Value, span, label);
+    let key = |label: &str| {
+        Completion::new(CompletionKind::Key, span, label).inserting(format!("{label}: "))
+    };
+    Some(match (field.key.value.as_str(), is_nested, typed.is_some()) {
+        (INVALIDATORS_FIELD, true, false) => {
+            let rules = criteria.invalidators.iter();
+            rules
+                .map(|rule| {
+                    key(&criteria.key_of(rule))
+                        .detail(&rule.name)
+                        .documentation(inline(&rule.describe()))
+                })
+                .collect()
+        }
+        (SIGNALS_FIELD, true, false) => {
+            Signal::ALL.map(|signal| key(signal.key()).detail(signal.label())).to_vec()
+        }
+        (FLAGS_FIELD, true, false) => {
+            Flag::ALL.map(|flag| key(flag.key()).detail(flag.label())).to_vec()
+        }
+        (SIGNALS_FIELD, true, true) => Rating::ALL.map(|rating| value(rating.name())).to_vec(),
+        (INVALIDATORS_FIELD | FLAGS_FIELD, true, true) => [Ruling::Applies, Ruling::DoesNotApply]
+            .map(|ruling| value(&Answer { ruling, reason: "" }.to_string()))
+            .to_vec(),
+        // A bounty program has its own list.
+        (PROGRAM_IMPACT_FIELD, false, _) if at.ws.settings().program.is_none() => {
+            impacts(&criteria, span)
+        }
+        (name, false, _) => {
+            let axis = Axis::ALL.into_iter().find(|axis| axis.key() == name)?;
+            let ratings = axis.ratings(criteria.matrix.as_ref()?).iter();
+            ratings
+                .map(|(rating, definition)| value(rating.name()).documentation(inline(definition)))
+                .collect()
+        }
+        _ => return None,
+    })
+}
+
+fn impacts(criteria: &Criteria, span: Span) -> Vec<Completion> {
+    let offer = |impact: &criteria::Impact| {
+        let title = impact.name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let detail = format!("{}, {}", impact.severity, impact.category);
+        Completion::new(CompletionKind::Value, span, &title)
+            .inserting(yaml::quote(&title))
+            .detail(detail)
+    };
+    criteria.impacts.iter().map(offer).collect()
+}
