@@ -1,0 +1,105 @@
+//! Cuts the text of a program's page into clauses.
+//!
+//! It goes by lines, as the pages do: they mark a heading with a bold line, and put the next
+//! paragraph straight under it, which a Markdown parser would read as one paragraph.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Overview,
+    Scope,
+    OutOfScope,
+}
+
+/// A paragraph, or a list item with whatever is nested in it.
+pub(super) struct Item {
+    pub part: Part,
+    pub heading: String,
+    /// For a list item, the paragraph that introduces its list.
+    pub lead_in: String,
+    pub text: String,
+    pub is_listed: bool,
+}
+
+pub(super) fn items(part: Part, markdown: &str) -> Vec<Item> {
+    let mut items: Vec<Item> = Vec::new();
+    let (mut heading, mut lead_in) = (String::new(), String::new());
+    let (mut is_open, mut list_indent) = (false, None);
+    for line in markdown.lines() {
+        let (text, indent) = (line.trim(), line.len() - line.trim_start().len());
+        if !text.contains(char::is_alphanumeric) || text == "_blank_" {
+            is_open = false;
+        } else if let Some(words) = as_heading(text) {
+            (heading, is_open, list_indent) = (plain(words), false, None);
+            lead_in.clear();
+        } else {
+            let listed = as_list_item(text);
+            let is_nested = list_indent.is_some_and(|outer| indent >= outer + 2);
+            match items.last_mut() {
+                Some(last) if is_nested || (is_open && listed.is_none()) => {
+                    last.text.push_str(if listed.is_some() { "; " } else { " " });
+                    last.text.push_str(&plain(listed.unwrap_or(text)));
+                }
+                last => {
+                    if listed.is_none() {
+                        lead_in.clear();
+                    } else if let Some(opener) =
+                        last.filter(|last| last.is_opener() && last.heading == heading)
+                    {
+                        lead_in = opener.text.trim_end_matches(':').to_owned();
+                    }
+                    list_indent = listed.map(|_| indent);
+                    let (heading, lead_in, text) =
+                        (heading.clone(), lead_in.clone(), plain(listed.unwrap_or(text)));
+                    items.push(Item { part, heading, lead_in, text, is_listed: listed.is_some() });
+                }
+            }
+            is_open = true;
+        }
+    }
+    items
+}
+
+impl Item {
+    /// Whether it only introduces a list.
+    pub fn is_opener(&self) -> bool {
+        !self.is_listed && self.text.ends_with(':')
+    }
+
+    pub fn is_under(&self, phrases: &[&str]) -> bool {
+        mentions(&self.heading, phrases)
+    }
+
+    /// Whether it, or the lead-in of its list, has one of `phrases`.
+    pub fn says(&self, phrases: &[&str]) -> bool {
+        mentions(&self.text, phrases) || mentions(&self.lead_in, phrases)
+    }
+}
+
+/// Whether `text` has one of `phrases`, which are in lower case and have no hyphens.
+pub(super) fn mentions(text: &str, phrases: &[&str]) -> bool {
+    let text = text.to_lowercase().replace('-', " ");
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+fn as_heading(line: &str) -> Option<&str> {
+    const LONGEST: usize = 90;
+    let bold = ["**", "__"].iter().find_map(|mark| {
+        let inner = line.trim_end_matches(':').strip_prefix(mark)?.strip_suffix(mark)?;
+        (!inner.contains(mark) && inner.len() <= LONGEST && !inner.ends_with('.')).then_some(inner)
+    });
+    let hashed = line.strip_prefix('#').map(|rest| rest.trim_start_matches('#'));
+    hashed.or(bold).map(|words| words.trim().trim_end_matches(':'))
+}
+
+fn as_list_item(line: &str) -> Option<&str> {
+    let (marker, rest) = line.split_once([' ', '\t'])?;
+    let is_number =
+        marker.strip_suffix(['.', ')']).is_some_and(|digits| digits.parse::<u8>().is_ok());
+    (is_number || matches!(marker, "-" | "*" | "+" | "•")).then_some(rest)
+}
+
+fn plain(text: &str) -> String {
+    let words =
+        text.split_whitespace().map(|word| word.trim_start_matches("__").trim_end_matches("__"));
+    words.collect::<Vec<_>>().join(" ").replace("**", "")
+}

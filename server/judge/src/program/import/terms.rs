@@ -1,0 +1,139 @@
+//! Sorts the clauses of a program's page into known issues, exclusions and other terms.
+//!
+//! The default exclusions for contracts and blockchains are the same in every record, and the
+//! platform's criteria hold them, so they are not copied.
+
+use super::page::{self, Item, Part, mentions};
+use super::record::Record;
+use crate::program::{Category, Clause, Program};
+
+const EXCLUDING: [&str; 9] = [
+    "out of scope",
+    "not in scope",
+    "not considered in scope",
+    "not eligible",
+    "ineligible",
+    "excluded",
+    "not be eligible",
+    "not accepted",
+    "not be rewarded",
+];
+/// Headings over what the record has as data, or over what has no bearing on a report's merits.
+const ASIDE: [&str; 10] = [
+    "primacy",
+    "kyc",
+    "assurance",
+    "standard badge",
+    "payment terms",
+    "publication",
+    "eligibility criteria",
+    "feasibility limitations",
+    "private known issues",
+    "educational resources",
+];
+
+enum Kind {
+    KnownIssue,
+    Audit,
+    Exclusion,
+    Poc,
+    Term,
+}
+
+pub(super) fn add(program: &mut Program, record: &Record, page: Vec<Item>) {
+    for item in page.into_iter().filter(|item| !item.is_opener() && !item.is_under(&ASIDE)) {
+        match kind_of(&item) {
+            Some(Kind::KnownIssue) => program.known_issues.push(item.text.into()),
+            Some(Kind::Audit) => program.audits.push(item.text.into()),
+            Some(Kind::Exclusion) => program.exclusions.push(clause(item)),
+            Some(Kind::Poc) => program.poc_terms.push(clause(item)),
+            Some(Kind::Term) => program.terms.push(clause(item)),
+            None => {}
+        }
+    }
+    let listed =
+        |text: &Option<String>| page::items(Part::OutOfScope, text.as_deref().unwrap_or_default());
+    let for_web = listed(&record.default_out_of_scope_web_and_applications).into_iter();
+    program.exclusions.extend(
+        for_web.map(|item| Clause { category: Some(Category::WebApp), ..item.text.into() }),
+    );
+    let by_default =
+        listed(&record.default_prohibited_activities).into_iter().map(|item| item.text);
+    let own =
+        record.custom_prohibited_activities.iter().flatten().map(|text| text.trim().to_owned());
+    for text in by_default.chain(own) {
+        if !text.is_empty() && !program.terms.iter().any(|term| term.text == text) {
+            program.terms.push(Clause { under: Some("Prohibited".into()), ..text.into() });
+        }
+    }
+    for list in [&mut program.exclusions, &mut program.poc_terms, &mut program.terms] {
+        program.automation.extend(list.extract_if(.., |clause| is_about_automation(&clause.text)));
+    }
+}
+
+fn kind_of(item: &Item) -> Option<Kind> {
+    let is_list_of = |phrases: &[&str]| item.is_under(phrases) || mentions(&item.lead_in, phrases);
+    let has_link = item.text.contains("://");
+    Some(if is_list_of(&["known issue", "known vulnerabilit"]) && item.is_listed {
+        // A bare link is a list that we cannot read, as an audit is.
+        if item.text.split_whitespace().all(|word| word.contains("://")) {
+            Kind::Audit
+        } else {
+            Kind::KnownIssue
+        }
+    } else if item.is_under(&["known issue", "previous audit"]) {
+        match (has_link, item.says(&["previously discovered", "audit"])) {
+            (true, _) if !item.says(&["immunefisupport"]) => Kind::Audit,
+            (false, false) if item.is_under(&["known issue"]) => Kind::KnownIssue,
+            _ => return None,
+        }
+    } else if item.is_under(&["proof of concept", "poc "]) {
+        if mentions(&item.lead_in, &["poc is required"]) {
+            return None;
+        }
+        Kind::Poc
+    } else if is_list_of(&["prohibited"]) {
+        Kind::Term
+    } else if item.part == Part::OutOfScope
+        || item.says(&EXCLUDING)
+        || item.is_under(&["out of scope"])
+    {
+        Kind::Exclusion
+    } else if item.part == Part::Scope
+        || item.is_under(&["rule", "eligib"])
+        || is_about_automation(&item.text)
+    {
+        Kind::Term
+    } else {
+        return None;
+    })
+}
+
+fn clause(item: Item) -> Clause {
+    // The last sentence of a lead-in is the one that speaks of the list.
+    let lead_in = item.lead_in.rsplit(". ").next().unwrap_or_default();
+    let under: Vec<_> =
+        [item.heading.as_str(), lead_in].into_iter().filter(|part| !part.is_empty()).collect();
+    Clause { under: (!under.is_empty()).then(|| under.join(": ")), ..item.text.into() }
+}
+
+/// Whether a clause is about the researcher's tools, and not about the project's own automation.
+fn is_about_automation(text: &str) -> bool {
+    const PHRASES: [&str; 11] = [
+        "ai generated",
+        "ai assisted",
+        "ai tool",
+        "llm",
+        "chatgpt",
+        "automated test",
+        "automated scan",
+        "automated tool",
+        "automation tool",
+        "automatically generated",
+        "auto generated",
+    ];
+    let words =
+        text.split(|c: char| !c.is_alphanumeric()).collect::<Vec<_>>().join(" ").to_lowercase();
+    PHRASES.iter().any(|phrase| format!(" {words}").contains(&format!(" {phrase}")))
+        && !text.contains("://")
+}
