@@ -1,0 +1,218 @@
+//! Gate 3: does it keep the program's rules, and the platform's where the program is silent?
+
+use findings_workspace::paths;
+
+use super::question_id;
+use super::resemblance::{Gist, MOST_RESEMBLANCES, Resemblance};
+use crate::criteria::phrases::Found;
+use crate::criteria::{Criteria, Invalidator, Prose, Raised, State, answers};
+use crate::program::{Clause, Fit, Place, Source, Vocabulary};
+use crate::triage::hazards::{self, Kind};
+use crate::triage::{Case, GateResult, Question, Remark, Reply, excerpt};
+
+/// The platform's rules that another gate, or readiness, decides from better evidence than words.
+const DECIDED_ELSEWHERE: [&str; 4] = ["AI-28", "X-1", "X-5", "X-6"];
+const TEST_FILES: &str = "X-2";
+/// The question that a live target in the PoC raises.
+pub const TESTED_LIVE: &str = "tested_live";
+
+impl Case<'_> {
+    pub(super) fn program_rules(&self) -> Vec<Remark> {
+        let prose = Prose::of(self.finding);
+        let mut remarks = self.own_exclusions(&prose);
+        remarks.extend(self.default_exclusions(&prose));
+        remarks.extend(self.live_testing());
+        if remarks.is_empty() {
+            remarks.push(
+                self.passing(
+                    "its wording runs into no exclusion of the program's or of Immunefi's",
+                ),
+            );
+        }
+        remarks.extend(self.other_terms());
+        remarks
+    }
+
+    fn own_exclusions(&self, prose: &Prose) -> Vec<Remark> {
+        let categories = self.categories();
+        let applies =
+            |clause: &&Clause| clause.category.is_none_or(|own| categories.contains(&own));
+        let clauses: Vec<_> = self.program.restrictions().filter(applies).collect();
+        if clauses.is_empty() {
+            return Vec::new();
+        }
+        let subject =
+            self.target().map(|target| paths::file_name(&target.shown)).unwrap_or_default();
+        let gist = Gist::of(self.finding, subject);
+        let phrases = self
+            .program
+            .phrases
+            .as_ref()
+            .filter(|_| clauses.iter().any(|clause| clause.cue.is_some()));
+        let sentences = prose.title.iter().chain(&prose.sentences);
+        let found: Vec<Found> =
+            sentences.filter_map(|sentence| Some(phrases?.find(&sentence.words))).collect();
+        let sign = |clause: &Clause| match &clause.cue {
+            Some(cue) => {
+                let span = found
+                    .iter()
+                    .find_map(|found| found.cue(cue))?
+                    .into_iter()
+                    .reduce(|a, b| a.join(b))?;
+                Some(Resemblance {
+                    span,
+                    words: format!("\"{}\"", excerpt(self.finding.slice(span))),
+                })
+            }
+            None => gist.resembles_exclusion(clause.vocabulary()),
+        };
+        let remarks = clauses.into_iter().filter_map(|clause| self.exclusion(clause, sign(clause)));
+        let (answered, mut open): (Vec<_>, Vec<_>) =
+            remarks.partition(|remark| remark.result != GateResult::Uncertain);
+        open.truncate(MOST_RESEMBLANCES);
+        [answered, open].concat()
+    }
+
+    fn exclusion(&self, clause: &Clause, sign: Option<Resemblance>) -> Option<Remark> {
+        let whose = if clause.user_supplied {
+            "the guidance that you supplied"
+        } else {
+            "the program's exclusion"
+        };
+        let quoted = excerpt(&clause.text);
+        let id = question_id("excluded_by", clause.id.as_deref(), &clause.text);
+        let question =
+            Question::new(self.finding, id, format!("Does {whose} cover it: \"{clause}\"?"));
+        let (span, text) = match sign {
+            Some(like) => {
+                (like.span, format!("it says {}, so {whose} \"{quoted}\" may cover it", like.words))
+            }
+            None => (
+                question.span.filter(|_| question.answer.is_some())?,
+                format!("there is {whose} \"{quoted}\""),
+            ),
+        };
+        let source = self.program.source(clause.source.as_deref(), clause.user_supplied);
+        Some(
+            Remark::new(GateResult::Uncertain, span, text)
+                .citing(source)
+                .decided_by(question, Reply::Yes),
+        )
+    }
+
+    fn default_exclusions(&self, prose: &Prose) -> Vec<Remark> {
+        let criteria = self.program.defaults();
+        let mut raised = criteria.raised(self.finding, prose, &[], &self.ws.settings().score);
+        raised.extend(
+            self.in_test_file(&criteria)
+                .filter(|own| raised.iter().all(|other| other.index != own.index)),
+        );
+        let remarks = raised.iter().filter_map(|raised| {
+            let rule = &criteria.invalidators[raised.index];
+            let is_ours = rule.confirmed && !DECIDED_ELSEWHERE.contains(&rule.id.as_str());
+            is_ours.then(|| self.default_exclusion(&criteria, rule, raised))
+        });
+        remarks.collect()
+    }
+
+    fn default_exclusion(
+        &self,
+        criteria: &Criteria,
+        rule: &Invalidator,
+        raised: &Raised,
+    ) -> Remark {
+        let name = format!("Immunefi's default exclusion {} ({})", rule.id, rule.name);
+        if let Some(why) = self.lifts(rule, raised) {
+            return self.passing(format!("{name} gives way, as {why}"));
+        }
+        let (result, verb) = match raised.state {
+            State::Triggered => (GateResult::Fail, "applies"),
+            State::Suspected => (GateResult::Uncertain, "may apply"),
+            State::Dismissed => (GateResult::Pass, "does not apply"),
+        };
+        let mut remark = Remark::new(result, raised.span, format!("{name} {verb}: {}", raised.why));
+        let recorded = answers(criteria, self.finding)
+            .find(|entry| entry.rule.is_some_and(|own| own.id == rule.id));
+        if raised.is_answered || raised.state != State::Dismissed {
+            let text =
+                format!("Does {name} apply? {} {}", rule.when, rule.unless().unwrap_or_default());
+            let (answer, span) = recorded.map(|entry| (entry.answer, entry.field.span)).unzip();
+            remark = remark.asking(Question::of_invalidator(
+                criteria.key_of(rule),
+                text.trim_end().into(),
+                answer.flatten(),
+                span,
+            ));
+        }
+        remark.citing(Source::platform(&rule.source))
+    }
+
+    /// Why the program's own terms set a default aside, if they do.
+    fn lifts(&self, rule: &Invalidator, raised: &Raised) -> Option<String> {
+        if self.program.waived_defaults.iter().any(|id| id.eq_ignore_ascii_case(&rule.id)) {
+            return Some("the program waives it".into());
+        }
+        if rule.id == TEST_FILES && self.lists_test_file() {
+            return Some("the program lists the file".into());
+        }
+        let words = Vocabulary::of(self.finding.slice(raised.span));
+        let has_them = |name: &str| {
+            words.len() > 0 && words.shared_words(&Vocabulary::of(name)).len() == words.len()
+        };
+        let impact = self.impacts().find(|impact| !raised.is_answered && has_them(&impact.name))?;
+        Some(format!("the program pays for \"{}\"", impact.line()))
+    }
+
+    fn lists_test_file(&self) -> bool {
+        let listed =
+            self.target().filter(|target| target.fit == Fit::Yes).map(|target| &target.assets);
+        listed.is_some_and(|assets| {
+            assets.iter().flat_map(|asset| &asset.places).any(Place::is_for_testing)
+        })
+    }
+
+    /// A listed folder or repository takes in its tests, which the default still excludes.
+    fn in_test_file(&self, criteria: &Criteria) -> Option<Raised> {
+        let is_test = |place: &Place| matches!(place, Place::Code { .. }) && place.is_for_testing();
+        let target = self
+            .target()
+            .filter(|target| target.fit == Fit::Yes && target.places.iter().all(is_test))?;
+        let index = criteria.invalidators.iter().position(|rule| rule.id == TEST_FILES)?;
+        let why = format!("`{}` looks like a test or a mock", target.shown);
+        Some(Raised {
+            index,
+            state: State::Suspected,
+            span: target.span,
+            why,
+            fact: None,
+            is_answered: false,
+        })
+    }
+
+    fn live_testing(&self) -> Option<Remark> {
+        let hazard =
+            hazards::find(self.ws, self.file, self.finding, Kind::LiveTarget, Some(self.program))
+                .into_iter()
+                .next()?;
+        let question = "Was the PoC ever run against a public network or a production system? Immunefi bans that.";
+        let remark = Remark::new(GateResult::Uncertain, hazard.span, hazard.what)
+            .citing(Source::platform(&self.program.defaults().poc.source));
+        Some(remark.decided_by(Question::new(self.finding, TESTED_LIVE, question), Reply::Yes))
+    }
+
+    fn other_terms(&self) -> Option<Remark> {
+        let program = self.program;
+        let count = program
+            .restrictions()
+            .chain(&program.poc_terms)
+            .chain(&program.automation)
+            .chain(&program.terms)
+            .count();
+        let question = "Having read the program's terms, with its rule on automation tools, do you find that the report keeps them?";
+        let remark = self
+            .passing(format!("only a person can check the program's own terms ({count}) in full"));
+        (count > 0).then(|| {
+            remark.decided_by(Question::new(self.finding, "terms_kept", question), Reply::No)
+        })
+    }
+}
