@@ -1,7 +1,8 @@
-//! Starts a finding from a template, and names its file.
+//! Starts a finding from a template, names its file, and moves its PoC out.
 
-use findings_syntax::{Edit, Finding, Template, slug};
-use findings_workspace::{Change, FindingFile, Workspace};
+use findings_judge::poc::{free_name, scaffold};
+use findings_syntax::{Edit, Fence, Finding, Role, Span, Template, slug};
+use findings_workspace::{Change, FindingFile, Workspace, paths};
 
 use crate::{Action, At};
 
@@ -9,7 +10,7 @@ pub(super) fn actions(at: &At, file: &FindingFile, finding: &Finding) -> Vec<Act
     if at.text.trim_start_matches('\u{FEFF}').trim().is_empty() {
         return whole_templates(at.ws, file, finding);
     }
-    [all_sections, rename].iter().filter_map(|action| action(at, file, finding)).collect()
+    [all_sections, rename, move_poc].iter().filter_map(|action| action(at, file, finding)).collect()
 }
 
 /// The file's own template; the others too, while no platform is chosen.
@@ -61,6 +62,66 @@ fn rename(at: &At, file: &FindingFile, finding: &Finding) -> Option<Action> {
     Some(Action::refactor(title, Change::default().rename(&file.path, to)))
 }
 
+/// The code block at the cursor, or else the first of the section.
+fn move_poc(at: &At, file: &FindingFile, finding: &Finding) -> Option<Action> {
+    let section =
+        finding.section_at(at.offset()).filter(|section| section.role == Some(Role::Poc))?;
+    let fences = || finding.fences_in(section.span);
+    let fence = fences().find(|fence| fence.span.meets(at.span)).or_else(|| fences().next())?;
+    let code = finding.slice(fence.code);
+    // In a quotation, each line of the code starts with a mark that is not part of it.
+    let margin = finding
+        .slice(Span::new(at.text.line_start(at.text.line_of(fence.span.start)), fence.span.start));
+    if !fence.closed || margin.contains('>') || code.trim().is_empty() {
+        return None;
+    }
+    let (name, text) = match extension(fence, code)? {
+        "sol" => {
+            let name = free_name(at.ws, file, finding);
+            let text = scaffold(at.ws, finding, &name, Some(code));
+            (name, text)
+        }
+        other => (free_script_name(at.ws, file, finding, other)?, code.to_owned()),
+    };
+    let reference = Edit::replace(fence.span, format!("@{name}"));
+    let change =
+        Change::creating(at.ws.path_of(&name), text).edit(&file.path, file.text(), vec![reference]);
+    Some(Action::refactor(format!("Move the PoC into `{name}`"), change))
+}
+
+/// Solidity is often tagged as JavaScript, for its colours, or not at all.
+fn extension(fence: &Fence, code: &str) -> Option<&'static str> {
+    let reads_as_solidity = ["pragma solidity", "uint256", "vm.", ") public", ") external"]
+        .iter()
+        .any(|sign| code.contains(sign));
+    Some(match fence.language.as_str() {
+        "solidity" | "sol" => "sol",
+        "" | "js" | "javascript" if reads_as_solidity && !code.contains("await ") => "sol",
+        "js" | "javascript" => "js",
+        "ts" | "typescript" => "ts",
+        "py" | "python" => "py",
+        "rs" | "rust" => "rs",
+        "go" => "go",
+        "sh" | "bash" => "sh",
+        _ => return None,
+    })
+}
+
+fn free_script_name(
+    ws: &Workspace,
+    file: &FindingFile,
+    finding: &Finding,
+    extension: &str,
+) -> Option<String> {
+    let solidity = free_name(ws, file, finding);
+    let stem =
+        paths::join(paths::parent(&solidity), paths::file_name(&solidity).split('.').next()?);
+    let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
+    std::iter::once(format!("{stem}.{extension}"))
+        .chain(numbered)
+        .find(|name| ws.entry(name).is_none())
+}
+
 #[cfg(test)]
 mod tests {
     use findings_workspace::Snapshot;
@@ -103,5 +164,24 @@ mod tests {
         };
         assert_eq!(renames("draft"), ["Rename the file to `drain-it-2.md`"]);
         assert!(renames("drain-it").is_empty() && renames("drain-it-2").is_empty());
+    }
+
+    #[test]
+    fn a_poc_moves_whole_and_leaves_its_path() {
+        for (language, code, ending) in [
+            ("js", "function test_it() public { drain(); }", ".sol"),
+            ("python", "print('é')", ".py"),
+        ] {
+            let files = format!(
+                "--- grimoire/findings/a.md\n---\ntitle: A\n---\n## Proof of$0 Concept\n\nRun:\n\n```{language}\n{code}\n```\n\nDone."
+            );
+            let after = after_action(&files, "Move the PoC");
+            let text = text_of(&after, "grimoire/findings/a.md");
+            let name = text
+                .split_once("Run:\n\n@")
+                .and_then(|(_, rest)| rest.strip_suffix("\n\nDone.\n"))
+                .unwrap();
+            assert!(name.ends_with(ending) && text_of(&after, name).contains(code), "{name}");
+        }
     }
 }

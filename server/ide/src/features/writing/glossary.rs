@@ -21,12 +21,15 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("id", "The finding's name in the report, such as `F-01`."),
     ("status", "What the client did about it."),
     ("confidence", "How sure the finding is: a word, or a number from 0 to 100."),
+    ("impact", "How great the harm is, for the platforms that rate by impact and likelihood."),
     (
         "likelihood",
         "How likely an attack is, for the platforms that rate by impact and likelihood.",
     ),
     ("program_impact", "The impact that is claimed, from the bounty program's list."),
     ("asset", "The affected asset, from the bounty program's list."),
+    ("invalidators", "Your answers to the platform's rules that could make the finding invalid."),
+    ("triage", "Your answers to the questions of a bounty program's triage."),
     ("poc_test", "The one test of the PoC file to run."),
     ("poc_status", "Records that the PoC was checked by reading, and not run."),
 ];

@@ -77,9 +77,7 @@ fn level_in_text(
     citation: &Citation,
     path: &str,
 ) -> Option<Level> {
-    let is_dependency =
-        path.starts_with('@') || path.split('/').any(|part| matches!(part, "lib" | "node_modules"));
-    if is_dependency || !holds_code_like(ws, path) {
+    if !holds_code_like(ws, path) {
         return None;
     }
     let folder = paths::parent(path);
@@ -90,13 +88,19 @@ fn level_in_text(
         role,
         Some(Role::Poc | Role::Recommendation | Role::References | Role::Discussion)
     );
+    // A test may be the author's own, and a dependency may not be installed.
+    let may_be_elsewhere = is_noise(path) || path.starts_with('@');
     match citation.lines {
-        Some(_) if is_in_our_folder && !is_noise(path) => Some(Level::Error),
-        Some(_) if !is_noise(path) => Some(Level::Warning),
-        None if is_in_our_folder && !is_noise(path) && !tells_of_other_files => {
-            Some(Level::Warning)
+        Some(_) if !may_be_elsewhere => {
+            Some(if is_in_our_folder { Level::Error } else { Level::Warning })
         }
-        _ => None,
+        _ if tells_of_other_files => None,
+        Some(_) => is_in_our_folder.then_some(Level::Warning),
+        None if may_be_elsewhere => None,
+        None if is_in_our_folder => Some(Level::Warning),
+        None => {
+            (citation.symbol.is_some() && ws.nearest_path(path).is_some()).then_some(Level::Info)
+        }
     }
 }
 
@@ -177,6 +181,15 @@ mod tests {
             .map(|(_, it)| it.level)
             .collect();
         assert_eq!(levels, [Level::Error, Level::Warning, Level::Warning]);
+    }
+
+    #[test]
+    fn a_bare_name_is_questioned_only_if_it_cites_a_member_and_is_nearly_ours() {
+        let text = "# T\n\nValut.sol:withdraw, Valut.sol, Pool.sol:swap\n^^^^^^^^^ did you mean";
+        assert_eq!(
+            case(&MISSING_FILE, &format!("{CODE}{text}")).diagnostics()[0].1.level,
+            Level::Info
+        );
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The `@path` references of the Proof of Concept.
 
+use findings_judge::poc::scaffold;
 use findings_syntax::{Edit, Finding};
 use findings_workspace::{PathMatch, Step, Workspace, paths};
 
@@ -55,7 +56,11 @@ fn missing_poc_file(ctx: &Context, finding: &Finding, out: &mut Sink) {
                 }
                 // Hidden folders hold the settings of git and of editors, and never a PoC.
                 if !written.split('/').any(|part| part.starts_with('.') || part.is_empty()) {
-                    let text = String::new();
+                    let text = if paths::is_solidity(written) {
+                        scaffold(ctx, finding, written, None)
+                    } else {
+                        String::new()
+                    };
                     let file = Step::Create { path: ctx.path_of(written), text };
                     diagnostic.file_fix(format!("Create `{written}`"), file);
                 }
@@ -95,13 +100,13 @@ mod tests {
     }
 
     #[test]
-    fn the_file_that_is_made_is_the_one_named() {
+    fn the_file_that_is_made_says_what_it_proves() {
         let case = case(&MISSING_POC_FILE, &format!("{START}@test/Vault.t.sol\n ^^^^^^^^^^^^^^^^"));
         let (_, diagnostic) = case.diagnostics().remove(0);
         let [Step::Create { path, text }] = diagnostic.fixes[0].steps.as_slice() else {
             panic!("{diagnostic:?}")
         };
         assert_eq!(*path, case.fixture.path("test/Vault.t.sol"));
-        assert!(text.is_empty());
+        assert!(text.contains("Drain"), "{text}");
     }
 }

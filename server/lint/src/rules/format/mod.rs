@@ -3,6 +3,7 @@
 //! A fix that adds an empty field or section mends nothing by itself, so it waits for consent, and
 //! what it adds is reported until the author fills it in.
 
+mod broken_heading;
 mod complaints;
 mod fields;
 mod file_name;
@@ -25,6 +26,15 @@ pub(super) const RULES: &[Rule] = &[
     sections::EMPTY_SECTION,
     section_order::REPEATED_SECTION,
     section_order::MISPLACED_SECTION,
+    broken_heading::BROKEN_HEADING,
     complaints::UNCLOSED_FENCE,
     file_name::FILE_NAME,
 ];
+
+/// "High, Medium or Low"
+fn either(words: &[String]) -> String {
+    match words {
+        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        one => one.concat(),
+    }
+}

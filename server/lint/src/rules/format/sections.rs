@@ -4,6 +4,7 @@
 use findings_syntax::{BlockKind, Edit, Finding, Role, Section, Span};
 use findings_workspace::nearest;
 
+use super::broken_heading::broken_headings;
 use crate::{Check, Context, Level, Rule, Sink};
 
 pub(super) const MISSING_SECTION: Rule = Rule {
@@ -31,46 +32,64 @@ pub(super) const EMPTY_SECTION: Rule = Rule {
 /// This much prose under Impact or PoC is an account of the flaw, as older templates placed it.
 const SHORTEST_ACCOUNT: usize = 120;
 
-fn missing_section(_: &Context, finding: &Finding, out: &mut Sink) {
+fn missing_section(ctx: &Context, finding: &Finding, out: &mut Sink) {
+    let template = &finding.template;
+    let mut advised = Vec::new();
     for (slot, level) in wanted_slots(finding) {
-        let wanted = &finding.template.sections[slot];
+        let wanted = &template.sections[slot];
         let heading = &wanted.heading;
-        let is_told_elsewhere = finding.template.severities.is_empty()
-            && wanted.role.describes()
-            && level == Level::Info;
+        // The generic template is nobody's form, so the account may stand under any heading.
+        let is_told_elsewhere =
+            template.severities.is_empty() && wanted.role.describes() && level == Level::Info;
         if finding.sections.iter().any(|it| it.slot == Some(slot))
             || is_told_elsewhere
             || may_be_swallowed(finding, heading)
         {
             continue;
         }
-        let label = &finding.template.label;
         let stands_in = |it: &&Section| {
             let is_alike = it.role == Some(wanted.role)
                 || nearest(&it.heading.value, [heading.as_str()]).is_some();
-            it.slot.is_none() && is_alike && (finding.template.frontmatter || it.role.is_none())
+            it.slot.is_none() && is_alike && (template.frontmatter || it.role.is_none())
         };
-        let diagnostic = match finding.sections.iter().find(stands_in).map(|it| &it.heading) {
-            Some(other) => out
-                .report(
-                    other.span,
-                    format!(
-                        "found the heading `{}`; the {label} template expects `{heading}`",
-                        other.value
-                    ),
-                )
-                .unsafe_fix(
+        match finding.sections.iter().find(stands_in).map(|it| &it.heading) {
+            Some(other) => {
+                let message = format!(
+                    "found the heading `{}`; the {} template expects `{heading}`",
+                    other.value, template.label
+                );
+                out.report(other.span, message).at_most(level).unsafe_fix(
                     format!("Change the heading to `{heading}`"),
                     Edit::replace(other.span, heading),
-                ),
-            None => out
-                .report(
-                    finding.anchor(),
-                    format!("there is no `{heading}` section; the {label} template expects one"),
-                )
-                .unsafe_fix(format!("Add the `{heading}` section"), finding.add_section(slot, "")),
-        };
-        diagnostic.at_most(level);
+                );
+            }
+            None if level == Level::Info => advised.push(slot),
+            None => report_absent(ctx, finding, &[slot], level, out),
+        }
+    }
+    // An entry that ignores its platform's form is told so once.
+    if !advised.is_empty() {
+        report_absent(ctx, finding, &advised, Level::Info, out);
+    }
+}
+
+fn report_absent(ctx: &Context, finding: &Finding, slots: &[usize], level: Level, out: &mut Sink) {
+    let template = &finding.template;
+    let names: Vec<String> =
+        slots.iter().map(|slot| format!("`{}`", template.sections[*slot].heading)).collect();
+    let wanted = if slots.len() == 1 { "one" } else { "each" };
+    let message = format!(
+        "there is no {} section; the {} template expects {wanted}",
+        super::either(&names),
+        template.label
+    );
+    let diagnostic = out.report(finding.anchor(), message).at_most(level);
+    // The section may be there, under a heading that has its own fix.
+    if broken_headings(ctx, finding).next().is_some() {
+        return;
+    }
+    for (slot, name) in slots.iter().zip(names) {
+        diagnostic.unsafe_fix(format!("Add the {name} section"), finding.add_section(*slot, ""));
     }
 }
 
@@ -211,6 +230,17 @@ mod tests {
         assert_eq!(levels(&MISSING_SECTION, &entry("It pays twice.")), [Level::Info]);
         assert_eq!(levels(&EMPTY_SECTION, &entry("It pays twice.")), [Level::Info]);
         assert_eq!(levels(&EMPTY_SECTION, &entry("_No response_")), [Level::Error, Level::Info]);
+    }
+
+    #[test]
+    fn an_entry_that_ignores_the_form_is_told_so_once() {
+        let note = "`External Pre-conditions`, `Attack Path` or `Impact` section";
+        case(
+            &MISSING_SECTION,
+            &format!(
+                "auditor\n\nHigh\n\n# T\n  ^ {note}\n### Summary\nA.\n### Root Cause\nB.\n### Internal Pre-conditions"
+            ),
+        );
     }
 
     #[test]

@@ -76,12 +76,8 @@ fn likely_meant<'a>(template: &'a Template, claim: &Claim) -> Vec<&'a str> {
     closest.map_or_else(|| names().collect(), |name| vec![name])
 }
 
-/// "High, Medium or Low"
 pub(super) fn choices(template: &Template) -> String {
-    match template.scale().map(|(name, _)| name).collect::<Vec<_>>().as_slice() {
-        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        one => one.concat(),
-    }
+    super::either(&template.scale().map(|(name, _)| name.to_owned()).collect::<Vec<_>>())
 }
 
 #[cfg(test)]
