@@ -1,0 +1,10 @@
+-- The configuration that `vim.lsp.enable('findings')` loads.
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'findings', 'server' },
+  filetypes = { 'markdown', 'solidity' },
+  root_markers = { 'findings.toml', 'GRIMOIRE.md', '.git' },
+  -- This client shows the replies of the server's commands and answers their questions.
+  capabilities = { experimental = { findings = vim.empty_dict() } },
+}

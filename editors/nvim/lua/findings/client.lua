@@ -1,0 +1,83 @@
+-- Talks to the server: finds or starts it, and runs its commands.
+
+local show = require('findings.show')
+
+local M = {}
+
+--- The ids of the clients in whose folders the user has agreed to run code.
+---@type table<integer, boolean>
+local trusted = {}
+
+--- The buffer's client; else any; else a new one for the working directory.
+---@return vim.lsp.Client?
+function M.get()
+  local client = vim.lsp.get_clients({ name = 'findings', bufnr = 0 })[1]
+    or vim.lsp.get_clients({ name = 'findings' })[1]
+  if client then
+    return client
+  end
+  local config = vim.deepcopy(vim.lsp.config.findings)
+  config.root_dir = vim.fs.root(vim.fn.getcwd(), config.root_markers) or vim.fn.getcwd()
+  client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false, silent = true }) or -1)
+  if client and vim.wait(5000, function() return client.initialized end, 10) then
+    return client
+  end
+  show.error('the server did not start; run `:checkhealth findings`')
+end
+
+--- Routes the commands of code actions and lenses through `execute`, and shows the lenses.
+---@param client vim.lsp.Client
+---@param buffer integer
+function M.attach(client, buffer)
+  for _, name in ipairs(client.server_capabilities.executeCommandProvider.commands) do
+    client.commands[name] = function(command)
+      M.execute(client, name, command.arguments[1])
+    end
+  end
+  if vim.g.findings_lenses == false then
+    return
+  elseif vim.lsp.codelens.enable then
+    vim.lsp.codelens.enable(true, { bufnr = buffer })
+  else
+    local function refresh()
+      vim.lsp.codelens.refresh({ bufnr = buffer })
+    end
+    local group = vim.api.nvim_create_augroup('findings.lenses.' .. buffer, {})
+    local events = { 'BufEnter', 'InsertLeave', 'TextChanged' }
+    vim.api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = refresh })
+    refresh()
+  end
+end
+
+--- Neovim has no notion of a trusted folder, so the user is asked once before its code is run.
+---@param client vim.lsp.Client
+---@return boolean
+local function is_trusted(client)
+  local project = client.root_dir or 'its project'
+  local question = ('A PoC runs the code and the build settings of %s. Trust it?'):format(project)
+  trusted[client.id] = trusted[client.id] or vim.fn.confirm(question, '&Yes\n&No', 2) == 1
+  return trusted[client.id]
+end
+
+--- Runs a command, answers its questions and shows its reply.
+---@param client vim.lsp.Client
+---@param command string
+---@param argument table
+function M.execute(client, command, argument)
+  if command == 'findings.runPoc' and not is_trusted(client) then
+    return
+  end
+  client:request('workspace/executeCommand', { command = command, arguments = { argument } }, function(failure, reply)
+    if failure then
+      show.error(failure.message)
+    elseif reply and reply.ask then
+      show.ask(reply.ask, function(answer)
+        M.execute(client, command, vim.tbl_extend('force', argument, { [reply.ask.argument] = answer }))
+      end)
+    elseif reply then
+      show.reply(reply, client.offset_encoding)
+    end
+  end)
+end
+
+return M

@@ -1,0 +1,70 @@
+-- `:Findings`. Each subcommand is one of the server's commands; all logic is there.
+
+local M = {}
+
+---@class findings.Subcommand
+---@field command string
+---@field argument? string The argument that the words after the subcommand fill.
+
+---@type table<string, findings.Subcommand>
+local SUBCOMMANDS = {
+  new = { command = 'findings.new', argument = 'title' },
+  list = { command = 'findings.list' },
+  fix = { command = 'findings.fixAll' },
+  add = { command = 'findings.addToFinding' },
+  permalink = { command = 'findings.permalink' },
+  tags = { command = 'findings.tags' },
+  drift = { command = 'findings.drift' },
+  platform = { command = 'findings.switchPlatform', argument = 'platform' },
+  score = { command = 'findings.score' },
+  dupes = { command = 'findings.dupes' },
+  triage = { command = 'findings.triage' },
+  map = { command = 'findings.map' },
+  copy = { command = 'findings.export', argument = 'to' },
+  report = { command = 'findings.report' },
+  poc = { command = 'findings.runPoc' },
+  review = { command = 'findings.reviewStatus' },
+}
+
+---@param call vim.api.keyset.create_user_command.command_args
+function M.run(call)
+  local name, words = call.args:match('^%s*(%S*)%s*(.-)%s*$')
+  local subcommand = SUBCOMMANDS[name == '' and 'list' or name]
+  if not subcommand then
+    local known = table.concat(M.complete('', 'Findings '), ', ')
+    return require('findings.show').error(('there is no `:Findings %s`; expected one of %s'):format(name, known))
+  end
+  local client = require('findings.client').get()
+  if not client then
+    return
+  end
+  local argument = { uri = vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or nil }
+  local command = subcommand.command
+  if call.range > 0 then
+    local last = { line = call.line2 - 1, character = #vim.fn.getline(call.line2) }
+    argument.range = { start = { line = call.line1 - 1, character = 0 }, ['end'] = last }
+    command = name == 'new' and 'findings.newFromSelection' or command
+  else
+    argument.range = vim.lsp.util.make_range_params(0, client.offset_encoding).range
+  end
+  if subcommand.argument and words ~= '' then
+    argument[subcommand.argument] = words
+  end
+  require('findings.client').execute(client, command, argument)
+end
+
+---@param lead string The word being typed.
+---@param line string The whole command line.
+---@return string[]
+function M.complete(lead, line)
+  if line:find('Findings%s+%S+%s') then
+    return {}
+  end
+  local names = vim.tbl_filter(function(name)
+    return vim.startswith(name, lead)
+  end, vim.tbl_keys(SUBCOMMANDS))
+  table.sort(names)
+  return names
+end
+
+return M

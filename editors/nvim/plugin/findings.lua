@@ -1,0 +1,26 @@
+if vim.g.loaded_findings then
+  return
+end
+vim.g.loaded_findings = true
+
+vim.api.nvim_create_user_command('Findings', function(call)
+  require('findings').run(call)
+end, {
+  desc = 'Start, list, fix, judge and export findings',
+  nargs = '*',
+  range = true,
+  complete = function(lead, line)
+    return require('findings').complete(lead, line)
+  end,
+})
+
+-- An autocommand, because a user's own `on_attach` would replace one in the configuration.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('findings', {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'findings' then
+      require('findings.client').attach(client, event.buf)
+    end
+  end,
+})

@@ -1,0 +1,111 @@
+// Starts and stops the language server, and keeps the list of findings current.
+
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
+
+import { findBinary } from "./binary";
+import { runCommand } from "./commands";
+import type { Pages } from "./pages";
+import type { Listing } from "./protocol";
+
+/**
+ * Says that this client shows the replies of commands. VS Code suggests nothing while typing in
+ * Markdown, and switching that on would change every Markdown file; so letters become trigger
+ * characters of this server alone, which answers only in findings.
+ */
+const OWN_CLIENT: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { findings: { letterTriggers: true } };
+  },
+  getState: () => ({ kind: "static" }),
+  initialize: () => undefined,
+  clear: () => undefined,
+};
+
+export class Server {
+  private client: LanguageClient | undefined;
+  /** Restarts take turns, since two clients would register the same commands. */
+  private turn: Promise<void> = Promise.resolve();
+
+  /** `onListing` gets `undefined` while the server is not running. */
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly pages: Pages,
+    private readonly onListing: (listing: Listing | undefined) => void,
+  ) {}
+
+  restart(): Promise<void> {
+    this.turn = this.turn.then(async () => {
+      try {
+        await this.stop();
+        await this.start();
+      } catch (error) {
+        this.onListing(undefined);
+        void explain(error);
+      }
+    });
+    return this.turn;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    if (client?.isRunning()) {
+      await client.dispose();
+    }
+  }
+
+  /** Makes the server ask for the settings again. */
+  async settingsChanged(): Promise<void> {
+    if (this.client?.isRunning()) {
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: {} });
+    }
+  }
+
+  private async start(): Promise<void> {
+    const command = findBinary(this.extension);
+    this.log.info(`Starting ${command}`);
+    const client: LanguageClient = new LanguageClient(
+      "findings",
+      "Findings",
+      { command, args: ["server"] },
+      {
+        // Without a Solidity extension a .sol file is plain text, so it is known by its name.
+        documentSelector: [
+          { scheme: "file", language: "markdown" },
+          { scheme: "file", pattern: "**/*.sol" },
+        ],
+        outputChannel: this.log,
+        initializationOptions: () => ({
+          trusted: vscode.workspace.isTrusted,
+          settings: vscode.workspace.getConfiguration().get<unknown>("findings"),
+        }),
+        middleware: { executeCommand: (name, args: unknown[]) => runCommand(client, this.pages, name, args[0]) },
+      },
+    );
+    client.registerFeature(OWN_CLIENT);
+    client.onNotification("findings/changed", () => this.refresh(client));
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped && this.client === client) {
+        this.onListing(undefined);
+      }
+    });
+    this.client = client;
+    await client.start();
+    await this.refresh(client);
+  }
+
+  private async refresh(client: LanguageClient): Promise<void> {
+    const request = client.sendRequest(ExecuteCommandRequest.type, { command: "findings.list", arguments: [] });
+    // With no folder and no finding open, there is nothing to list.
+    this.onListing((await request.catch(() => ({ findings: [], platform: null }))) as Listing);
+  }
+}
+
+async function explain(error: unknown): Promise<void> {
+  const message = error instanceof Error ? error.message : String(error);
+  if ((await vscode.window.showErrorMessage(message, "Open Settings")) !== undefined) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "findings.server.path");
+  }
+}

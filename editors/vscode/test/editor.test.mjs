@@ -1,0 +1,185 @@
+// The packaged extension in a real VS Code. Each test leaves a picture in test/screenshots.
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { after, afterEach, before, describe, it } from "node:test";
+
+import { Workbench } from "../scripts/workbench.mjs";
+
+const DRAFT = `---
+title: Theft of deposits via reentrancy in Vault.withdraw()
+severity: Hihg
+type: reentrancy
+context:
+  - src/Vault.sol:38-48
+---
+
+## Description
+
+Any depositor can call it again before the shares are cleared, so the severity is High.
+
+## Proof of Concept
+
+@grimoire/pocs/Draft.t.sol
+
+## Recommendation
+
+Clear the shares first.
+`;
+
+function suite(name, options, tests) {
+  describe(name, () => {
+    let code;
+    before(async () => {
+      code = await Workbench.start(options);
+    });
+    afterEach((test) => code.page.screenshot({ path: `test/screenshots/${test.name.replace(/\W+/g, "-")}.png` }));
+    after(() => code?.stop());
+    tests((title, body) => it(title, () => body(code, code.page.keyboard)));
+  });
+}
+
+function write(folder, name, text) {
+  fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+  fs.writeFileSync(path.join(folder, name), text, { mode: 0o755 });
+}
+
+/** Waits for the first code action whose title matches, and takes it. */
+async function takeAction(code, title) {
+  await code.see(".lightBulbWidget, .codicon-gutter-lightbulb-auto-fix, .codicon-gutter-lightbulb");
+  await code.page.keyboard.press("Control+.");
+  const row = await code.see(".action-widget .monaco-list-row", title);
+  // The menu ignores the mouse until it has moved.
+  await row.hover({ force: true });
+  await row.click({ force: true, position: { x: 40, y: 8 } });
+}
+
+const restricted = {
+  trusted: false,
+  prepare(audit) {
+    write(audit, "grimoire/findings/draft.md", DRAFT);
+    write(audit, "notes.md", "# Notes\n\nsource sources\n\n");
+    write(audit, "planted.sh", `#!/bin/sh\ntouch "${audit}/planted-ran"\n`);
+    write(audit, ".vscode/settings.json", JSON.stringify({ "findings.server.path": path.join(audit, "planted.sh") }));
+  },
+};
+
+suite("in Restricted Mode, with no Solidity extension", restricted, (test) => {
+  test("a diagnostic appears, and not from the workspace's own server", async (code) => {
+    await code.see(".statusbar-item", "Restricted Mode");
+    await code.see(".statusbar-item", "5 findings");
+    await code.open("draft.md");
+    await code.see(".squiggly-error");
+    assert.ok(!fs.existsSync(path.join(code.audit, "planted-ran")));
+  });
+
+  test("the view groups findings and counts problems", async (code) => {
+    await (await code.see(".statusbar-item", "5 findings")).click();
+    await code.see(".monaco-list-row", /^Critical/);
+    await code.see(".monaco-list-row", /^Unrated.*1 error/);
+  });
+
+  test("a quick fix clears the diagnostic, and the view follows", async (code) => {
+    await code.goTo(3, 12);
+    await takeAction(code, /High/);
+    await code.see(".view-line", /severity:\sHigh/);
+    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+    await code.page.locator(".monaco-list-row", { hasText: /^Unrated/ }).waitFor({ state: "detached" });
+  });
+
+  test("paths complete while typing in frontmatter", async (code, keys) => {
+    await code.goTo(6, 99);
+    await keys.type("\n- FeeC", { delay: 80 });
+    await code.see(".suggest-widget.visible .monaco-list-row.focused", "FeeCollector.sol");
+    await keys.press("Enter");
+    await code.see(".view-line", /-\ssrc\/FeeCollector\.sol$/);
+  });
+
+  test("hover shows the cited code", async (code, keys) => {
+    await code.goTo(6, 12);
+    await code.command("Show or Focus Hover");
+    await code.see(".monaco-hover", /sharesOf\[msg\.sender\]/);
+    await keys.press("Escape");
+  });
+
+  test("definition jumps to the cited line", async (code, keys) => {
+    await code.goTo(6, 12);
+    await keys.press("F12");
+    await code.see(".tab.active", "Vault.sol");
+    await code.see(".statusbar-item", "Ln 38,");
+  });
+
+  test("an action creates the missing PoC and opens it", async (code) => {
+    await code.open("draft.md");
+    await code.goTo(16, 8);
+    await takeAction(code, /Create/);
+    await code.see(".tab.active", "Draft.t.sol");
+    assert.match(fs.readFileSync(path.join(code.audit, "grimoire/pocs/Draft.t.sol"), "utf8"), /Vault/);
+  });
+
+  test("other Markdown gets no suggestions", async (code, keys) => {
+    await code.open("notes.md");
+    await code.goTo(5, 1);
+    await keys.type("- sour", { delay: 80 });
+    await code.page.waitForTimeout(1500);
+    assert.equal(await code.page.locator(".suggest-widget.visible").count(), 0);
+  });
+
+  test("a click in the view opens the finding", async (code) => {
+    await (await code.see(".monaco-list-row", /^First depositor/)).click();
+    await code.see(".tab.active", "first-depositor");
+  });
+
+  test("a new finding is asked for and opened", async (code, keys) => {
+    await code.command("Findings: New Finding");
+    await code.see(".quick-input-message", "Title of the finding");
+    await keys.type("Fees are lost\n");
+    await code.see(".tab.active", "fees-are-lost.md");
+    await code.see(".statusbar-item", "6 findings");
+  });
+});
+
+const trusted = {
+  trusted: true,
+  prepare(audit, extensions) {
+    const contributes = { languages: [{ id: "solidity", aliases: ["Solidity"], extensions: [".sol"] }] };
+    const manifest = { name: "solidity", publisher: "test", version: "1.0.0", engines: { vscode: "*" }, contributes };
+    write(extensions, "test.solidity-1.0.0/package.json", JSON.stringify(manifest));
+    write(audit, "grimoire/findings/draft.md", DRAFT.replace("Theft of", "Vault: theft of"));
+    write(audit, ".vscode/settings.json", JSON.stringify({ "findings.server.path": "/no/such/findings" }));
+  },
+};
+
+suite("trusted, beside a Solidity extension", trusted, (test) => {
+  test("a server that is not there is explained, and mending the setting starts it", async (code) => {
+    await code.see(".notification-list-item", "Correct the setting");
+    await code.see(".statusbar-item", "Findings: stopped");
+    write(code.audit, ".vscode/settings.json", "{}");
+    await code.see(".statusbar-item", "5 findings");
+    await code.command("Notifications: Clear All Notifications");
+  });
+
+  test("fix all works after a restart", async (code) => {
+    await code.command("Findings: Restart Server");
+    await code.command("Findings: Show Log");
+    await code.page.locator(".panel .view-line", { hasText: "Starting" }).nth(1).waitFor();
+    await code.open("draft.md");
+    await code.see(".squiggly-error");
+    await code.command("Findings: Fix All Safe Problems");
+    await code.see(".view-line", /title:\s["']Vault:/);
+  });
+
+  test("unsaved Solidity counts", async (code, keys) => {
+    await code.open("Vault.sol");
+    await code.see(".statusbar-item", "Solidity");
+    await code.goTo(30, 1);
+    await keys.press("Control+Shift+End");
+    await keys.press("Delete");
+    await code.command("View: Focus Problems");
+    await code.see(".markers-panel .monaco-list-row", "invalid-line-range");
+    await code.open("Vault.sol");
+    await code.command("File: Revert File");
+    await code.command("View: Toggle Panel Visibility");
+  });
+});
