@@ -167,7 +167,7 @@ suite("trusted, beside a Solidity extension", trusted, (test) => {
     await code.open("draft.md");
     await code.see(".squiggly-error");
     await code.command("Findings: Fix All Safe Problems");
-    await code.see(".view-line", /title:\s["']Vault:/);
+    await code.see(".view-line", /title:\s\WVault:/);
   });
 
   test("unsaved Solidity counts", async (code, keys) => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use findings_syntax::{Finding, Problem, Span};
 use findings_workspace::settings::RuleLevel;
-use findings_workspace::{FileKind, FindingFile, Reads, Workspace};
+use findings_workspace::{FileKind, FindingFile, Reads, SourceFile, Workspace};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::rules::{self, meta};
@@ -39,6 +39,17 @@ pub fn check(ws: &Workspace, file: &FindingFile) -> Vec<Diagnostic> {
     suppression::apply(&file.document, &mut diagnostics);
     diagnostics.sort_by(|a, b| (a.span, b.level, a.rule).cmp(&(b.span, a.level, b.rule)));
     diagnostics.dedup();
+    diagnostics
+}
+
+/// The diagnostics of a source file.
+pub fn check_source(ws: &Workspace, file: &Arc<SourceFile>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for rule in rules::all() {
+        if let Check::Source(check) = rule.check {
+            run(ws, rule, Span::at(0), &mut diagnostics, |out| check(ws, file, out));
+        }
+    }
     diagnostics
 }
 

@@ -11,6 +11,6 @@ mod suppression;
 mod testing;
 
 pub use diagnostic::{Diagnostic, Fix, Level, Related};
-pub use engine::check;
+pub use engine::{check, check_source};
 pub use fixing::{Fixed, Safety, fix_all};
 pub use rule::{Check, Context, Rule, Sink};

@@ -1,9 +1,10 @@
 //! What a rule is, and what it is given.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use findings_syntax::{Finding, Span};
-use findings_workspace::{FindingFile, Workspace};
+use findings_workspace::{FindingFile, SourceFile, Workspace};
 
 use crate::{Diagnostic, Level};
 
@@ -34,6 +35,8 @@ pub enum Check {
     Document(fn(&Context, &mut Sink)),
     /// Runs once on each file of a report review.
     Review(fn(&Context, &mut Sink)),
+    /// Runs on a source file that is open in the editor; never on the command line.
+    Source(fn(&Workspace, &Arc<SourceFile>, &mut Sink)),
     /// The diagnostic is raised outside the rules, and is listed here for its page and its level.
     Elsewhere,
 }

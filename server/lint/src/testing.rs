@@ -3,7 +3,7 @@
 use findings_workspace::Snapshot;
 use findings_workspace::testing::Fixture;
 
-use crate::{Diagnostic, Rule, Safety, check, fix_all};
+use crate::{Diagnostic, Rule, Safety, check, check_source, fix_all};
 
 /// Checks that `rule` reports what the carets of `files` mark and nothing else, with LF and with
 /// CRLF, and that fixes settle. The words after the carets must occur in the message.
@@ -45,7 +45,11 @@ impl Case {
         let all = ws.documents().flat_map(|file| {
             check(&ws, file).into_iter().map(|found| (ws.name_of(&file.path), found))
         });
-        let all: Vec<_> = all.collect();
+        let mut all: Vec<_> = all.collect();
+        for file in ws.sources().iter() {
+            all.extend(check_source(&ws, file).into_iter().map(|found| (file.name.clone(), found)));
+        }
+        all.sort_by(|a, b| a.0.cmp(&b.0));
         assert!(all.iter().all(|(_, found)| found.rule != "internal-error"), "{all:#?}");
         all.into_iter().filter(|(_, found)| found.rule == self.rule).collect()
     }

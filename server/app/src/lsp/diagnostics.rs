@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use findings_lint::{Diagnostic, Level};
 use findings_syntax::Text;
-use findings_workspace::Workspace;
+use findings_workspace::{Workspace, paths};
 use tower_lsp::lsp_types::{self as lsp, DiagnosticSeverity};
 
 use super::state::State;
@@ -17,13 +17,19 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Nothing, for a file that is not a finding.
+/// Nothing, for a file that is neither a finding nor Solidity.
 pub fn of(ws: &Workspace, path: &Path) -> Arc<Checked> {
     ws.memo(path.to_owned(), |ws| match ws.document(path) {
         Some(file) => {
             Checked { text: file.text().clone(), diagnostics: findings_lint::check(ws, file) }
         }
-        None => Checked::default(),
+        None => match paths::is_solidity(path).then(|| ws.file_by_path(path)) {
+            Some(Ok(file)) => Checked {
+                text: file.text.clone(),
+                diagnostics: findings_lint::check_source(ws, &file),
+            },
+            _ => Checked::default(),
+        },
     })
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use findings_workspace::Snapshot;
+use findings_workspace::{Snapshot, paths};
 use tower_lsp::lsp_types::{self as lsp, notification::Notification};
 
 use super::diagnostics::{self, Checked};
@@ -204,8 +204,12 @@ pub fn current(state: &State, path: &Path) -> (Option<Snapshot>, Option<i32>, Ar
     drop(world);
     let checked = if settings.path == path {
         Arc::new(Checked { text: settings.text.clone(), diagnostics: settings.diagnostics() })
-    } else {
+    } else if paths::is_markdown(path) {
         diagnostics::of(&snapshot.workspace(), path)
+    } else {
+        // A source file is marked only while it is open.
+        let snapshot = version.and_then(|_| state.snapshot_for(path));
+        snapshot.map(|snapshot| diagnostics::of(&snapshot.workspace(), path)).unwrap_or_default()
     };
     (Some(snapshot), version, checked)
 }
