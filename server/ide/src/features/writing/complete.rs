@@ -1,5 +1,6 @@
 //! Completes keys, severities, types and headings.
 
+use findings_judge::criteria;
 use findings_syntax::{Edit, Finding, Holder, Span};
 
 use super::field_cursor::FieldCursor;
@@ -12,7 +13,7 @@ pub(super) fn completions(at: &At, finding: &Finding) -> Vec<Completion> {
         Some(FieldCursor::Key(span)) => keys(finding, span),
         Some(FieldCursor::Value(value)) => {
             let values = match value.key {
-                "severity" => severities(finding, value.span),
+                "severity" => severities(at, finding, value.span),
                 "type" => types(value.span),
                 _ => Vec::new(),
             };
@@ -29,7 +30,7 @@ pub(super) fn completions(at: &At, finding: &Finding) -> Vec<Completion> {
         }
         None if finding.fences.iter().any(|fence| fence.code.touches(at.offset())) => Vec::new(),
         None => severity_in_text(at, finding)
-            .map_or_else(|| headings(at, finding), |span| severities(finding, span)),
+            .map_or_else(|| headings(at, finding), |span| severities(at, finding, span)),
     }
 }
 
@@ -59,17 +60,20 @@ fn keys(finding: &Finding, span: Span) -> Vec<Completion> {
     KEYS.iter().enumerate().filter(|(_, (key, _))| is_wanted(key)).map(offer).collect()
 }
 
-fn severities(finding: &Finding, span: Span) -> Vec<Completion> {
-    let template = &finding.template;
+/// The words of the template's scale, for the severities that the finding's platform accepts.
+fn severities(at: &At, finding: &Finding, span: Span) -> Vec<Completion> {
+    let is_defined_here =
+        has_common_scale(&finding.template) && at.ws.settings().platform.is_none();
+    let criteria = (!is_defined_here).then(|| criteria::active(at.ws, finding).ok()).flatten();
     let offer = |(name, severity)| {
         let completion = Completion::new(CompletionKind::Value, span, name);
-        if has_common_scale(template) {
-            completion.documentation(glossary::severity(severity))
-        } else {
-            completion.detail(&template.label)
-        }
+        let Some(criteria) = &criteria else {
+            return Some(completion.documentation(glossary::severity(severity)));
+        };
+        let level = criteria.accepted().find(|level| level.severity == severity)?;
+        Some(completion.detail(&criteria.label).documentation(markdown::inline(&level.definition)))
     };
-    template.scale().map(offer).collect()
+    finding.template.scale().filter_map(offer).collect()
 }
 
 fn types(span: Span) -> Vec<Completion> {
@@ -127,6 +131,9 @@ fn headings(at: &At, finding: &Finding) -> Vec<Completion> {
 
 #[cfg(test)]
 mod tests {
+    use findings_workspace::testing::Fixture;
+
+    use super::*;
     use crate::testing::{completed_line, completion_labels};
 
     fn fields(lines: &str) -> String {
@@ -169,6 +176,39 @@ mod tests {
             completed_line("--- findings/a.md\n# T\n\n**Severity:** g$0\n", "Gas"),
             "**Severity:** Gas"
         );
+    }
+
+    #[test]
+    fn a_chosen_platform_narrows_the_scale() {
+        let files =
+            format!("--- findings.toml\nplatform = \"sherlock\"\n{}", fields("severity: $0"));
+        assert_eq!(completion_labels(&files), ["High", "Medium"]);
+    }
+
+    /// Editors drop a completion whose range leaves the cursor or its line.
+    #[test]
+    fn wherever_the_cursor_is_a_completion_replaces_text_around_it() {
+        let text = "---\ntitle: é\nseverity:\t'H\ntype:é # é\ncontext: [é.sol:, \"é\n  -é.sol#\n- \n---\n#é\n## PoC\n@é.sol: [[é\nSeverity:é";
+        let fixture = Fixture::with_newline(
+            &format!("--- é.sol\ncontract A {{}}\n--- findings/a.md\n{text}"),
+            "\r\n",
+        );
+        let (ws, path) = (fixture.workspace(), fixture.path("findings/a.md"));
+        let text = At::file(&ws, &path).unwrap().text;
+        let mut offered = 0;
+        for (offset, _) in text.char_indices().filter(|(_, it)| *it != '\n') {
+            let line = text.line_span(text.line_of(offset));
+            for completion in
+                crate::completions(&At::file(&ws, &path).unwrap().with_span(Span::at(offset)))
+            {
+                assert!(
+                    completion.edit.span.touches(offset) && line.covers(completion.edit.span),
+                    "at {offset}: {completion:?}"
+                );
+                offered += 1;
+            }
+        }
+        assert!(offered > 100);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use findings_syntax::{Finding, Role, Severity, Span};
 
 use super::wording::{Topic, Topics};
-use super::{advised_sections, takes_advice};
+use super::{advised_sections, is_code, takes_advice};
 use crate::{Check, Context, Level, Rule, Sink};
 
 pub(super) const MISSING_PRECONDITIONS: Rule = Rule {
@@ -75,10 +75,12 @@ fn leans_on_finding(_: &Context, finding: &Finding, out: &mut Sink) {
     for prose in
         finding.prose_in(finding.span).filter(|span| takes_advice(finding) && is_account(span))
     {
-        let link = finding
-            .wiki_links
+        let links = &finding.wiki_links
+            [finding.wiki_links.partition_point(|link| link.span.start < prose.start)..];
+        let link = links
             .iter()
-            .find(|link| prose.covers(link.span) && link.value.contains("findings/"));
+            .take_while(|link| prose.covers(link.span))
+            .find(|link| link.value.contains("findings/"));
         let pointer = other_id(finding, prose).or(link.map(|link| link.span));
         if let Some(span) = pointer.or_else(|| Topics::of(finding, prose).find(Topic::OtherFinding))
         {
@@ -95,7 +97,7 @@ fn leans_on_finding(_: &Context, finding: &Finding, out: &mut Sink) {
 fn other_id(finding: &Finding, prose: Span) -> Option<Span> {
     let text = finding.slice(prose);
     let is_apart =
-        |next: Option<char>| next.is_none_or(|it| !it.is_alphanumeric() && !"-_/".contains(it));
+        |next: Option<char>| next.is_none_or(|it| !it.is_alphanumeric() && !"-_/#=".contains(it));
     text.match_indices('-').find_map(|(dash, _)| {
         let before = text[..dash].strip_suffix(['C', 'H', 'M', 'L', 'I'])?;
         let after = text[dash + 1..].trim_start_matches(|it: char| it.is_ascii_digit());
@@ -105,13 +107,6 @@ fn other_id(finding: &Finding, prose: Span) -> Option<Span> {
         let is_id = id.len() == 4
             || (id.len() == 3
                 && ["see ", "See ", "in ", "finding ", "["].iter().any(|it| before.ends_with(it)));
-        let is_prose = || {
-            !finding
-                .code_spans
-                .iter()
-                .chain(finding.links.iter().map(|it| &it.url.span))
-                .any(|it| it.covers(span))
-        };
         let is_own = || {
             finding.id.as_ref().is_some_and(|own| own.value == id)
                 || finding.title_text().is_some_and(|it| it.contains(id))
@@ -120,7 +115,7 @@ fn other_id(finding: &Finding, prose: Span) -> Option<Span> {
             && is_apart(before.chars().next_back())
             && is_apart(after.chars().next())
             && !is_own()
-            && is_prose())
+            && !is_code(finding, span))
         .then_some(span)
     })
 }

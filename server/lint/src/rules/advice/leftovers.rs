@@ -2,7 +2,7 @@
 
 use findings_syntax::{Edit, Finding, Span};
 
-use super::takes_advice;
+use super::{is_code, takes_advice};
 use crate::{Check, Context, Level, Rule, Sink};
 
 pub(super) const LEFTOVER_PLACEHOLDER: Rule = Rule {
@@ -50,13 +50,9 @@ fn leftover_placeholder(_: &Context, finding: &Finding, out: &mut Sink) {
     let fields = finding.title.iter().map(|title| title.span).chain(kind);
     for prose in fields.chain(finding.prose_in(finding.span)) {
         let is_quoted = finding.text[..prose.start].trim_end_matches(' ').ends_with('>');
-        let is_code = |span: &Span| {
-            let after = finding.code_spans.partition_point(|code| code.start <= span.start);
-            finding.code_spans[..after].last().is_some_and(|code| code.meets(*span))
-        };
         let mut found =
             placeholders(finding.slice(prose)).map(|span| span.shifted(prose.start.cast_signed()));
-        if let Some(span) = found.find(|span| !is_quoted && !is_code(span)) {
+        if let Some(span) = found.find(|span| !is_quoted && !is_code(finding, *span)) {
             out.report(
                 span,
                 format!(
@@ -92,21 +88,22 @@ fn is_note(before: &str, after: &str) -> bool {
         (before.trim_end_matches([' ', '*', '_']), after.trim_start_matches([' ', '*', '_']));
     let starts_sentence = before.is_empty() || before.ends_with(['\n', '.', ':', '(', '|']);
     let ends_sentence = after.is_empty() || after.starts_with(['\r', '\n', '.']);
-    let names_comments = ["comment", "in ", "left", "note", "marker"]
-        .iter()
-        .any(|it| after.to_ascii_lowercase().starts_with(it));
+    let names_comments =
+        ["comment", "in ", "left", "note", "marker"].iter().any(|it| starts_with(after, it));
     is_word && ((starts_sentence && !names_comments) || (ends_sentence && before.ends_with(" is")))
 }
 
 /// The prompt that `text` starts with, such as `[describe the loss]`. A link's text is none.
 fn prompt(text: &str) -> Option<&str> {
     let head = &text[..text.floor_char_boundary(LONGEST_PROMPT)];
-    let inside = &head.as_bytes()[1..];
-    PROMPTS.iter().find(|it| {
-        inside.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it.as_bytes()))
-    })?;
+    PROMPTS.iter().find(|it| starts_with(&head[1..], it))?;
     let end = head.find([']', '>', '}', '\n']).filter(|&at| !head[at..].starts_with('\n'))? + 1;
     (!text[end..].starts_with(['(', '['])).then_some(&text[..end])
+}
+
+/// In any letter case.
+fn starts_with(text: &str, start: &str) -> bool {
+    text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
 }
 
 fn unused_section(_: &Context, finding: &Finding, out: &mut Sink) {

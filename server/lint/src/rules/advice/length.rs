@@ -2,7 +2,7 @@
 
 use findings_syntax::{BlockKind, Fence, Finding, Role, Span};
 
-use super::advised_sections;
+use super::{advised_sections, takes_advice};
 use crate::{Check, Context, Level, Rule, Sink};
 
 pub(super) const LONG_DESCRIPTION: Rule = Rule {
@@ -104,9 +104,9 @@ fn rewrite_in_recommendation(_: &Context, finding: &Finding, out: &mut Sink) {
 }
 
 fn closed_fences(finding: &Finding, role: Role) -> impl Iterator<Item = &Fence> {
-    advised_sections(finding, role)
-        .flat_map(|section| finding.fences_in(section.span))
-        .filter(|fence| fence.closed)
+    let is_inside =
+        move |fence: &&Fence| fence.closed && finding.role_at(fence.span.start) == Some(role);
+    finding.fences.iter().filter(move |fence| takes_advice(finding) && is_inside(fence))
 }
 
 fn opener(finding: &Finding, fence: &Fence) -> Span {

@@ -8,7 +8,7 @@ mod references;
 mod title;
 mod wording;
 
-use findings_syntax::{Finding, Role, Section};
+use findings_syntax::{Finding, Role, Section, Span};
 
 use crate::Rule;
 
@@ -35,6 +35,12 @@ fn takes_advice(finding: &Finding) -> bool {
 /// The format's own sections of that role that hold something, if the finding takes advice.
 fn advised_sections(finding: &Finding, role: Role) -> impl Iterator<Item = &Section> {
     finding.sections_of(role).filter(|section| section.slot.is_some() && takes_advice(finding))
+}
+
+/// Whether `span` starts between backticks.
+fn is_code(finding: &Finding, span: Span) -> bool {
+    let after = finding.code_spans.partition_point(|code| code.start <= span.start);
+    finding.code_spans[..after].last().is_some_and(|code| code.meets(span))
 }
 
 /// A finding whose frontmatter is followed by `body`.
