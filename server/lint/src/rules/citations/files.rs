@@ -35,7 +35,8 @@ fn missing_file(ctx: &Context, finding: &Finding, out: &mut Sink) {
         let Resolution::Missing { what, certain } = ctx.resolve(finding, citation) else {
             continue;
         };
-        let is_claim = citation.origin == Origin::Context || citation.link.is_some();
+        let is_our_link = citation.link.is_some() && holds_code_like(ctx, &path.value);
+        let is_claim = citation.origin == Origin::Context || is_our_link;
         let level = match what {
             Absent::Symbol(_) => None,
             _ if is_claim => Some(Level::Error),
@@ -209,6 +210,10 @@ mod tests {
             &format!("--- findings.toml\nrepository = \"https://github.com/o/r\"\n{CODE}{link}"),
         )
         .fixed("blob/main/src/Vault.sol#L1");
+        case(
+            &MISSING_FILE,
+            "--- findings.toml\nrepository = \"https://github.com/o/r\"\n--- findings/a.md\nhttps://github.com/o/r/blob/main/src/Vault.sol#L1",
+        );
     }
 
     #[test]
