@@ -4,9 +4,10 @@
 //! reads objects is run: nothing that looks at the working tree or the index (filters, monitors),
 //! and nothing may fetch (transports, helpers).
 
-use std::io;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 use findings_syntax::{MAX_DOCUMENT, encoding};
 use findings_workspace::{HistoryError, Tree};
@@ -57,10 +58,16 @@ impl<'a> Git<'a> {
     }
 
     pub fn blob(&self, id: &str) -> Result<String, HistoryError> {
-        let bytes = self.run(&["cat-file", "blob", id])?;
-        if bytes.len() > MAX_DOCUMENT {
-            return Err(HistoryError::Failed("the file is too large at that commit".to_owned()));
-        }
+        // One process serves all the files of a commit; one for each would take seconds.
+        static LAST_USED: Mutex<Option<BlobReader>> = Mutex::new(None);
+        let mut kept = LAST_USED.lock().unwrap_or_else(PoisonError::into_inner);
+        let running = kept.take().filter(|reader| reader.folder == self.folder);
+        // A reader may have outlived its repository, so only a new one's failure counts.
+        let (reader, bytes) = match running.map(|reader| reader.read(id)) {
+            Some(Ok(read)) => read,
+            _ => BlobReader::start(self).and_then(|reader| reader.read(id)).map_err(failure)?,
+        };
+        *kept = Some(reader);
         encoding::decode(bytes)
             .map(|(text, _)| text)
             .map_err(|error| HistoryError::Failed(format!("the file {error}")))
@@ -81,6 +88,15 @@ impl<'a> Git<'a> {
     }
 
     fn run(&self, arguments: &[&str]) -> Result<Vec<u8>, HistoryError> {
+        let output = self.command(arguments).output().map_err(failure)?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        Err(HistoryError::Failed(complaint.lines().next().unwrap_or_default().to_owned()))
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut git = Command::new("git");
         git.args([
             "--no-pager",
@@ -99,18 +115,61 @@ impl<'a> Git<'a> {
         ]);
         // Inside a git hook these point at the hook's repository, whichever folder is asked about.
         git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-        match git.output() {
-            Ok(output) if output.status.success() => Ok(output.stdout),
-            Ok(output) => Err(HistoryError::Failed(
-                String::from_utf8_lossy(&output.stderr)
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned(),
-            )),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(HistoryError::NoGit),
-            Err(error) => Err(HistoryError::Failed(error.to_string())),
+        git
+    }
+}
+
+fn failure(error: io::Error) -> HistoryError {
+    match error.kind() {
+        io::ErrorKind::NotFound => HistoryError::NoGit,
+        _ => HistoryError::Failed(error.to_string()),
+    }
+}
+
+/// A running `git cat-file --batch`, which gives objects as they are stored, with no filter.
+struct BlobReader {
+    folder: PathBuf,
+    process: Child,
+}
+
+impl BlobReader {
+    fn start(git: &Git) -> io::Result<Self> {
+        let mut command = git.command(&["cat-file", "--batch"]);
+        let process =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        Ok(Self { folder: git.folder.to_owned(), process })
+    }
+
+    /// After a failure the stream is in no known state, so the reader is given back only on success.
+    fn read(mut self, id: &str) -> io::Result<(Self, Vec<u8>)> {
+        let pipes = self.process.stdin.as_mut().zip(self.process.stdout.as_mut());
+        let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        input.write_all(format!("{id}\n").as_bytes())?;
+        let (mut output, mut header) = (BufReader::new(output), String::new());
+        output.read_line(&mut header)?;
+        let size = header
+            .trim_end()
+            .rsplit_once(" blob ")
+            .and_then(|(_, size)| size.parse::<usize>().ok());
+        let size = size.ok_or_else(|| {
+            io::Error::other("this clone lacks the file at that commit; make a full clone")
+        })?;
+        if size > MAX_DOCUMENT {
+            return Err(io::Error::other("the file is too large at that commit"));
         }
+        // A line feed follows the contents.
+        let mut bytes = vec![0; size + 1];
+        output.read_exact(&mut bytes)?;
+        bytes.pop();
+        Ok((self, bytes))
+    }
+}
+
+impl Drop for BlobReader {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 

@@ -1,14 +1,29 @@
 //! From a citation to the code that it means. Doubt is an answer: what cannot be told is
 //! `Unknown`, and what is only likely is not `certain`.
 
+mod citing;
+mod names;
 mod path;
+mod quotation;
+mod reference;
+mod stance;
+mod symbol;
+mod tags;
 
 use std::sync::Arc;
 
-use findings_syntax::{Citation, Finding, Lines, Origin, RepoLink};
+use findings_syntax::{Citation, Finding, Lines, RepoLink};
 
+pub use self::citing::{Citing, is_place};
+pub use self::names::{Name, NameVerdict, UnknownName};
 pub use self::path::PathMatch;
-use crate::{HistoryError, Member, ReadError, SourceFile, Symbol, Workspace, paths};
+pub use self::quotation::{Difference, Quotation};
+pub use self::reference::{Reference, Registry, RegistryEntry};
+pub use self::tags::Tag;
+use crate::{HistoryError, ReadError, SourceFile, Workspace, paths};
+
+/// The most cited files of one finding that its names and its code are first looked for in.
+const MOST_CITED_FILES: usize = 12;
 
 #[derive(Clone, Debug)]
 pub enum Resolution {
@@ -70,7 +85,22 @@ impl Resolution {
     }
 }
 
+impl Pin {
+    /// The commit that was read; `None` for the working copy.
+    pub fn commit(&self) -> Option<&str> {
+        match self {
+            Self::Read { commit } => Some(commit),
+            _ => None,
+        }
+    }
+}
+
 impl Located {
+    /// As it is cited: `src/Vault.sol:12-20`.
+    pub fn label(&self) -> String {
+        label(&self.file, self.lines)
+    }
+
     /// The lines, if they run forward and all exist.
     pub fn valid_lines(&self) -> Option<Lines> {
         self.lines.filter(|lines| {
@@ -79,6 +109,10 @@ impl Located {
                 && lines.last <= self.file.text.line_count()
         })
     }
+}
+
+pub(crate) fn label(file: &SourceFile, lines: Option<Lines>) -> String {
+    lines.map_or_else(|| file.name.clone(), |lines| format!("{}:{lines}", file.name))
 }
 
 impl Workspace<'_> {
@@ -91,7 +125,7 @@ impl Workspace<'_> {
 
     /// What `citation` refers to if its lines are those of `pin`, or of the working copy.
     pub fn resolve_at(&self, citation: &Citation, pin: Option<&str>) -> Resolution {
-        let Some(path) = &citation.path else { return self.resolve_name(citation) };
+        let Some(path) = &citation.path else { return self.resolve_name(citation, pin) };
         let resolution = match &citation.link {
             Some(link) => self.resolve_link(link, &path.value, pin),
             None => self.resolve_path(&path.value, pin),
@@ -108,14 +142,37 @@ impl Workspace<'_> {
         }
     }
 
+    /// The citations of `finding` that give lines which exist, each with its code.
+    pub fn cited_lines<'f>(
+        &self,
+        finding: &'f Finding,
+    ) -> impl Iterator<Item = (&'f Citation, Located)> {
+        finding.citations.iter().filter(|citation| citation.lines.is_some()).filter_map(
+            |citation| {
+                let located = self.resolve(finding, citation).located()?;
+                located.valid_lines().map(|_| (citation, located))
+            },
+        )
+    }
+
+    /// The first few Solidity files that `finding` cites by their paths, each version once.
+    pub fn cited_files(&self, finding: &Finding) -> Vec<Located> {
+        let mut files: Vec<Located> = Vec::new();
+        let by_path = finding.citations.iter().filter(|citation| citation.path.is_some());
+        for located in by_path.filter_map(|citation| self.resolve(finding, citation).located()) {
+            let is_new = files.iter().all(|seen| !Arc::ptr_eq(&seen.file, &located.file));
+            if is_new && files.len() < MOST_CITED_FILES && paths::is_solidity(&located.file.name) {
+                files.push(Located { lines: None, ..located });
+            }
+        }
+        files
+    }
+
     fn resolve_link(&self, link: &RepoLink, path: &str, pin: Option<&str>) -> Resolution {
-        let remote = format!("{}/{}", link.host, link.repository);
-        let repositories =
-            std::iter::once("").chain(self.listing().repositories.iter().map(String::as_str));
-        let mut ours = repositories.filter(|folder| {
-            self.remotes(folder).iter().any(|own| own.eq_ignore_ascii_case(&remote))
-        });
-        let repository = ours.next_back();
+        if link.repository.is_empty() {
+            return Resolution::External;
+        }
+        let repository = self.repository_of_link(link);
         // A branch's name may hold a `/`, and the root may be a folder inside the repository.
         let root_name = self.root().file_name().unwrap_or_default().to_string_lossy();
         let below_root = path.split_once(&format!("{root_name}/")).map(|(_, rest)| rest);
@@ -154,8 +211,16 @@ impl Workspace<'_> {
                     Err(why) => unreadable = Some(why),
                 },
                 Ok(several @ PathMatch::Several(_)) => found = several,
-                // An untracked file or a submodule's is found in the working copy alone.
-                Ok(_) => {}
+                // The file may have been renamed since. If not, it is untracked or a submodule's,
+                // and is found in the working copy alone.
+                Ok(_) => {
+                    if let PathMatch::One(name) = &found
+                        && let Some(old) = self.counterpart(name, None, pin)
+                        && let Ok(Some(located)) = self.read_pinned(revision, &old.name)
+                    {
+                        return Resolution::Found(located);
+                    }
+                }
                 Err(why) => unreadable = Some(why),
             }
         }
@@ -186,73 +251,10 @@ impl Workspace<'_> {
     }
 
     fn read_pinned(&self, revision: &str, name: &str) -> Result<Option<Located>, HistoryError> {
-        let commit = self.tree(self.listing().repository_of(name), revision)?.commit.clone();
+        let commit = self.commit_of(name, revision)?;
         let file = self.file_at(revision, name)?;
         Ok(file.map(|file| Located { file, lines: None, pin: Pin::Read { commit }, certain: true }))
     }
-
-    /// `path:symbol`. A member that the file's contract inherits counts.
-    fn find_in(&self, located: Located, symbol: &str, origin: Origin) -> Resolution {
-        let outline = located.file.outline();
-        if let Some(declaration) =
-            outline.declarations.iter().find(|found| found.name.value == symbol)
-        {
-            return Resolution::Found(Located { lines: Some(declaration.lines), ..located });
-        }
-        let mut is_missing = paths::is_solidity(&located.file.name) && !outline.has_errors;
-        for (index, _) in
-            outline.declarations.iter().enumerate().filter(|(_, found)| found.kind.is_contract())
-        {
-            match self.member(&Symbol { file: located.file.clone(), index }, symbol) {
-                Member::Found(member) => return found_symbol(&member),
-                Member::Missing => {}
-                Member::Unknown => is_missing = false,
-            }
-        }
-        if is_missing && !located.file.text.contains(symbol) {
-            Resolution::Missing {
-                what: Absent::Symbol(located.file),
-                certain: located.certain && origin == Origin::Context,
-            }
-        } else {
-            Resolution::Found(located)
-        }
-    }
-
-    /// `Contract::symbol`, in the working copy.
-    fn resolve_name(&self, citation: &Citation) -> Resolution {
-        let (Some(contract), Some(symbol)) = (&citation.contract, &citation.symbol) else {
-            return Resolution::Unknown;
-        };
-        let contracts = self.contracts_named(&contract.value);
-        let answers: Vec<Member> =
-            contracts.iter().map(|contract| self.member(contract, &symbol.value)).collect();
-        let mut found: Vec<&Symbol> = answers
-            .iter()
-            .filter_map(|answer| match answer {
-                Member::Found(symbol) => Some(symbol),
-                _ => None,
-            })
-            .collect();
-        found.dedup_by_key(|symbol| symbol.file.name.clone());
-        match (found.as_slice(), contracts.first()) {
-            ([only], _) => found_symbol(only),
-            ([_, ..], _) => {
-                Resolution::Ambiguous(found.iter().map(|symbol| symbol.file.name.clone()).collect())
-            }
-            ([], Some(contract))
-                if answers.iter().all(|answer| matches!(answer, Member::Missing)) =>
-            {
-                Resolution::Missing { what: Absent::Symbol(contract.file.clone()), certain: false }
-            }
-            ([], _) => Resolution::Unknown,
-        }
-    }
-}
-
-fn found_symbol(symbol: &Symbol) -> Resolution {
-    let lines = Some(symbol.declaration().lines);
-    Resolution::Found(Located { file: symbol.file.clone(), lines, pin: Pin::None, certain: true })
 }
 
 #[cfg(test)]

@@ -1,7 +1,172 @@
-//! The `names` feature.
+//! The Solidity names and the registry ids in a finding's text.
 
-use crate::Feature;
+mod complete;
+mod registry;
+
+use findings_syntax::solidity::Kind;
+use findings_syntax::{Finding, Span};
+use findings_workspace::{Symbol, split_words};
+
+use crate::{At, Completion, Feature, Hover, Target, markdown};
+
+/// The most declarations of one name that a hover shows.
+const MOST_SHOWN: usize = 3;
 
 pub(crate) struct Names;
 
-impl Feature for Names {}
+impl Feature for Names {
+    fn hover(&self, at: &At) -> Option<Hover> {
+        let (_, finding) = at.finding()?;
+        registry::hover(at, finding).or_else(|| {
+            let (span, symbols) = symbols_at(at, finding)?;
+            let mut parts: Vec<String> = symbols.iter().take(MOST_SHOWN).map(describe).collect();
+            parts.extend(
+                (symbols.len() > MOST_SHOWN)
+                    .then(|| format!("And {} more.", symbols.len() - MOST_SHOWN)),
+            );
+            Some(Hover { span, markdown: parts.join("\n\n") })
+        })
+    }
+
+    fn completions(&self, at: &At) -> Vec<Completion> {
+        let Some((_, finding)) = at.finding() else { return Vec::new() };
+        registry::completions(at).or_else(|| complete::completions(at, finding)).unwrap_or_default()
+    }
+
+    fn definition(&self, at: &At) -> Vec<Target> {
+        let symbols = at.finding().and_then(|(_, finding)| symbols_at(at, finding));
+        let target = |symbol: &Symbol| Target {
+            path: symbol.file.path.clone(),
+            text: symbol.file.text.clone(),
+            span: symbol.declaration().name.span,
+        };
+        symbols.iter().flat_map(|(_, symbols)| symbols).map(target).collect()
+    }
+}
+
+/// The name in backticks at the cursor and its declarations; those in cited files, if there are any.
+fn symbols_at(at: &At, finding: &Finding) -> Option<(Span, Vec<Symbol>)> {
+    let code = finding
+        .code_spans
+        .iter()
+        .find(|span| span.touches(at.offset()))
+        .filter(|_| finding.citation_at(at.offset()).is_none())?;
+    let name = split_words(finding.slice(*code))
+        .find(|word| finding.text.span_of(word).touches(at.offset()))?;
+    let mut symbols: Vec<Symbol> =
+        cited_symbols(at, finding).filter(|symbol| symbol.name() == name).collect();
+    if symbols.iter().all(is_in_interface) {
+        symbols = at.ws.declarations_named(name);
+    }
+    if !symbols.iter().all(is_in_interface) {
+        symbols.retain(|symbol| !is_in_interface(symbol));
+    }
+    (!symbols.is_empty()).then(|| (finding.text.span_of(name), symbols))
+}
+
+/// What the files that `finding` cites declare in the working copy.
+fn cited_symbols(at: &At, finding: &Finding) -> impl Iterator<Item = Symbol> + use<> {
+    let mut files: Vec<_> = at
+        .ws
+        .cited_files(finding)
+        .iter()
+        .filter_map(|located| Some(at.ws.place_now(located)?.file))
+        .collect();
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.dedup_by(|a, b| a.name == b.name);
+    files.into_iter().flat_map(|file| Symbol::all_in(&file))
+}
+
+fn is_in_interface(symbol: &Symbol) -> bool {
+    symbol.declaration().kind.is_callable()
+        && symbol
+            .file
+            .outline()
+            .parent_of(symbol.declaration())
+            .is_some_and(|parent| parent.kind == Kind::Interface)
+}
+
+/// Its place, and its signature under its comment.
+fn describe(symbol: &Symbol) -> String {
+    let (declaration, text) = (symbol.declaration(), &symbol.file.text);
+    let is_comment = |line: &usize| {
+        ["//", "/*", "*"].iter().any(|start| text.line(*line).trim_start().starts_with(start))
+    };
+    let top = (1..declaration.lines.first).rev().take(12).take_while(is_comment).last();
+    let shown = if declaration.kind.is_contract() || declaration.kind.is_callable() {
+        declaration.header
+    } else {
+        declaration.span
+    };
+    let start = text.line_start(top.unwrap_or(declaration.lines.first));
+    let start = if top.is_some() || text.trim(Span::new(start, shown.start)).is_empty() {
+        start
+    } else {
+        shown.start
+    };
+    let code = super::source::dedented(text.slice(Span::new(start, shown.end)));
+    let name = markdown::code(&symbol.file.outline().qualified_name(declaration));
+    format!(
+        "{name} in {}\n\n{}",
+        markdown::code(&format!("{}:{}", symbol.file.name, declaration.lines)),
+        markdown::fence("solidity", &code)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{ask, completed_line, completion_labels, hover};
+
+    const CODE: &str = "--- src/Vault.sol
+contract Vault is Base {
+    /// Pays out.
+    function withdraw(uint256 shares) external { burn(); }
+}
+--- src/Base.sol
+contract Base { uint256 withdrawalFee; function pause() external {} }
+--- src/Queue.sol
+contract Queue { function withdraw() external {} }
+--- test/A.t.sol
+contract A { function withdrawTest() external {} }
+--- findings/a.md
+# Shares are lost
+";
+
+    #[test]
+    fn a_name_shows_its_declaration_in_the_cited_file() {
+        let files = format!("{CODE}In src/Vault.sol:3, `with$0draw()` burns.");
+        assert_eq!(
+            hover(&files),
+            "`Vault.withdraw` in `src/Vault.sol:3`\n\n```solidity\n/// Pays out.\nfunction withdraw(uint256 shares) external\n```"
+        );
+        assert_eq!(ask(&format!("{CODE}`with$0draw()` burns."), crate::definition).len(), 2);
+        assert_eq!(hover(&format!("{CODE}They with$0draw.")), "");
+    }
+
+    #[test]
+    fn names_complete_only_inside_backticks() {
+        assert_eq!(
+            completion_labels(&format!("{CODE}See src/Vault.sol:3 and `withd$0")),
+            ["withdraw", "withdrawalFee"]
+        );
+        assert_eq!(
+            completed_line(&format!("{CODE}Call `Vault.pa$0x()`."), "pause"),
+            "Call `Vault.pause()`."
+        );
+        assert_eq!(completion_labels(&format!("{CODE}`Queue::$0`")), ["withdraw"]);
+        assert!(completion_labels(&format!("{CODE}`a` withd$0")).is_empty());
+        assert!(completion_labels(&format!("{CODE}```\n`withd$0\n```")).is_empty());
+    }
+
+    #[test]
+    fn an_id_shows_its_entry_and_completes() {
+        assert!(hover(&format!("{CODE}See SWC-1$007.")).starts_with("**SWC-107: Reentrancy**"));
+        assert!(
+            hover(&format!("{CODE}OWASP SC0$01.")).contains("SC01:2025: Improper Access Control")
+        );
+        assert_eq!(
+            completed_line(&format!("{CODE}See SWC-$0"), "SWC-107: Reentrancy"),
+            "See SWC-107: Reentrancy"
+        );
+    }
+}

@@ -1,7 +1,198 @@
-//! The `source` feature.
+//! Between the code and its findings: what the Solidity side shows, and quoting code into a finding.
+//! Solidity's own diagnostics and navigation are left to its own server.
 
-use crate::Feature;
+mod snippets;
+mod writing_up;
+
+use findings_syntax::{Finding, Lines, Span};
+use findings_workspace::{Citing, SourceFile, Tag, Workspace};
+
+pub(crate) use self::snippets::dedented;
+pub use self::writing_up::{
+    add_to_finding, finding_from_selection, finding_from_tag, permalink, selected_lines,
+    working_title,
+};
+use crate::{Action, At, Feature, Hover, Invocation, Lens, Listed, Target, markdown};
+
+pub const ADD_TO_FINDING: &str = "findings.addToFinding";
+pub const PERMALINK: &str = "findings.permalink";
+/// Lists the findings that cite the lines of its range.
+pub const CITING: &str = "findings.citing";
+pub const NEW_FROM_TAG: &str = "findings.newFromTag";
+
+/// The most findings that a hover lists.
+const MOST_LISTED: usize = 12;
 
 pub(crate) struct Source;
 
-impl Feature for Source {}
+impl Feature for Source {
+    fn hover(&self, at: &At) -> Option<Hover> {
+        let citing = Some(citing_at(at)).filter(|citing| !citing.is_empty())?;
+        let row = |citing: &Citing| {
+            format!(
+                "- {} ({})",
+                markdown::inline(&heading(citing.finding)),
+                markdown::code(&at.ws.name_of(&citing.file.path))
+            )
+        };
+        let mut rows: Vec<String> = citing.iter().take(MOST_LISTED).map(row).collect();
+        rows.extend(
+            (citing.len() > MOST_LISTED)
+                .then(|| format!("- and {} more", citing.len() - MOST_LISTED)),
+        );
+        Some(Hover {
+            span: at.text.trim(at.text.line_span(at.text.line_of(at.offset()))),
+            markdown: format!("Cited by:\n\n{}", rows.join("\n")),
+        })
+    }
+
+    fn references(&self, at: &At) -> Vec<Target> {
+        citing_at(at).iter().map(target).collect()
+    }
+
+    fn actions(&self, at: &At) -> Vec<Action> {
+        let Some(source) = &at.source else { return snippets::actions(at) };
+        let mut actions = Vec::new();
+        if let Some(tag) = tag_at(at).filter(|tag| tag.written_up.is_empty()) {
+            actions.push(Action::quick_fix(
+                "Write up this tag as a finding",
+                finding_from_tag(at.ws, source, &tag),
+            ));
+        }
+        // With a bare cursor these would light up every line of the code.
+        if !at.span.is_empty() {
+            let lines = selected_lines(at);
+            actions.push(Action::refactor(
+                "New finding from here",
+                finding_from_selection(at.ws, source, lines, &working_title(source, lines)),
+            ));
+            if at.ws.findings().next().is_some() {
+                actions.push(Action::refactor(
+                    "Add to a finding…",
+                    Invocation::new(ADD_TO_FINDING, at.span),
+                ));
+            }
+            actions.push(Action::refactor("Copy permalink", Invocation::new(PERMALINK, at.span)));
+        }
+        actions
+    }
+
+    fn lenses(&self, at: &At) -> Vec<Lens> {
+        let Some(source) = &at.source else { return Vec::new() };
+        let citing = at.ws.citing(&source.name);
+        let cited = citing.chunk_by(|a, b| a.lines.first == b.lines.first).map(|group| {
+            let span = at.text.trim(at.text.line_span(group[0].lines.first));
+            let title = match distinct(group.to_vec()).as_slice() {
+                [only] => heading(only.finding),
+                several => format!("{} findings", several.len()),
+            };
+            Lens { span, title, invocation: Invocation::new(CITING, span).with("starting", true) }
+        });
+        let open = at.ws.tags(source).into_iter().filter(Tag::is_open);
+        cited
+            .chain(open.map(|tag| Lens {
+                span: tag.span,
+                title: "Write up as a finding".to_owned(),
+                invocation: Invocation::new(NEW_FROM_TAG, tag.span),
+            }))
+            .collect()
+    }
+}
+
+/// The findings that cite the line at `at`; only those whose range starts there, if `starting`.
+pub fn findings_at(at: &At, starting: bool) -> Vec<Listed> {
+    let line = at.text.line_of(at.offset());
+    let citing = distinct(
+        citations_at(at)
+            .into_iter()
+            .filter(|citing| !starting || citing.lines.first == line)
+            .collect(),
+    );
+    citing
+        .iter()
+        .map(|citing| Listed {
+            label: heading(citing.finding),
+            detail: Some(at.ws.name_of(&citing.file.path)),
+            target: target(citing),
+        })
+        .collect()
+}
+
+/// Every tag of the audit, those that wait for a finding first.
+pub fn tags(ws: &Workspace) -> Vec<Listed> {
+    let listed = |file: &SourceFile, tag: Tag| {
+        let detail = format!(
+            "{} · {}:{}",
+            tag.status().replace('-', " "),
+            file.name,
+            file.text.line_of(tag.span.start)
+        );
+        let target = Target { path: file.path.clone(), text: file.text.clone(), span: tag.span };
+        (
+            !tag.is_open(),
+            Listed { label: file.text.slice(tag.span).to_owned(), detail: Some(detail), target },
+        )
+    };
+    let mut all: Vec<_> = ws
+        .sources()
+        .iter()
+        .flat_map(|file| ws.tags(file).into_iter().map(|tag| listed(file, tag)))
+        .collect();
+    all.sort_by_key(|(is_done, _)| *is_done);
+    all.into_iter().map(|(_, listed)| listed).collect()
+}
+
+/// The tag on the line at `at`.
+pub fn tag_at<'a>(at: &At<'a>) -> Option<Tag<'a>> {
+    let line = at.text.line_span(at.text.line_of(at.offset()));
+    let source = at.source.as_ref().filter(|_| at.text.slice(line).contains("@audit"))?;
+    at.ws.tags(source).into_iter().find(|tag| line.covers(Span::at(tag.span.start)))
+}
+
+/// `High: Theft of deposits`.
+pub fn heading(finding: &Finding) -> String {
+    let mark = finding
+        .id
+        .as_ref()
+        .map(|id| id.value.as_str())
+        .or(finding.severity().map(|severity| severity.name()));
+    format!(
+        "{}{}",
+        mark.map(|mark| format!("{mark}: ")).unwrap_or_default(),
+        finding.title_text().unwrap_or("(no title)")
+    )
+}
+
+fn citations_at<'a>(at: &At<'a>) -> Vec<Citing<'a>> {
+    let line = Lines::one(at.text.line_of(at.offset()));
+    at.source
+        .iter()
+        .flat_map(|source| at.ws.citing(&source.name))
+        .filter(|citing| citing.lines.overlaps(line))
+        .collect()
+}
+
+fn citing_at<'a>(at: &At<'a>) -> Vec<Citing<'a>> {
+    distinct(citations_at(at))
+}
+
+/// One citation of each finding, the most severe first.
+fn distinct(mut citing: Vec<Citing>) -> Vec<Citing> {
+    citing.sort_by_key(|citing| {
+        (
+            citing.finding.severity().is_none(),
+            citing.finding.severity(),
+            &citing.file.path,
+            citing.citation.span,
+        )
+    });
+    citing.dedup_by(|a, b| std::ptr::eq(a.finding, b.finding));
+    citing
+}
+
+fn target(citing: &Citing) -> Target {
+    Target { span: citing.citation.span, ..Target::finding(citing.file, citing.finding) }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,5 +1,18 @@
-//! The `evidence` rules.
+//! What a finding says of the code, checked against the code.
+
+mod lines;
+mod out_of_scope;
+mod stale_snippet;
+mod unknown_name;
+mod unknown_reference;
 
 use crate::Rule;
 
-pub(super) const RULES: &[Rule] = &[];
+pub(super) const RULES: &[Rule] = &[
+    unknown_name::RULE,
+    stale_snippet::RULE,
+    lines::MISPLACED_LINES,
+    lines::EMPTY_RANGE,
+    out_of_scope::RULE,
+    unknown_reference::RULE,
+];

@@ -1,0 +1,114 @@
+//! Updates the findings that cite a file which is being renamed.
+
+use std::path::Path;
+
+use findings_syntax::{Citation, Edit, Finding, Origin, yaml};
+use findings_workspace::{Change, PathMatch, Resolution, Workspace, paths};
+
+pub(super) fn follow(ws: &Workspace, renames: &[(&Path, &Path)]) -> Change {
+    let name = |path: &Path| paths::name_under(ws.root(), path);
+    let renames: Vec<(String, String)> =
+        renames.iter().filter_map(|(from, to)| name(from).zip(name(to))).collect();
+    let new_name = |old: &str| {
+        renames.iter().find_map(|(from, to)| {
+            if old == from {
+                Some(to.clone())
+            } else {
+                Some(paths::join(to, paths::under(from, old)?))
+            }
+        })
+    };
+    ws.documents().fold(Change::default(), |change, file| {
+        let edits =
+            file.findings().flat_map(|(_, finding)| edits(ws, finding, &new_name)).collect();
+        change.edit(&file.path, file.text(), edits)
+    })
+}
+
+fn edits(
+    ws: &Workspace,
+    finding: &Finding,
+    new_name: &dyn Fn(&str) -> Option<String>,
+) -> Vec<Edit> {
+    // A link to a commit stays right: the file keeps its old name there.
+    let may_move = |citation: &&Citation| {
+        citation.path.is_some() && citation.link.as_ref().is_none_or(|link| link.commit().is_none())
+    };
+    let cited = finding.citations.iter().filter(may_move).filter_map(|citation| {
+        let old = match ws.resolve_at(citation, None) {
+            Resolution::Found(located) => located.file.name.clone(),
+            Resolution::Opaque { name, .. } => name,
+            _ => return None,
+        };
+        Some(quoted(finding, citation, ws.repath(citation, &old, &new_name(&old)?)?))
+    });
+    let proofs = finding.poc_paths.iter().filter_map(|path| match ws.find_path(&path.value) {
+        PathMatch::One(old) => Some(Edit::replace(path.span, new_name(&old)?)),
+        _ => None,
+    });
+    // A proof's path may be a citation too.
+    let mut edits: Vec<Edit> = proofs.chain(cited).collect();
+    edits.sort_by_key(|edit| edit.span.end);
+    edits.dedup_by(|next, kept| next.span.meets(kept.span));
+    edits
+}
+
+/// A new name may need quotes in YAML.
+fn quoted(finding: &Finding, citation: &Citation, edit: Edit) -> Edit {
+    let mut entries = finding.field("context").into_iter().flat_map(|field| field.value.scalars());
+    match entries.find(|entry| citation.origin == Origin::Context && entry.span.covers(edit.span)) {
+        Some(entry) if yaml::quote(&edit.text) != edit.text => {
+            let text = &finding.text;
+            let whole = [
+                &text[entry.span.start..edit.span.start],
+                &edit.text,
+                &text[edit.span.end..entry.span.end],
+            ]
+            .concat();
+            Edit::replace(entry.outer, yaml::quote(&whole))
+        }
+        _ => edit,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use findings_workspace::testing::Fixture;
+
+    const FILES: &str =
+        "--- app/foundry.toml\n--- app/src/Vault.sol\none\n--- app/test/A.t.sol\n--- findings/a.md
+---
+context:
+  - app/src/Vault.sol:1
+---
+src/Vault.sol#L1, `Vault.sol`, https://github.com/o/r/blob/abc1234/src/Vault.sol
+## Proof of Concept
+@app/test/A.t.sol
+";
+
+    fn after(from: &str, to: &str) -> String {
+        let fixture = Fixture::new(FILES);
+        let mut snapshot = fixture.snapshot.clone();
+        snapshot.simulate(&crate::renamed(
+            &fixture.workspace(),
+            &[(&fixture.path(from), &fixture.path(to))],
+        ));
+        snapshot.workspace().file("findings/a.md").unwrap().text.to_string()
+    }
+
+    #[test]
+    fn each_path_stays_as_short_as_it_was() {
+        let text = after("app/src/Vault.sol", "app/src/core/Pool.sol");
+        assert!(text.contains("- app/src/core/Pool.sol:1\n---\nsrc/core/Pool.sol#L1, `Pool.sol`, https://github.com/o/r/blob/abc1234/src/Vault.sol\n"), "{text}");
+    }
+
+    #[test]
+    fn a_folder_takes_its_files_along() {
+        let text = after("app", "@v2");
+        assert!(
+            text.contains("@v2/src/Vault.sol:1\"\n---\n@v2/src/Vault.sol#L1, `Vault.sol`")
+                && text.ends_with("@@v2/test/A.t.sol\n"),
+            "{text}"
+        );
+    }
+}

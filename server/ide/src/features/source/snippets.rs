@@ -1,0 +1,121 @@
+//! Quotes cited lines into a finding, and cites the lines that it quotes.
+
+use findings_syntax::{BlockKind, Edit, Finding, Origin, Role, Span};
+use findings_workspace::{Change, Located, Pin};
+
+use crate::{Action, At, markdown};
+
+pub(super) fn actions(at: &At) -> Vec<Action> {
+    let Some((file, finding)) = at.finding() else { return Vec::new() };
+    let offers = [
+        ("Insert the cited lines as a snippet", quote_citation(at, finding)),
+        ("Add the location to this snippet", cite_snippet(at, finding)),
+    ];
+    offers
+        .into_iter()
+        .filter_map(|(title, edit)| {
+            Some(Action::refactor(title, Change::editing(file, vec![edit?])))
+        })
+        .collect()
+}
+
+fn quote_citation(at: &At, finding: &Finding) -> Option<Edit> {
+    let citation =
+        finding.citation_at(at.offset()).filter(|citation| citation.origin != Origin::Fence)?;
+    let snippet = snippet(&at.ws.resolve(finding, citation).located()?)?;
+    let block = finding
+        .blocks
+        .iter()
+        .find(|block| block.span.covers(citation.span) && block.kind != BlockKind::Comment);
+    let edit = block.map_or_else(
+        || add_evidence(finding, &snippet),
+        |block| below(finding, block.span.end, &snippet),
+    );
+    (!finding.slice(finding.span).replace("\r\n", "\n").contains(&snippet)).then_some(edit)
+}
+
+fn cite_snippet(at: &At, finding: &Finding) -> Option<Edit> {
+    let fence = finding.fences.iter().find(|fence| fence.span.touches(at.offset()))?;
+    let pin = at.ws.pin_of(finding);
+    let quoted =
+        at.ws.quotations(finding).into_iter().filter(|quotation| quotation.fence == fence.span);
+    let mut places: Vec<Located> = quoted
+        .filter_map(|quotation| match &quotation.source.pin {
+            // It may have been found at a link's own commit, which a plain citation does not mean.
+            Pin::Read { commit }
+                if pin
+                    .as_ref()
+                    .and_then(|pin| at.ws.commit_of(&quotation.source.file.name, pin).ok())
+                    .as_ref()
+                    == Some(commit) =>
+            {
+                Some(quotation.source)
+            }
+            _ => at
+                .ws
+                .place_now(&quotation.source)
+                .and_then(|now| at.ws.pinned(&now.file, Some(now.lines?), pin.as_deref())),
+        })
+        .collect();
+    let around = |at: usize| finding.blocks.get(at).map(|block| block.span);
+    let place = finding.blocks.partition_point(|block| block.span.end <= fence.span.start);
+    let near = [place.checked_sub(1).and_then(around), around(place + 1)]
+        .into_iter()
+        .flatten()
+        .fold(fence.span, Span::join);
+    for (_, cited) in at.ws.cited_lines(finding).filter(|(citation, _)| near.covers(citation.span))
+    {
+        places.retain(|place| {
+            place.file.name != cited.file.name
+                || place.lines.zip(cited.lines).is_none_or(|(a, b)| !a.overlaps(b))
+        });
+    }
+    let margin = finding.slice(Span::new(
+        finding.text.line_start(finding.text.line_of(fence.span.start)),
+        fence.span.start,
+    ));
+    let margin: String =
+        margin.chars().map(|character| if character == '>' { '>' } else { ' ' }).collect();
+    let comments: String =
+        places.iter().map(|place| format!("{margin}// {}\n", place.label())).collect();
+    (!comments.is_empty()).then(|| {
+        Edit::insert(finding.text.line_start(finding.text.line_of(fence.code.start)), comments)
+    })
+}
+
+/// The cited lines in a fence.
+pub(super) fn snippet(located: &Located) -> Option<String> {
+    let text = &located.file.text;
+    Some(markdown::fence(
+        located.file.language(),
+        &dedented(text.slice(text.lines_span(located.valid_lines()?))),
+    ))
+}
+
+/// `code` without the indentation that all its lines share.
+pub(crate) fn dedented(code: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared = code.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    code.lines().map(|line| &line[shared.min(indent(line))..]).collect::<Vec<_>>().join("\n")
+}
+
+/// Adds `blocks` to the section where `finding` shows the code.
+pub(super) fn add_evidence(finding: &Finding, blocks: &str) -> Edit {
+    let roles = [Role::Location, Role::RootCause, Role::Details, Role::Description, Role::Summary];
+    let section = roles
+        .into_iter()
+        .find_map(|role| finding.sections.iter().find(|section| section.role == Some(role)));
+    let end = match section {
+        Some(section) if section.body.is_empty() => section.heading.span.end,
+        Some(section) => section.body.end,
+        None => finding.text.trim(Span::new(finding.span.start, finding.preamble.end)).end,
+    };
+    below(finding, end, blocks)
+}
+
+/// Inserts `blocks` below the line that holds `offset`, with a blank line on each side.
+fn below(finding: &Finding, offset: usize, blocks: &str) -> Edit {
+    let (text, line) = (&finding.text, finding.text.line_of(offset));
+    let gap = if text.line(line + 1).trim().is_empty() { "" } else { "\n" };
+    Edit::insert(text.line_span(line).end, format!("\n\n{blocks}{gap}"))
+}

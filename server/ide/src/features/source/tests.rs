@@ -1,0 +1,92 @@
+use findings_workspace::Snapshot;
+
+use crate::testing::{action_titles, after_action, ask, hover};
+
+const PINNED: &str = "--- findings.toml\ncommit = \"abc1234\"
+--- src/Vault.sol @abc1234
+contract Vault {
+    function sweep() external {
+        token.transfer(msg.sender, balance);
+    }
+}
+";
+const FINDING: &str = "--- findings/a.md\n---\ntitle: Anyone can sweep\nseverity: High\ncontext: [src/Vault.sol:3]\n---\n\n## Description\n\nIt pays the caller.\n";
+
+fn working(tag: &str, line: &str) -> String {
+    format!(
+        "{PINNED}--- src/Vault.sol\ncontract Vault {{\n    function sweep() external {{\n        {tag}\n        {line}\n    }}\n}}\n"
+    )
+}
+
+fn text_of(snapshot: &Snapshot, name: &str) -> String {
+    snapshot.workspace().file(name).unwrap().text.to_string()
+}
+
+#[test]
+fn cited_lines_show_their_findings_where_they_are_now() {
+    let files = working("// @audit no check", "token.$0transfer(msg.sender, balance);") + FINDING;
+    assert_eq!(hover(&files), "Cited by:\n\n- High: Anyone can sweep (`findings/a.md`)");
+    let lenses = ask(&files, |at| {
+        crate::lenses(at)
+            .iter()
+            .map(|lens| (at.text.line_of(lens.span.start), lens.title.clone()))
+            .collect::<Vec<_>>()
+    });
+    assert_eq!(lenses, [(4, "High: Anyone can sweep".to_owned())]);
+    assert_eq!(
+        ask(&files, |at| crate::references(at)
+            .iter()
+            .map(|found| found.text.slice(found.span).to_owned())
+            .collect::<Vec<_>>()),
+        ["src/Vault.sol:3"]
+    );
+    assert!(action_titles(&files).is_empty());
+}
+
+#[test]
+fn a_tag_becomes_a_finding_that_cites_the_pinned_lines() {
+    let after = after_action(
+        &working("// @audit-high: anyone$0 can sweep.", "token.transfer(msg.sender, balance);"),
+        "Write up",
+    );
+    let text = text_of(&after, "grimoire/findings/anyone-can-sweep.md");
+    assert!(text.starts_with("---\ntitle: Anyone can sweep\nseverity: High\n"), "{text}");
+    assert!(
+        text.contains("  - src/Vault.sol:3\n")
+            && text.contains(
+                "## Details\n\n```solidity\ntoken.transfer(msg.sender, balance);\n```\n\n##"
+            ),
+        "{text}"
+    );
+    let ws = after.workspace();
+    assert_eq!(ws.tags(&ws.file("src/Vault.sol").unwrap())[0].status(), "written-up");
+}
+
+#[test]
+fn code_that_no_commit_has_is_quoted_and_given_no_line_number() {
+    let after = after_action(
+        &working("$0require(open);$0", "token.transfer(msg.sender, balance);"),
+        "New finding from here",
+    );
+    let text = text_of(&after, "grimoire/findings/issue-in-vault-sweep.md");
+    assert!(text.contains("  - src/Vault.sol\n") && text.contains("require(open);"), "{text}");
+}
+
+#[test]
+fn cited_lines_are_quoted_as_they_were_at_the_pin() {
+    let files = working("", "pay();") + &FINDING.replace("sol:3", "sol:$02-3");
+    let text = text_of(&after_action(&files, "Insert the cited lines"), "findings/a.md");
+    assert!(text.ends_with("caller.\n\n```solidity\nfunction sweep() external {\n    token.transfer(msg.sender, balance);\n```\n"), "{text}");
+}
+
+#[test]
+fn a_snippet_gets_its_location_once() {
+    let files = working("// @audit", "token.transfer(msg.sender, balance);")
+        + FINDING
+        + "\n```solidity\n@> token.transfer(msg.sender, $0balance);\n```\n";
+    let text = text_of(&after_action(&files, "Add the location"), "findings/a.md");
+    assert!(text.contains("```solidity\n// src/Vault.sol:3\n@> token"), "{text}");
+    let titles =
+        action_titles(&files.replace("```solidity\n", "```solidity\n// src/Vault.sol:3\n"));
+    assert!(!titles.iter().any(|title| title.starts_with("Add the location")), "{titles:?}");
+}

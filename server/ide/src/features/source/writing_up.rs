@@ -1,0 +1,119 @@
+//! Turns lines of the working copy into a finding, a citation or a link, at the pinned commit.
+
+use std::sync::Arc;
+
+use findings_syntax::{Edit, Finding, Lines, Text, yaml};
+use findings_workspace::{
+    Change, Draft, FindingFile, Located, NoPermalink, Pin, SourceFile, Tag, Workspace,
+};
+
+use super::snippets::{add_evidence, snippet};
+use crate::At;
+
+/// The lines of the selection.
+pub fn selected_lines(at: &At) -> Lines {
+    let lines = at.text.lines_of(at.span);
+    let last = at.text.line_count().max(1);
+    Lines::new(lines.first.min(last), lines.last.min(last))
+}
+
+/// A title to start from, which names the place.
+pub fn working_title(file: &SourceFile, lines: Lines) -> String {
+    let outline = file.outline();
+    let place =
+        outline.enclosing(lines.first).map(|declaration| outline.qualified_name(declaration));
+    format!("Issue in {}", place.as_deref().unwrap_or(&file.name))
+}
+
+pub fn finding_from_selection(
+    ws: &Workspace,
+    file: &Arc<SourceFile>,
+    lines: Lines,
+    title: &str,
+) -> Change {
+    new_finding(ws, file, lines, Draft { title: title.to_owned(), ..Draft::default() })
+}
+
+pub fn finding_from_tag(ws: &Workspace, file: &Arc<SourceFile>, tag: &Tag) -> Change {
+    let message = tag.message.trim_end_matches('.');
+    let first_word = message.split(' ').next().unwrap_or_default();
+    let title = match message {
+        "" => working_title(file, tag.lines),
+        // A name keeps its case.
+        _ if first_word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && ws.declarations_named(first_word).is_empty() =>
+        {
+            message[..1].to_uppercase() + &message[1..]
+        }
+        _ => message.to_owned(),
+    };
+    new_finding(ws, file, tag.lines, Draft { title, severity: tag.severity(), ..Draft::default() })
+}
+
+/// Cites `lines` in `finding`: in its context or, where its platform has none, in its text.
+pub fn add_to_finding(
+    ws: &Workspace,
+    file: &Arc<SourceFile>,
+    lines: Lines,
+    (target, finding): (&FindingFile, &Finding),
+) -> Result<Change, NoPermalink> {
+    let located = at_pin(ws, file, Some(lines), ws.pin_of(finding).as_deref())?;
+    let edit = match finding.frontmatter() {
+        Some(_) => finding.push_item("context", &yaml::quote(&located.label())),
+        None => add_evidence(finding, &evidence(ws, finding, &located)),
+    };
+    Ok(Change { open: Some(target.path.to_path_buf()), ..Change::editing(target, vec![edit]) })
+}
+
+/// A link to `lines` of the working copy's `file`, at the audited commit.
+pub fn permalink(
+    ws: &Workspace,
+    file: &Arc<SourceFile>,
+    lines: Option<Lines>,
+) -> Result<String, NoPermalink> {
+    ws.permalink(&at_pin(ws, file, lines, ws.settings().commit.as_deref())?)
+}
+
+fn at_pin(
+    ws: &Workspace,
+    file: &Arc<SourceFile>,
+    lines: Option<Lines>,
+    pin: Option<&str>,
+) -> Result<Located, NoPermalink> {
+    ws.pinned(file, lines, pin)
+        .ok_or_else(|| NoPermalink::NotInCommit(pin.unwrap_or_default().to_owned()))
+}
+
+fn new_finding(ws: &Workspace, file: &Arc<SourceFile>, lines: Lines, draft: Draft) -> Change {
+    let now = Located { file: file.clone(), lines: Some(lines), pin: Pin::None, certain: true };
+    // Code that is newer than the audit's pin gives its finding a pin of its own. If no commit has
+    // it, no line number would be true, and only the file is cited.
+    let at_audit = ws
+        .pinned(file, Some(lines), ws.settings().commit.as_deref())
+        .map(|located| (None, located));
+    let cited =
+        at_audit.or_else(|| ws.committed(&now).ok().map(|(head, located)| (Some(head), located)));
+    let context = cited.as_ref().map_or_else(|| file.name.clone(), |(_, located)| located.label());
+    let (own_pin, located) = cited.unwrap_or((None, now));
+    let (path, mut text) = ws.new_finding(&Draft { context: vec![context], ..draft });
+    let snapshot = ws.fork();
+    if let Some(parsed) = snapshot.admit(&path, Ok(Text::new(text.as_str())), true)
+        && let Some((_, finding)) = parsed.findings().next()
+    {
+        let pin = own_pin.map(|commit| finding.set_field("commit", &yaml::quote(&commit)));
+        text = Edit::apply(
+            parsed.text(),
+            pin.iter().chain([&add_evidence(finding, &evidence(ws, finding, &located))]),
+        );
+    }
+    Change::creating(path, text)
+}
+
+/// The snippet; under its link where no frontmatter shows the reader its place.
+fn evidence(ws: &Workspace, finding: &Finding, located: &Located) -> String {
+    let place = finding
+        .frontmatter()
+        .is_none()
+        .then(|| ws.permalink(located).unwrap_or_else(|_| crate::markdown::code(&located.label())));
+    place.into_iter().chain(snippet(located)).collect::<Vec<_>>().join("\n\n")
+}

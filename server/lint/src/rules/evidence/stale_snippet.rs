@@ -1,0 +1,253 @@
+use findings_syntax::{Edit, Finding, Span};
+use findings_workspace::{Difference, Located, short_commit};
+
+use crate::{Check, Context, Level, Rule, Sink};
+
+/// The most of a source line that a message shows, in bytes.
+const LONGEST_SHOWN: usize = 120;
+
+pub(super) const RULE: Rule = Rule {
+    id: "stale-snippet",
+    level: Level::Warning,
+    summary: "A line of quoted code differs from the source.",
+    why: "The reader takes a quote for the audited code. If it is misquoted or from another version, the argument may not hold.",
+    bad: "
+--- src/Vault.sol
+contract Vault {
+    function withdraw(uint256 amount) external {
+        require(balances[msg.sender] >= amount);
+        balances[msg.sender] -= amount;
+    }
+}
+--- findings/withdraw.md
+The whole balance cannot be taken out:
+
+```solidity
+function withdraw(uint256 amount) external {
+@>  require(balances[msg.sender] > amount);
+    balances[msg.sender] -= amount;
+```",
+    good: "
+--- findings/withdraw.md
+Nothing is paid out:
+
+```solidity
+function withdraw(uint256 amount) external {
+    ...
+@>  balances[msg.sender] -= amount; // @audit and no transfer
+```",
+    check: Check::Finding(check),
+};
+
+fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
+    for quotation in ctx.quotations(finding) {
+        for Difference { span, lines, code, is_sure } in quotation.differences {
+            let source = Located { lines: Some(lines), ..quotation.source.clone() };
+            let version = source
+                .pin
+                .commit()
+                .map(|commit| format!(" at {}", short_commit(commit)))
+                .unwrap_or_default();
+            let place = format!("{}{version}", source.label());
+            let diagnostic = match code {
+                Some(code) => {
+                    let shown = &code[..code.floor_char_boundary(LONGEST_SHOWN)];
+                    let message = format!(
+                        "this differs from {place}, which has `{shown}{}`",
+                        if shown.len() < code.len() { "…" } else { "" }
+                    );
+                    out.report(span, message)
+                        .unsafe_fix("Quote the source", Edit::replace(span, code))
+                }
+                None => out
+                    .report(span, format!("the source has no such line after {place}"))
+                    .unsafe_fix("Remove the line", removal(finding, span)),
+            };
+            diagnostic.at_most(if is_sure { Level::Warning } else { Level::Info });
+            if let Some((now, lines)) =
+                ctx.place_now(&source).and_then(|now| Some((now.file, now.lines?)))
+            {
+                diagnostic.related(
+                    &now.path,
+                    now.text.trim(now.text.lines_span(lines)),
+                    "the source",
+                );
+            }
+        }
+    }
+}
+
+/// The whole line goes, unless the author has written a remark on it.
+fn removal(finding: &Finding, code: Span) -> Edit {
+    let (text, line) = (&finding.text, finding.text.line_of(code.start));
+    let has_remark = text.trim(text.line_span(line)).end > code.end;
+    Edit::delete(if has_remark {
+        code
+    } else {
+        Span::new(text.line_start(line), text.line_start(line + 1))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::case;
+
+    const CODE: &str = "contract Pool {
+    /// Pays out.
+    function leave(uint256 shares, address receiver) external returns (uint256 assets) {
+        require(shares <= balanceOf[msg.sender], \"too many\");
+        // Round down.
+        assets = shares * totalAssets / totalShares;
+        totalShares -= shares;
+        emit Left(
+            msg.sender,
+            assets + pendingFees
+        );
+        token.transfer(receiver, assets);
+    }
+}";
+
+    fn quoting(finding: &str) -> String {
+        format!("--- src/Pool.sol\n{CODE}\n--- findings/a.md\n# Shares are lost\n{finding}")
+    }
+
+    #[test]
+    fn the_line_that_differs_is_reported_and_keeps_its_marks_when_fixed() {
+        case(&RULE, &quoting("
+```javascript
+4:      require(shares <= balanceOf[msg.sender], \"too many\");
+6: @>   assets = shares * totalShares / totalAssets; // @audit inverted
+        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ src/Pool.sol:6, which has `assets = shares * totalAssets / totalShares;`
+7:      totalShares -= shares;
+```"))
+        .fixed("6: @>   assets = shares * totalAssets / totalShares; // @audit inverted\n");
+    }
+
+    #[test]
+    fn a_difference_is_found_in_rewrapped_code_and_at_either_end() {
+        case(
+            &RULE,
+            &quoting(
+                "
+```solidity
+assets = shares * totalAssets / totalSupply;
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ src/Pool.sol:6
+totalShares -= shares;
+emit Left(msg.sender, assets - pendingFees);
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `emit Left(msg.sender, assets + pendingFees);`
+token.transfer(receiver, assets);
+```",
+            ),
+        );
+    }
+
+    #[test]
+    fn a_line_that_the_source_lacks_is_removed() {
+        case(
+            &RULE,
+            &quoting(
+                "
+```solidity
+assets = shares * totalAssets / totalShares;
+lastExit[msg.sender] = block.timestamp;
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ no such line after src/Pool.sol:6
+totalShares -= shares;
+```",
+            ),
+        )
+        .fixed("totalShares;\ntotalShares -=");
+    }
+
+    #[test]
+    fn one_line_is_compared_with_the_cited_lines() {
+        case(
+            &RULE,
+            &quoting(
+                "
+At src/Pool.sol:6:
+```solidity
+assets = shares / totalAssets / totalShares;
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ src/Pool.sol:6
+```",
+            ),
+        );
+    }
+
+    #[test]
+    fn the_ways_in_which_auditors_quote_are_no_difference() {
+        case(
+            &RULE,
+            &quoting(
+                "
+```js
+     * Pays out. Isn't guarded.
+    function leave(
+        uint shares,
+        address receiver
+    ) external returns (uint256 assets) {
+>>      require(shares <= balanceOf[msg.sender]); <-- here
+👉      assets = 100 * totalAssets / 3;
+        console.log(assets);
+        totalShares -= shares; @audit too early
+        /* the event
+           is left out */
+        emit Left(...);
+        ...
+L12 |   token.transfer(receiver, assets);
+```
+
+```diff
+  assets = shares * totalAssets / totalShares;
+- totalShares -= shares;
++ totalShares -= shares + 1;
+  emit Left(msg.sender, assets + pendingFees);
+```",
+            ),
+        );
+    }
+
+    #[test]
+    fn code_that_is_proposed_or_a_proof_is_no_quote() {
+        let edited = "```solidity\nassets = shares * totalAssets / totalShares;\ntotalShares -= shares + 1;\nemit Left(\n```";
+        case(
+            &RULE,
+            &quoting(&format!(
+                "It should be:\n{edited}\n## Proof of Concept\n{edited}\n## Recommendation\n{edited}"
+            )),
+        );
+    }
+
+    #[test]
+    fn what_a_recommended_diff_removes_is_a_quote() {
+        case(
+            &RULE,
+            &quoting(
+                "
+## Recommendation
+```diff
+  require(shares <= balanceOf[msg.sender], \"too many\");
+- assets = shares * totalAssets / totalSupply;
+  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ src/Pool.sol:6
++ assets = previewLeave(shares);
+  totalShares -= shares;
+```",
+            ),
+        );
+    }
+
+    #[test]
+    fn a_pinned_quote_stays_right_after_the_fix() {
+        let files = format!(
+            "--- findings.toml\ncommit = \"abc1234\"\n--- src/Pool.sol @abc1234\n{CODE}\n{}",
+            quoting("```solidity\nassets = shares * totalAssets / totalShares;\ntotalShares -= shares;\nemit Left(\n```").replacen("-= shares", "-= shares + 1", 1)
+        );
+        case(&RULE, &files);
+        assert_eq!(
+            crate::testing::Case::unchecked(&RULE, &files.replace("commit =", "# "))
+                .diagnostics()
+                .len(),
+            1
+        );
+    }
+}

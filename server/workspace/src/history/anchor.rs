@@ -1,0 +1,187 @@
+//! Rewrites a finding's citations for another version of the code, and pins it there.
+//!
+//! A finding has one pin, so it moves whole or not at all: a citation left behind would silently
+//! mean other code.
+
+use findings_syntax::LineStyle::{Anchor, Plain};
+use findings_syntax::{Citation, Edit, Finding, Lines, RepoLink, Span, yaml};
+
+use super::permalink::encode_path;
+use crate::{Drift, DriftRow, Place, Workspace, paths};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Anchoring<'a> {
+    /// The revision that unpinned lines mean.
+    pub from: Option<&'a str>,
+    /// The revision to move to; else `HEAD`.
+    pub to: Option<&'a str>,
+    /// Whether citations of changed code move too, which ends their review.
+    pub accept_changed: bool,
+}
+
+pub enum Reanchored {
+    /// There are no edits if it was up to date. With no commit, it now cites the working copy.
+    Moved { edits: Vec<Edit>, commit: Option<String> },
+    /// Why it stays as it is.
+    Held(String),
+}
+
+impl Workspace<'_> {
+    pub fn reanchor(&self, finding: &Finding, anchoring: Anchoring) -> Reanchored {
+        let Anchoring { from, to, accept_changed } = anchoring;
+        // Lines that are pinned nowhere mean the working copy's, so they can follow it past HEAD.
+        let is_loose = to.is_none()
+            && self.pin_of(finding).is_none()
+            && finding.citations.iter().all(|citation| own_commit(citation).is_none());
+        let is_uncommitted = |row: &DriftRow| {
+            row.place().is_some_and(|now| {
+                self.version_of(&now.file.name, Some("HEAD"))
+                    .is_none_or(|head| head.text != now.file.text)
+            })
+        };
+        let stays_loose =
+            is_loose && self.drift(finding, from, None).rows.iter().any(is_uncommitted);
+        let to = (!stays_loose).then(|| to.unwrap_or("HEAD"));
+        let drift = self.drift(finding, from, to);
+        if let Some(why) = drift.unreadable.first() {
+            return Reanchored::Held(why.to_string());
+        }
+        let (mut edits, mut commit, mut shared) = (Vec::new(), None, None);
+        for row in &drift.rows {
+            let is_accepted =
+                row.after.drift != Drift::Changed || accept_changed || row.before.lines.is_none();
+            let Some(place) = row.place().filter(|_| is_accepted) else {
+                let became =
+                    if row.after.drift == Drift::Deleted { "was deleted" } else { "has changed" };
+                return Reanchored::Held(format!("the code at {} {became}", row.before.label()));
+            };
+            commit = to.and_then(|to| self.commit_of(&place.file.name, to).ok());
+            if own_commit(row.citation).is_none() && *shared.get_or_insert(commit.clone()) != commit
+            {
+                return Reanchored::Held(
+                    "it cites several repositories, which one commit cannot pin".to_owned(),
+                );
+            }
+            let link_commit = commit.as_deref().filter(|_| own_commit(row.citation).is_some());
+            if link_commit.is_some()
+                && !row.citation.link.as_ref().is_some_and(|link| self.may_pin(link))
+            {
+                // The commit need not exist in that repository, and the link is right as it is.
+                continue;
+            }
+            edits.extend(self.recite(
+                finding,
+                row.citation,
+                &row.before.file.name,
+                place,
+                link_commit,
+            ));
+        }
+        if let Some(Some(commit)) = &shared
+            && !self.pin_of(finding).is_some_and(|pin| pin.len() >= 7 && commit.starts_with(&pin))
+        {
+            edits.push(finding.set_field("commit", &yaml::quote(commit)));
+        }
+        Reanchored::Moved { edits, commit }
+    }
+
+    /// Whether a commit of ours may be written into `link`: it leads to one of our remotes, or we
+    /// know of none to tell it from.
+    pub fn may_pin(&self, link: &RepoLink) -> bool {
+        self.repository_of_link(link).is_some()
+            || self.repositories().all(|folder| self.remotes(folder).is_empty())
+    }
+
+    /// The edits that make `citation`, of the file named `old`, cite `place` and, if it is a
+    /// link, name `commit`.
+    pub fn recite(
+        &self,
+        finding: &Finding,
+        citation: &Citation,
+        old: &str,
+        place: &Place,
+        commit: Option<&str>,
+    ) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        let mut path = self.repath(citation, old, &place.file.name);
+        if let (Some(link), Some(commit)) = (&citation.link, commit)
+            && !link.commit().is_some_and(|own| commit.starts_with(own))
+        {
+            edits.push(Edit::replace(link.revision.span, commit));
+            path = path.or_else(|| self.without_branch(citation, &place.file.name, commit));
+        }
+        edits.extend(path);
+        if let (Some(cited), Some(lines)) = (citation.lines, place.lines)
+            && cited.value != lines
+        {
+            edits.push(Edit::replace(cited.span, cited.style.write(lines)));
+            edits.extend(relabel(finding, citation, cited.value, lines));
+        }
+        edits
+    }
+
+    /// The edit that keeps the path of `citation` right when its file goes from `old` to `new`.
+    /// A path that was shortened stays as short as it can.
+    pub fn repath(&self, citation: &Citation, old: &str, new: &str) -> Option<Edit> {
+        let written = citation.path.as_ref().filter(|_| old != new)?;
+        let shared: usize = written
+            .value
+            .rsplit('/')
+            .zip(old.rsplit('/'))
+            .take_while(|(a, b)| a == b)
+            .map(|(part, _)| part.len() + 1)
+            .sum();
+        let head = |path: &str| path[..(path.len() + 1 - shared).min(path.len())].to_owned();
+        let (written_head, left_out) = (head(&written.value), head(old));
+        let is_bare = citation.link.is_none() && !written.value.contains('/') && old.contains('/');
+        let is_unique = self
+            .listing()
+            .ending_with(paths::file_name(new))
+            .all(|other| other == old || other == new);
+        let path = match new.strip_prefix(&left_out) {
+            _ if is_bare && is_unique => paths::file_name(new).to_owned(),
+            Some(rest) if !is_bare => format!("{written_head}{rest}"),
+            _ => new.to_owned(),
+        };
+        let encoded = if citation.link.is_some() { encode_path(&path) } else { path.clone() };
+        (path != written.value).then(|| Edit::replace(written.span, encoded))
+    }
+
+    /// The rest of a branch such as `fix/fees` stands at the start of a link's path.
+    fn without_branch(&self, citation: &Citation, name: &str, commit: &str) -> Option<Edit> {
+        let repository = self.repository_of_link(citation.link.as_ref()?)?;
+        let path = format!(
+            "{}{}",
+            self.tree(repository, commit).ok()?.prefix,
+            paths::under(repository, name)?
+        );
+        let written = citation
+            .path
+            .as_ref()
+            .filter(|written| written.value != path && paths::ends_with(&written.value, &path))?;
+        Some(Edit::replace(written.span, encode_path(&path)))
+    }
+}
+
+fn own_commit(citation: &Citation) -> Option<&str> {
+    citation.link.as_ref()?.commit()
+}
+
+/// The text of a link often repeats its lines, as in `[Vault.sol#L12-L20](…)`.
+fn relabel(finding: &Finding, citation: &Citation, old: Lines, new: Lines) -> Option<Edit> {
+    let link = finding.links.iter().find(|link| link.url.span.covers(citation.span))?;
+    let label = finding
+        .slice(Span::new(link.span.start, link.url.span.start))
+        .trim_end_matches(['(', '<', ']', '`']);
+    [(Anchor, ""), (Plain, ":"), (Plain, "L"), (Plain, "ine "), (Plain, "ines ")]
+        .into_iter()
+        .find_map(|(style, before)| {
+            let start = label
+                .strip_suffix(&style.write(old))
+                .filter(|start| start.ends_with(before) && !start.ends_with('-'))?;
+            Some(Edit::replace(
+                Span::new(link.span.start + start.len(), link.span.start + label.len()),
+                style.write(new),
+            ))
+        })
+}

@@ -1,0 +1,158 @@
+//! The fix review: what became of each piece of code that a finding cites.
+
+use std::fmt::Write;
+
+use findings_syntax::solidity::{TokenKind, tokens};
+use findings_syntax::{Citation, Finding, Lines, RepoLink, Text};
+use similar::{Algorithm, ChangeTag};
+
+use super::trace::successor;
+use crate::symbols::code::{TokenId, token_id};
+use crate::{Drift, HistoryError, Located, Pin, Place, Resolution, Trace, Workspace, is_place};
+
+#[derive(Default)]
+pub struct FindingDrift<'f> {
+    pub rows: Vec<DriftRow<'f>>,
+    /// Why some citations have no row.
+    pub unreadable: Vec<HistoryError>,
+    /// Citations that have no row because nothing says which commit they mean.
+    pub unpinned: usize,
+    /// Citations of a file or of lines that the commit does not have.
+    pub unresolved: Vec<&'f Citation>,
+}
+
+pub struct DriftRow<'f> {
+    pub citation: &'f Citation,
+    /// The code at the commit that the comparison starts from.
+    pub before: Located,
+    pub after: Trace,
+}
+
+impl Workspace<'_> {
+    /// Compares what `finding` cites at the revision `from` (else its pin) and at `to` (else the
+    /// working copy). Lines that are pinned to another commit are first followed to `from`.
+    pub fn drift<'f>(
+        &self,
+        finding: &'f Finding,
+        from: Option<&str>,
+        to: Option<&str>,
+    ) -> FindingDrift<'f> {
+        let mut drift = FindingDrift::default();
+        let pin = self.pin_of(finding);
+        for citation in finding.citations.iter().filter(|citation| is_place(citation)) {
+            let own = citation.link.as_ref().and_then(RepoLink::commit);
+            let pins = [own.or(pin.as_deref()), from].into_iter().flatten();
+            let mut attempts: Vec<Resolution> =
+                pins.map(|pin| self.resolve_at(citation, Some(pin))).collect();
+            let is_read = |attempt: &Resolution| {
+                matches!(attempt, Resolution::Found(Located { pin: Pin::Read { .. }, .. }))
+            };
+            let Some(last) = attempts.len().checked_sub(1) else {
+                drift.unpinned += usize::from(self.resolve_at(citation, None).located().is_some());
+                continue;
+            };
+            match attempts.swap_remove(attempts.iter().position(is_read).unwrap_or(last)) {
+                Resolution::Found(Located { pin: Pin::Unreadable { why, .. }, .. }) => {
+                    drift.unreadable.push(why)
+                }
+                Resolution::Found(located)
+                    if located.pin != Pin::None && located.lines == located.valid_lines() =>
+                {
+                    match self.compare(citation, located, from, to) {
+                        Ok(row) => drift.rows.push(row),
+                        Err(why) => drift.unreadable.push(why),
+                    }
+                }
+                Resolution::Found(_) | Resolution::Missing { .. } | Resolution::Ambiguous(_)
+                    if citation.path.is_some() =>
+                {
+                    drift.unresolved.push(citation)
+                }
+                _ => {}
+            }
+        }
+        drift
+    }
+
+    fn compare<'f>(
+        &self,
+        citation: &'f Citation,
+        mut before: Located,
+        from: Option<&str>,
+        to: Option<&str>,
+    ) -> Result<DriftRow<'f>, HistoryError> {
+        let name = before.file.name.clone();
+        let to = to.map(|to| self.commit_of(&name, to)).transpose()?;
+        if let Some(commit) = from.map(|from| self.commit_of(&name, from)).transpose()?
+            && let Trace { drift, place: Some(Place { file, lines }) } =
+                self.trace(&before, Some(&commit))
+            && drift != Drift::Deleted
+        {
+            before = Located { file, lines, pin: Pin::Read { commit }, ..before };
+        }
+        Ok(DriftRow { citation, after: self.trace(&before, to.as_deref()), before })
+    }
+}
+
+impl DriftRow<'_> {
+    /// Where the code is now.
+    pub fn place(&self) -> Option<&Place> {
+        self.after.place.as_ref().filter(|_| self.after.drift != Drift::Deleted)
+    }
+
+    /// The function around cited code that stayed the same, if the rest of it did not. A fix is
+    /// often a line beside the cited ones.
+    pub fn changed_function(&self) -> Option<String> {
+        let (old, new) =
+            (&self.before.file, &self.place().filter(|_| self.after.drift.is_same_code())?.file);
+        let function = old
+            .outline()
+            .callables_in(self.before.lines?)
+            .next()
+            .filter(|_| old.text != new.text)?;
+        let code = |text: &str| -> Vec<TokenId> {
+            let tokens = tokens(text).filter(|token| token.kind != TokenKind::Comment);
+            tokens.map(|token| token_id(token.text(text))).collect()
+        };
+        let is_changed = successor(old, function, new).is_none_or(|now| {
+            code(old.text.slice(function.span)) != code(new.text.slice(now.span))
+        });
+        is_changed.then(|| old.outline().qualified_name(function))
+    }
+
+    /// The hunks of a unified diff of the cited lines, numbered as in the files.
+    pub fn diff(&self) -> String {
+        fn side(place: Option<(&Text, Option<Lines>)>) -> (usize, Vec<&str>) {
+            let Some((text, lines)) = place else { return (0, Vec::new()) };
+            let lines = lines.unwrap_or(Lines::new(1, text.line_count()));
+            (lines.first, (lines.first..=lines.last).map(|line| text.line(line)).collect())
+        }
+        let (old_first, old) = side(Some((&self.before.file.text, self.before.lines)));
+        let (new_first, new) = side(self.place().map(|place| (&place.file.text, place.lines)));
+        let mut diff = String::new();
+        for hunk in similar::group_diff_ops(
+            similar::capture_diff_slices(Algorithm::Patience, &old, &new),
+            3,
+        ) {
+            let (old_count, new_count) = hunk.iter().fold((0, 0), |sum, step| {
+                (sum.0 + step.old_range().len(), sum.1 + step.new_range().len())
+            });
+            let Some(start) = hunk.first() else { continue };
+            let _ = writeln!(
+                diff,
+                "@@ -{},{old_count} +{},{new_count} @@",
+                old_first + start.old_range().start,
+                new_first + start.new_range().start
+            );
+            for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
+                let sign = match change.tag() {
+                    ChangeTag::Equal => ' ',
+                    ChangeTag::Delete => '-',
+                    ChangeTag::Insert => '+',
+                };
+                let _ = writeln!(diff, "{sign}{}", change.value());
+            }
+        }
+        diff
+    }
+}

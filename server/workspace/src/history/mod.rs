@@ -1,0 +1,190 @@
+//! The code as it was at a commit, and the way from there to another version.
+//!
+//! Where a revision is optional, none means the working copy.
+
+mod anchor;
+mod drift;
+mod line_map;
+mod permalink;
+mod renames;
+mod trace;
+
+use std::sync::Arc;
+
+use findings_syntax::{Finding, Lines, Text};
+
+pub use self::anchor::{Anchoring, Reanchored};
+pub use self::drift::{DriftRow, FindingDrift};
+pub use self::permalink::NoPermalink;
+pub use self::trace::{Drift, Trace};
+use crate::reads::Key;
+use crate::{HistoryError, Located, Pin, SourceFile, Tree, Workspace, paths};
+
+/// A file, or some of its lines, in one version.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<SourceFile>,
+    pub lines: Option<Lines>,
+}
+
+impl Place {
+    /// As it would be cited: `src/Vault.sol:12-20`.
+    pub fn label(&self) -> String {
+        crate::resolve::label(&self.file, self.lines)
+    }
+}
+
+impl Workspace<'_> {
+    /// The commit that the lines of `finding` mean, unless a link names its own.
+    pub fn pin_of(&self, finding: &Finding) -> Option<String> {
+        finding.field_text("commit").or(self.settings().commit.as_deref()).map(str::to_owned)
+    }
+
+    /// Where the cited code is in the working copy: `None` if its file is gone, and a place with no
+    /// lines if the lines are.
+    pub fn place_now(&self, located: &Located) -> Option<Place> {
+        match located.pin {
+            Pin::Read { .. } => self.trace(located, None).place,
+            _ => Some(Place { file: located.file.clone(), lines: located.lines }),
+        }
+    }
+
+    /// What a finding that is pinned to `pin` must cite to mean `lines` of the working copy's
+    /// `file`; `None` if the pinned commit does not have that code.
+    pub fn pinned(
+        &self,
+        file: &Arc<SourceFile>,
+        lines: Option<Lines>,
+        pin: Option<&str>,
+    ) -> Option<Located> {
+        let now = Located { file: file.clone(), lines, pin: Pin::None, certain: true };
+        let Some(pin) = pin else { return Some(now) };
+        match self.commit_of(&file.name, pin) {
+            Ok(commit) => {
+                let trace = self.trace(&now, Some(&commit));
+                let place =
+                    trace.place.filter(|_| trace.drift.is_same_code() || lines.is_none())?;
+                Some(Located {
+                    file: place.file,
+                    lines: place.lines,
+                    pin: Pin::Read { commit },
+                    certain: true,
+                })
+            }
+            Err(why) => Some(Located {
+                pin: Pin::Unreadable { commit: pin.to_owned(), why },
+                certain: false,
+                ..now
+            }),
+        }
+    }
+
+    /// The full id of `revision` in the repository that holds the file of that name.
+    pub fn commit_of(&self, name: &str, revision: &str) -> Result<String, HistoryError> {
+        Ok(self.tree(self.listing().repository_of(name), revision)?.commit.clone())
+    }
+
+    /// The full id of `revision` in whichever repository has it.
+    pub fn find_commit(&self, revision: &str) -> Result<String, HistoryError> {
+        let answers = self
+            .repositories()
+            .map(|repository| Ok(self.tree(repository, revision)?.commit.clone()));
+        // That the root itself is no repository says least.
+        answers
+            .min_by_key(|answer| (answer.is_err(), *answer == Err(HistoryError::NoRepository)))
+            .unwrap_or(Err(HistoryError::NoRepository))
+    }
+
+    /// The files under `repository`, a folder's name, at `revision`.
+    pub fn tree(&self, repository: &str, revision: &str) -> Result<Arc<Tree>, HistoryError> {
+        let read = |ws: &Workspace| {
+            ws.note(Key::History);
+            ws.snapshot.host.tree(&ws.path_of(repository), revision).map(Arc::new)
+        };
+        (*self.memo((repository.to_owned(), revision.to_owned()), read)).clone()
+    }
+
+    /// The file of that name at `revision`; `None` if the commit has no such file.
+    pub fn file_at(
+        &self,
+        revision: &str,
+        name: &str,
+    ) -> Result<Option<Arc<SourceFile>>, HistoryError> {
+        let repository = self.listing().repository_of(name);
+        let tree = self.tree(repository, revision)?;
+        let Some(blob) = paths::under(repository, name).and_then(|rest| tree.files.get(rest))
+        else {
+            return Ok(None);
+        };
+        let read = |ws: &Workspace| -> Result<_, HistoryError> {
+            let text = Text::new(ws.snapshot.host.blob(&ws.path_of(repository), blob)?);
+            Ok(Some(Arc::new(SourceFile::new(ws.path_of(name), name.to_owned(), text))))
+        };
+        (*self.memo((name.to_owned(), blob.clone()), read)).clone()
+    }
+
+    pub(crate) fn version_of(&self, name: &str, revision: Option<&str>) -> Option<Arc<SourceFile>> {
+        match revision {
+            Some(revision) => self.file_at(revision, name).ok()?,
+            None => self.file(name).ok(),
+        }
+    }
+
+    /// Every Solidity file of that version outside the dependencies.
+    pub(crate) fn sources_at(&self, revision: Option<&str>) -> Arc<Vec<Arc<SourceFile>>> {
+        let Some(revision) = revision else { return self.sources() };
+        self.memo(revision.to_owned(), |ws| {
+            let dependencies = &ws.listing().dependencies;
+            let is_own = |name: &str| {
+                paths::is_solidity(name)
+                    && dependencies.iter().all(|folder| paths::under(folder, name).is_none())
+            };
+            ws.names_at(revision, is_own)
+                .iter()
+                .filter_map(|name| ws.version_of(name, Some(revision)))
+                .collect()
+        })
+    }
+
+    /// The names of the `wanted` files at `revision`, in whichever repository has that commit.
+    pub(crate) fn names_at(&self, revision: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut names = Vec::new();
+        for repository in self.repositories() {
+            if let Ok(tree) = self.tree(repository, revision) {
+                names.extend(
+                    tree.files
+                        .keys()
+                        .map(|rest| paths::join(repository, rest))
+                        .filter(|name| wanted(name)),
+                );
+            }
+        }
+        names
+    }
+
+    /// The root, then each repository under it.
+    pub(crate) fn repositories(&self) -> impl DoubleEndedIterator<Item = &str> {
+        std::iter::once("").chain(self.listing().repositories.iter().map(String::as_str))
+    }
+
+    /// Runs `ask`, which reads all the Solidity of one version. An edit outdates no commit.
+    pub(crate) fn over_version<T>(
+        &self,
+        revision: Option<&str>,
+        ask: impl FnOnce(&Workspace) -> T,
+    ) -> T {
+        if revision.is_some() { ask(self) } else { self.over_all_sources(|ws| ask(ws)) }
+    }
+}
+
+/// A commit id as git shortens it; any other revision as it is.
+pub fn short_commit(revision: &str) -> &str {
+    if revision.len() >= 40 && revision.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        &revision[..7]
+    } else {
+        revision
+    }
+}
+
+#[cfg(test)]
+mod tests;

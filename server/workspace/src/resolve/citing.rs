@@ -1,0 +1,62 @@
+//! From the code back to the findings that cite it.
+
+use findings_syntax::{Citation, Finding, Lines, Origin};
+
+use crate::{FileKind, FindingFile, Workspace};
+
+/// A citation of some lines of the working copy.
+#[derive(Clone, Copy)]
+pub struct Citing<'a> {
+    pub file: &'a FindingFile,
+    pub finding: &'a Finding,
+    pub citation: &'a Citation,
+    /// Where the cited code is now.
+    pub lines: Lines,
+}
+
+/// The name of a file and its lines, with the places of the finding and of its citation.
+struct CitedNow(Vec<(String, Lines, usize, usize)>);
+
+impl<'a> Workspace<'a> {
+    /// Every citation of lines that are now in the file of that name, in the order of those lines.
+    pub fn citing(&self, name: &str) -> Vec<Citing<'a>> {
+        let mut all = Vec::new();
+        for file in self.documents().filter(|file| file.kind == FileKind::Findings) {
+            let cited = self.memo(file.path.clone(), |ws| {
+                ws.document(&file.path).map_or(CitedNow(Vec::new()), |file| ws.cited_now(file))
+            });
+            all.extend(cited.0.iter().filter(|entry| entry.0 == name).map(
+                |&(_, lines, finding, citation)| {
+                    let finding = &*file.document.findings[finding];
+                    Citing { file, finding, citation: &finding.citations[citation], lines }
+                },
+            ));
+        }
+        all.sort_by_key(|citing| citing.lines);
+        all
+    }
+
+    fn cited_now(&self, file: &FindingFile) -> CitedNow {
+        let mut cited = Vec::new();
+        for (place, finding) in file.document.findings.iter().enumerate() {
+            for (index, citation) in
+                finding.citations.iter().enumerate().filter(|(_, citation)| is_place(citation))
+            {
+                let located = self
+                    .resolve(finding, citation)
+                    .located()
+                    .filter(|located| located.valid_lines().is_some());
+                let now = located.and_then(|located| self.place_now(&located));
+                cited.extend(
+                    now.and_then(|now| Some((now.file.name.clone(), now.lines?, place, index))),
+                );
+            }
+        }
+        CitedNow(cited)
+    }
+}
+
+/// Whether `citation` points the reader at code, unlike a file or a function named in passing.
+pub fn is_place(citation: &Citation) -> bool {
+    citation.lines.is_some() || citation.link.is_some() || citation.origin == Origin::Context
+}

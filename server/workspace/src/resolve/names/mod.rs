@@ -1,0 +1,332 @@
+//! Judges the Solidity names in a finding's sentences against the code.
+//!
+//! Most names that the code lacks are rightly there: authors make up variables, propose functions
+//! and compare with other protocols. So a name is unknown only on further evidence.
+
+mod mentions;
+mod slip;
+
+use std::cell::OnceCell;
+use std::sync::{Arc, LazyLock};
+
+use findings_syntax::{Citation, Finding, Origin, Role, Span, solidity};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::mentions::{Mention, mentions};
+use self::slip::{Likeness, closest};
+use super::stance::Wording;
+use crate::symbols::words::{Usage, Vocabulary, Words};
+use crate::{Absent, Located, Resolution, SourceFile, Symbol, Workspace, split_words};
+
+/// The most names of one finding that are searched for a likeness.
+const MOST_SEARCHED: usize = 200;
+
+static WELL_KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    include_str!("well_known.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(str::split_whitespace)
+        .collect()
+});
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub span: Span,
+    pub verdict: NameVerdict,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NameVerdict {
+    Known,
+    Unknown(UnknownName),
+    /// It is not in the code, and need not be.
+    Unsure,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct UnknownName {
+    /// The contract or the file that the finding says it is in.
+    pub owner: Option<String>,
+    pub nearest: Option<String>,
+    /// The contract that does declare it.
+    pub declared_by: Option<String>,
+    /// Whether it is nearly surely a mistake.
+    pub is_sure: bool,
+}
+
+impl Workspace<'_> {
+    /// The names that `finding` uses where it describes the code; none if there is no code.
+    pub fn names_in(&self, finding: &Finding) -> Vec<Name> {
+        if !self.listing().has_solidity() {
+            return Vec::new();
+        }
+        let cited = self.cited_files(finding);
+        let mut judge = Judge {
+            ws: self,
+            finding,
+            cited: cited
+                .iter()
+                .filter_map(|located| self.words(&located.file.name, located.pin.commit()))
+                .collect(),
+            commit: self.commit_read_for(finding, &cited),
+            vocabularies: OnceCell::new(),
+            own_words: OnceCell::new(),
+            likenesses: FxHashMap::default(),
+        };
+        mentions(finding)
+            .iter()
+            .map(|mention| Name { span: mention.span, verdict: judge.verdict(mention) })
+            .collect()
+    }
+
+    /// The commit whose code `finding` describes, if it can be read.
+    pub(super) fn commit_read_for(&self, finding: &Finding, cited: &[Located]) -> Option<String> {
+        let of_a_citation =
+            cited.iter().find_map(|located| located.pin.commit()).map(str::to_owned);
+        of_a_citation.or_else(|| self.find_commit(&self.pin_of(finding)?).ok())
+    }
+}
+
+struct Judge<'a> {
+    ws: &'a Workspace<'a>,
+    finding: &'a Finding,
+    /// These are asked first, so that most findings do not depend on the rest of the code.
+    cited: Vec<Arc<Words>>,
+    commit: Option<String>,
+    vocabularies: OnceCell<[Arc<Vocabulary>; 2]>,
+    own_words: OnceCell<OwnWords<'a>>,
+    likenesses: FxHashMap<(&'a str, Usage), Option<(Likeness, String)>>,
+}
+
+/// The words that the finding brings itself.
+struct OwnWords<'a> {
+    in_code: FxHashSet<&'a str>,
+    proposed: FxHashSet<&'a str>,
+}
+
+impl<'a> Judge<'a> {
+    fn verdict(&mut self, mention: &Mention) -> NameVerdict {
+        let name = self.finding.slice(mention.span);
+        if let Some(citation) = mention.of {
+            match self.ws.resolve(self.finding, citation) {
+                Resolution::Missing { what: Absent::Symbol(file), .. } => {
+                    return self.absent_member(mention, citation, &file);
+                }
+                // The member of a contract that is not here may be called anything.
+                Resolution::Unknown | Resolution::External
+                    if citation.contract.as_ref().is_none_or(|contract| {
+                        self.ws.contracts_named(&contract.value).is_empty()
+                    }) =>
+                {
+                    return if self.is_known(name) {
+                        NameVerdict::Known
+                    } else {
+                        NameVerdict::Unsure
+                    };
+                }
+                _ => {}
+            }
+        }
+        if self.is_known(name) {
+            return NameVerdict::Known;
+        }
+        self.absent_name(mention).map_or(NameVerdict::Unsure, NameVerdict::Unknown)
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        let among = |files: &[Arc<Words>]| files.iter().any(|words| words.usage(name).is_some());
+        solidity::is_builtin(name)
+            || among(&self.cited)
+            || self.vocabularies().iter().any(|vocabulary| vocabulary.words.contains_key(name))
+            || among(&self.ws.imported_dependencies().files)
+    }
+
+    /// Judges a name that is nowhere in the code.
+    fn absent_name(&mut self, mention: &Mention) -> Option<UnknownName> {
+        let name = self.finding.slice(mention.span);
+        let wording = Wording::around(self.finding, mention.span);
+        if name.len() < 4
+            || WELL_KNOWN.contains(name)
+            || self.own_words().in_code.contains(name)
+            || wording.introduces()
+        {
+            return None;
+        }
+        let is_function = mention.is_call || mention.of.is_some();
+        let is_compound = name[1..].contains(|c: char| c.is_ascii_uppercase() || c == '_')
+            && name.contains(char::is_lowercase)
+            || name.contains('_');
+        let is_proposed = self.own_words().proposed.contains(name) && wording.proposes();
+        let Some((likeness, nearest)) =
+            self.likeness(name, if is_function { Usage::Callable } else { Usage::Identifier })
+        else {
+            return self.made_up_call(mention, &wording);
+        };
+        let is_sure = match likeness {
+            Likeness::Swapped
+                if is_function
+                    || name.len() >= 6
+                    || (name.len() == 5 && name.starts_with(char::is_uppercase)) =>
+            {
+                true
+            }
+            _ if is_proposed || wording.names_a_protocol() => return None,
+            Likeness::Styled if is_function || (is_compound && !mention.is_in_phrase) => false,
+            Likeness::Inflected if is_function && !mention.is_in_phrase => true,
+            Likeness::OneLetter if is_function || is_compound => {
+                !mention.is_in_phrase || is_function
+            }
+            // A word with a letter more or less is a slip; with another letter, it is English.
+            Likeness::OneLetter
+                if name.len() >= 6 && name.len() != nearest.len() && !mention.is_in_phrase =>
+            {
+                false
+            }
+            Likeness::TwoLetters if is_function || (is_compound && !mention.is_in_phrase) => {
+                is_function
+            }
+            _ => return None,
+        };
+        Some(UnknownName { nearest: Some(nearest), is_sure, ..UnknownName::default() })
+    }
+
+    /// Judges a name that is like none in the code. Only a function is expected to exist.
+    fn made_up_call(&self, mention: &Mention, wording: &Wording) -> Option<UnknownName> {
+        let name = self.finding.slice(mention.span);
+        let is_claim = (mention.is_call || mention.of.is_some())
+            && !mention.is_member
+            && !mention.is_in_phrase;
+        if !is_claim
+            || name.starts_with(char::is_uppercase)
+            || name.starts_with("test")
+            || self.may_be_elsewhere(name, wording)
+        {
+            return None;
+        }
+        let nearest = self.vocabularies()[0].words.iter().filter(|(real, word)| {
+            word.usage == Usage::Callable
+                && word.is_audited
+                && real.trim_start_matches('_').starts_with(name)
+        });
+        let nearest =
+            nearest.map(|(real, _)| real.to_string()).min_by_key(|real| (real.len(), real.clone()));
+        // One short word is as likely a step of an attack or a formula: `attack()`, `floor(x)`.
+        let is_specific = name.contains(|c: char| c.is_ascii_uppercase() || c == '_');
+        is_specific.then(|| UnknownName {
+            nearest,
+            is_sure: self.ws.imported_dependencies().is_complete,
+            ..UnknownName::default()
+        })
+    }
+
+    /// Judges the symbol of `Vault::withdraw` or `Vault.sol:withdraw`, which `file` does not have.
+    fn absent_member(
+        &mut self,
+        mention: &Mention,
+        citation: &Citation,
+        file: &Arc<SourceFile>,
+    ) -> NameVerdict {
+        let name = self.finding.slice(mention.span);
+        let is_context = citation.origin == Origin::Context;
+        let contracts =
+            Symbol::all_in(file).filter(|symbol| symbol.declaration().kind.is_contract());
+        let lineage: Vec<Symbol> = contracts
+            .flat_map(|contract| self.ws.lineage(&contract, self.commit.as_deref()).contracts)
+            .collect();
+        // Authors also write a contract before its locals, its fields and the functions it calls.
+        if !is_context
+            && (solidity::is_builtin(name)
+                || lineage
+                    .iter()
+                    .any(|contract| split_words(&contract.file.text).any(|word| word == name)))
+        {
+            return NameVerdict::Known;
+        }
+        let members: Vec<Symbol> =
+            lineage.iter().flat_map(Symbol::members).chain(Symbol::all_in(file)).collect();
+        let slip = closest(
+            name,
+            Usage::Identifier,
+            members.iter().map(|member| (member.name(), Usage::Identifier, true)),
+        );
+        let wording = Wording::around(self.finding, citation.span);
+        let owner = citation.contract.as_ref().map_or(&file.name, |contract| &contract.value);
+        let is_interface =
+            lineage.iter().all(|contract| contract.declaration().kind == solidity::Kind::Interface);
+        let is_excused = wording.introduces()
+            || (slip.is_none()
+                && (is_interface
+                    || self.own_words().in_code.contains(name) && !self.is_known(name)
+                    || self.may_be_elsewhere(name, &wording)));
+        if !is_context && is_excused {
+            return NameVerdict::Unsure;
+        }
+        let elsewhere =
+            slip.is_none().then(|| self.ws.declarations_named(name)).unwrap_or_default();
+        let declarers = elsewhere
+            .iter()
+            .filter_map(|symbol| symbol.file.outline().parent_of(symbol.declaration()));
+        let declarer = declarers.min_by_key(|contract| contract.kind == solidity::Kind::Interface);
+        // A base is often named for the contract that extends it.
+        let extends_owner = |symbol: &Symbol| {
+            symbol.declaration().parent.is_some_and(|index| {
+                self.ws
+                    .lineage(&Symbol { index, ..symbol.clone() }, None)
+                    .contracts
+                    .iter()
+                    .any(|base| base.file.name == file.name)
+            })
+        };
+        if !is_context && elsewhere.iter().any(extends_owner) {
+            return NameVerdict::Known;
+        }
+        let is_loose = slip.is_some_and(|(likeness, _)| likeness == Likeness::Styled);
+        NameVerdict::Unknown(UnknownName {
+            owner: Some(owner.clone()),
+            nearest: slip.map(|(_, real)| real.to_owned()),
+            declared_by: declarer.map(|contract| contract.name.value.clone()),
+            is_sure: is_context || !is_loose,
+        })
+    }
+
+    /// Whether the sentence may speak of code that is proposed, absent or another protocol's.
+    fn may_be_elsewhere(&self, name: &str, wording: &Wording) -> bool {
+        let is_ours = |word: &str| {
+            self.vocabularies()[0].words.get(word).is_some_and(|word| word.usage > Usage::Remark)
+        };
+        self.own_words().proposed.contains(name) && !self.is_known(name)
+            || wording.proposes()
+            || wording.supposes()
+            || wording.names_a_protocol()
+            || wording.names_a_stranger(is_ours)
+    }
+
+    fn likeness(&mut self, name: &'a str, wanted: Usage) -> Option<(Likeness, String)> {
+        if !self.likenesses.contains_key(&(name, wanted)) && self.likenesses.len() < MOST_SEARCHED {
+            let found = closest(name, wanted, self.vocabularies()[0].spelt_like(name))
+                .map(|(likeness, real)| (likeness, real.to_owned()));
+            self.likenesses.insert((name, wanted), found);
+        }
+        self.likenesses.get(&(name, wanted))?.clone()
+    }
+
+    /// That of the code which the finding describes, then the working copy's.
+    fn vocabularies(&self) -> &[Arc<Vocabulary>; 2] {
+        self.vocabularies.get_or_init(|| {
+            [self.commit.as_deref(), None].map(|revision| self.ws.vocabulary(revision))
+        })
+    }
+
+    fn own_words(&self) -> &OwnWords<'a> {
+        let finding = self.finding;
+        let words = |span: Span| split_words(finding.slice(span));
+        self.own_words.get_or_init(|| OwnWords {
+            in_code: finding.fences.iter().flat_map(|fence| words(fence.code)).collect(),
+            proposed: [Role::Recommendation, Role::Poc]
+                .into_iter()
+                .flat_map(|role| finding.sections_of(role))
+                .flat_map(|section| words(section.body))
+                .collect(),
+        })
+    }
+}

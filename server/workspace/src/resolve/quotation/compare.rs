@@ -1,0 +1,129 @@
+//! Finds the code that a quoted line was made from, and says how the two differ. Tokens are
+//! compared, so it does not matter how either is wrapped.
+
+use std::ops::Range;
+
+use findings_syntax::Lines;
+use findings_syntax::solidity::TokenKind;
+
+use super::lines::QuotedLine;
+use crate::symbols::code::{Code, starts_word};
+
+/// The source that is most like a quoted line.
+pub(super) struct Likeness {
+    pub tokens: Range<usize>,
+    /// How much of the longer of the two is in both.
+    pub percent: usize,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    /// The author explains: values stand for names, a message is left out, or words stand around.
+    Gloss,
+    /// Some of the source is left out.
+    Shortened,
+    Altered,
+}
+
+pub(super) fn likeness(line: &QuotedLine, code: &Code, within: Range<usize>) -> Option<Likeness> {
+    let pairs = align(line, code, within.clone());
+    let (&(first_quoted, first), &(last_quoted, last)) = (pairs.first()?, pairs.last()?);
+    // What the line has at either end stands for what the source has there, on the same line.
+    let own_lines = code.tokens_on(code.lines_of(first..last + 1));
+    let (lead, tail) = (first_quoted, line.ids.len() - 1 - last_quoted);
+    let start = if lead == 0 { first } else { own_lines.start.max(within.start) };
+    let end = if tail == 0 { last + 1 } else { own_lines.end.min(within.end) };
+    let mut differences =
+        vec![(0..lead, start..first), (last_quoted + 1..line.ids.len(), last + 1..end)];
+    differences.retain(|(_, source)| !source.is_empty());
+    differences
+        .extend(pairs.windows(2).map(|pair| (pair[0].0 + 1..pair[1].0, pair[0].1 + 1..pair[1].1)));
+    let change = differences
+        .into_iter()
+        .map(|(quoted, source)| judge(&line.kinds[quoted], code, source))
+        .fold(Change::Gloss, |worst, change| match (worst, change) {
+            (Change::Altered, _) | (_, Change::Gloss) => worst,
+            _ => change,
+        });
+    let shares_a_word =
+        pairs.iter().any(|(_, token)| code.text_of(*token).starts_with(starts_word));
+    shares_a_word.then(|| Likeness {
+        tokens: start..end,
+        percent: 100 * pairs.len() / line.ids.len().max(end - start),
+        change,
+    })
+}
+
+fn judge(quoted: &[TokenKind], code: &Code, source: Range<usize>) -> Change {
+    let mut texts = source.clone().map(|token| code.text_of(token));
+    let has_name =
+        texts.clone().any(|text| text.starts_with(|c: char| starts_word(c) && !c.is_ascii_digit()));
+    let is_value = quoted.contains(&TokenKind::Number)
+        && quoted.iter().all(|kind| matches!(kind, TokenKind::Number | TokenKind::Punctuation));
+    if quoted.is_empty() {
+        if texts.all(|text| text == "," || text.starts_with(['"', '\''])) {
+            Change::Gloss
+        } else {
+            Change::Shortened
+        }
+    } else if is_value && has_name {
+        Change::Gloss
+    } else {
+        Change::Altered
+    }
+}
+
+/// The pairs of a quoted token and a source token that are equal, where the fewest edits turn some
+/// run of the tokens `within` into the line.
+fn align(line: &QuotedLine, code: &Code, within: Range<usize>) -> Vec<(usize, usize)> {
+    let (quoted, source) = (&line.ids, &code.ids[within.clone()]);
+    let width = source.len() + 1;
+    // A token of the source that is left out costs less than one that is changed, so that a
+    // shortened line is aligned with the whole of its source.
+    const LEFT_OUT: u16 = 1;
+    const CHANGED: u16 = 3;
+    let mut costs = vec![0_u16; (quoted.len() + 1) * width];
+    for (row, id) in (1..).zip(quoted) {
+        costs[row * width] = costs[(row - 1) * width] + CHANGED;
+        for (column, other) in (1..).zip(source) {
+            let at = row * width + column;
+            let diagonal = costs[at - width - 1] + if id == other { 0 } else { CHANGED };
+            costs[at] = diagonal.min(costs[at - width] + CHANGED).min(costs[at - 1] + LEFT_OUT);
+        }
+    }
+    let mut row = quoted.len();
+    let mut column = (0..width).min_by_key(|column| costs[row * width + column]).unwrap_or(0);
+    let mut pairs = Vec::new();
+    while row > 0 && column > 0 {
+        let at = row * width + column;
+        let is_equal = quoted[row - 1] == source[column - 1];
+        if costs[at] == costs[at - width - 1] + if is_equal { 0 } else { CHANGED } {
+            (row, column) = (row - 1, column - 1);
+            pairs.extend(is_equal.then_some((row, within.start + column)));
+        } else if costs[at] == costs[at - 1] + LEFT_OUT {
+            column -= 1;
+        } else {
+            row -= 1;
+        }
+    }
+    pairs.reverse();
+    pairs
+}
+
+/// `tokens` as the source spells them, on one line and without comments.
+pub(super) fn spelling(code: &Code, tokens: Range<usize>) -> String {
+    let mut text = String::new();
+    for token in tokens.clone() {
+        let is_apart = token > tokens.start && code.spans[token - 1].end < code.spans[token].start;
+        let is_wrapped = || {
+            code.lines_of(token - 1..token + 1) != Lines::one(code.lines_of(token..token + 1).first)
+        };
+        let hugs = || text.ends_with(['(', '[']) || matches!(code.text_of(token), ")" | "]" | ".");
+        if is_apart && !(is_wrapped() && hugs()) {
+            text.push(' ');
+        }
+        text.push_str(code.text_of(token));
+    }
+    text
+}

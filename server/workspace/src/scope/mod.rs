@@ -1,0 +1,165 @@
+//! Which source files are under audit: by the settings, else by a list that came with the code,
+//! else by the places where dependencies, tests and scripts are kept.
+
+mod list;
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
+use self::list::ScopeList;
+use crate::{Workspace, paths};
+
+const NOISE_FOLDERS: [&str; 8] =
+    ["lib", "node_modules", "test", "tests", "mocks", "interfaces", "script", "broadcast"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scoped {
+    pub is_in: bool,
+    pub by: ScopeSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ScopeSource {
+    Settings,
+    /// The name of a `scope.txt`, an `out_of_scope.txt` or a README.
+    List(String),
+    Default,
+}
+
+impl fmt::Display for ScopeSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Settings => "`scope` in findings.toml",
+            Self::List(name) => name,
+            Self::Default => "the default exclusions",
+        })
+    }
+}
+
+struct Reached(FxHashSet<String>);
+
+impl Workspace<'_> {
+    /// Whether the file of that name is under audit.
+    pub fn is_in_scope(&self, name: &str) -> bool {
+        self.scope_of(name).is_in
+    }
+
+    pub fn scope_of(&self, name: &str) -> Scoped {
+        if let Some(is_in) = self.settings().in_scope(name) {
+            return Scoped { is_in, by: ScopeSource::Settings };
+        }
+        let lists = self.memo((), ScopeList::all);
+        let listed = lists.iter().find_map(|list| {
+            Some(Scoped { is_in: list.has(name)?, by: ScopeSource::List(list.name.clone()) })
+        });
+        listed.unwrap_or_else(|| Scoped { is_in: !is_noise(name), by: ScopeSource::Default })
+    }
+
+    /// Whether code in scope imports the file of that name, directly or not. Contests often count
+    /// what it inherits and the libraries that it uses.
+    pub fn is_used_in_scope(&self, name: &str) -> bool {
+        let follow = |ws: &Workspace| {
+            let mut pending: Vec<String> = ws
+                .sources()
+                .iter()
+                .map(|file| file.name.clone())
+                .filter(|name| ws.is_in_scope(name) && !is_noise(name))
+                .collect();
+            let mut reached = FxHashSet::default();
+            while let Some(importer) = pending.pop() {
+                let words = ws.words(&importer, None);
+                let imported = words
+                    .iter()
+                    .flat_map(|words| &words.imports)
+                    .filter_map(|path| ws.imported(&importer, path));
+                pending
+                    .extend(imported.filter(|name| {
+                        ws.listing().contains(name) && reached.insert(name.clone())
+                    }));
+            }
+            Reached(reached)
+        };
+        self.memo((), follow).0.contains(name)
+    }
+}
+
+/// Whether `name` is a dependency, a test, a mock, an interface or a script.
+pub fn is_noise(name: &str) -> bool {
+    let file_name = paths::file_name(name);
+    paths::parent(name).split('/').any(|folder| NOISE_FOLDERS.contains(&folder))
+        || file_name.ends_with(".t.sol")
+        || file_name.contains("Test")
+        || file_name.contains("Mock")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Fixture;
+
+    const CODE: &str = "--- app/foundry.toml\n--- app/src/A.sol\n--- app/src/B.sol\n--- app/src/old/C.sol\n--- app/test/A.t.sol\n";
+
+    fn in_scope(files: &str) -> String {
+        let fixture = Fixture::new(&format!("{CODE}{files}"));
+        let ws = fixture.workspace();
+        let names: Vec<_> = ws
+            .sources()
+            .iter()
+            .filter(|file| ws.is_in_scope(&file.name))
+            .map(|file| crate::paths::file_name(&file.name).replace(".sol", ""))
+            .collect();
+        names.join(" ")
+    }
+
+    #[test]
+    fn the_settings_come_before_a_list_and_a_list_before_the_defaults() {
+        assert_eq!(in_scope(""), "A B C");
+        assert_eq!(in_scope("--- app/scope.txt\n./src/B.sol\n# src/A.sol\ntest\\A.t.sol"), "B A.t");
+        assert_eq!(
+            in_scope("--- scope.txt\nsrc/B.sol\n--- findings.toml\nscope = [\"app/src/old\"]"),
+            "C"
+        );
+    }
+
+    #[test]
+    fn a_list_takes_folders_globs_and_exclusions() {
+        assert_eq!(in_scope("--- scope.txt\napp/src/*.sol"), "A B");
+        assert_eq!(in_scope("--- app/scope.txt\nsrc/\n!src/old"), "A B");
+        assert_eq!(in_scope("--- app/out_of_scope.txt\n./src/B.sol"), "A C");
+    }
+
+    #[test]
+    fn a_readme_lists_the_scope_as_links_a_table_or_a_tree() {
+        assert_eq!(
+            in_scope(
+                "--- README.md\n# Audit scope\n- [app/src/A.sol](app/src/A.sol)\n# Notes\nB.sol"
+            ),
+            "A"
+        );
+        assert_eq!(
+            in_scope(
+                "--- README.md\n# Scope\n### Files in scope\n| /src/B.sol | 12 |\n### Files out of scope\n| src/A.sol |"
+            ),
+            "B"
+        );
+        assert_eq!(
+            in_scope(
+                "--- app/README.md\n## Scope (contracts)\n```\nsrc/\n├── A.sol\n#-- old\n    └── C.sol\n```"
+            ),
+            "A C"
+        );
+        assert_eq!(
+            in_scope(
+                "--- app/README.md\n## Scope\nAll contracts in `src/old`.\n\n**Out of scope:** `src/A.sol`"
+            ),
+            "C"
+        );
+    }
+
+    #[test]
+    fn a_readme_that_lists_no_file_says_nothing() {
+        assert_eq!(in_scope("--- README.md\n# The Scope Finance contest\nSee A.sol."), "A B C");
+        assert_eq!(in_scope("--- README.md\n# Scope\nAll but `src/B.sol`, and Gone.sol."), "A C");
+        assert_eq!(in_scope("--- scope.txt\ncontracts/Gone.sol"), "A B C");
+    }
+}

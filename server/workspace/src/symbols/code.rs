@@ -1,0 +1,101 @@
+//! A file as bare tokens, so that code can be compared whatever its comments and layout.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
+
+use findings_syntax::solidity::{self, TokenKind};
+use findings_syntax::{Lines, Span};
+use rustc_hash::FxBuildHasher;
+
+use crate::{SourceFile, Workspace, paths};
+
+/// Equal for tokens that mean the same.
+pub(crate) type TokenId = u64;
+
+pub(crate) struct Code {
+    pub file: Arc<SourceFile>,
+    pub ids: Vec<TokenId>,
+    /// Where each of `ids` is in the file.
+    pub spans: Vec<Span>,
+}
+
+impl Workspace<'_> {
+    /// The tokens of the file of that name, at `revision` or in the working copy.
+    pub(crate) fn code(&self, name: &str, revision: Option<&str>) -> Option<Arc<Code>> {
+        let key = (name.to_owned(), revision.map(str::to_owned));
+        (*self.memo(key, |ws| Some(Arc::new(Code::new(ws.version_of(name, revision)?))))).clone()
+    }
+}
+
+impl Code {
+    pub fn new(file: Arc<SourceFile>) -> Self {
+        // In another language, what looks like a comment may be code.
+        let is_solidity = paths::is_solidity(&file.name);
+        let (ids, spans) = solidity::tokens(&file.text)
+            .filter(|token| !is_solidity || token.kind != TokenKind::Comment)
+            .map(|token| (token_id(token.text(&file.text)), token.span))
+            .unzip();
+        Self { file, ids, spans }
+    }
+
+    /// The tokens that start on `lines`.
+    pub fn tokens_on(&self, lines: Lines) -> Range<usize> {
+        let span = self.file.text.lines_span(lines);
+        let before = |offset: usize| self.spans.partition_point(|token| token.start < offset);
+        before(span.start)..before(span.end.max(span.start))
+    }
+
+    pub fn ids_on(&self, lines: Lines) -> &[TokenId] {
+        &self.ids[self.tokens_on(lines)]
+    }
+
+    /// The lines of `tokens`, which are not empty.
+    pub fn lines_of(&self, tokens: Range<usize>) -> Lines {
+        self.file.text.lines_of(self.spans[tokens.start].join(self.spans[tokens.end - 1]))
+    }
+
+    pub fn text_of(&self, token: usize) -> &str {
+        self.file.text.slice(self.spans[token])
+    }
+
+    /// Whether `lines` hold a word of code, and not only brackets, comments or nothing.
+    pub fn has_words(&self, lines: Lines) -> bool {
+        self.tokens_on(lines).any(|token| self.text_of(token).starts_with(starts_word))
+    }
+
+    /// Each place among the tokens `within` where `wanted` stands.
+    pub fn find<'a>(
+        &'a self,
+        wanted: &'a [TokenId],
+        within: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
+        let windows = self.ids.get(within.clone()).unwrap_or_default().windows(wanted.len().max(1));
+        (within.start..)
+            .zip(windows)
+            .filter(move |(_, window)| window.first() == wanted.first() && *window == wanted)
+            .map(move |(start, _)| start..start + wanted.len())
+    }
+
+    /// The place of `wanted`, if it has exactly one.
+    pub fn find_only(&self, wanted: &[TokenId]) -> Option<Range<usize>> {
+        let mut places = self.find(wanted, 0..self.ids.len());
+        places.next().filter(|_| places.next().is_none())
+    }
+}
+
+/// Formatters change the quotes of a string and spell `uint` out, and neither changes the code.
+pub(crate) fn token_id(text: &str) -> TokenId {
+    let is_string = text.starts_with(['"', '\'']);
+    let plain = match text {
+        "uint" => "uint256",
+        "int" => "int256",
+        _ if is_string => text.trim_matches(['"', '\'']),
+        _ => text,
+    };
+    FxBuildHasher.hash_one((plain, is_string))
+}
+
+pub(crate) fn starts_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}

@@ -1,1 +1,0 @@
-//! The `drift` feature, through the real binary.

@@ -1,0 +1,3 @@
+//! Evidence and drift, through the real binary.
+
+mod incremental;
