@@ -52,6 +52,7 @@ fn the_map_has_contracts_edges_modules_and_findings() {
         map["edges"][0],
         json!({"from": "src/Desk.sol", "to": "lib/feeds/src/IFeed.sol", "kind": "import", "line": 1})
     );
+    assert_eq!(map["findings"][0]["module_id"], "vault");
     let module = map["modules"]
         .as_array()
         .unwrap()
@@ -113,6 +114,13 @@ fn bundles_hold_no_findings_and_replace_only_bundles() {
         assert_eq!(audit.run(&["bundle", "-o", "grimoire/findings"]).code, 0);
     }
     assert_eq!(audit.json(&["list"]).as_array().unwrap().len(), 1, "a bundle is not a finding");
+    audit.write("src/Desk.sol", "");
+    assert!(
+        audit
+            .run(&["bundle", "-o", "grimoire/findings"])
+            .stderr
+            .contains("desk--Desk--Lending.md is from an earlier map")
+    );
     audit.write("notes/vault--Vault--Generic.md", "My notes.");
     assert_eq!(audit.run(&["bundle", "-o", "notes"]).code, 2);
     assert_eq!(audit.read("notes/vault--Vault--Generic.md"), "My notes.");
@@ -148,11 +156,27 @@ fn the_editor_shows_the_map_and_follows_unsaved_code() {
         markdown(client.execute("findings.map", json!({}))).contains("## Module `desk` (Lending")
     );
     assert!(
-        markdown(client.act("src/Desk.sol", "Desk", "Show where to look")).starts_with("## `Desk`")
+        markdown(client.act("src/Desk.sol", "Desk", "Show the map of")).starts_with("## `Desk`")
     );
+    let leads = client.act("src/Desk.sol", "Desk", "List where to look").to_string();
+    assert!(leads.contains("reads the settable feed live"), "{leads}");
     let bundle = client.execute("findings.bundle", json!({"contract": "Desk", "label": "Lending"}));
     assert!(markdown(bundle).contains("## Lending checks"));
 
     client.replace("src/Desk.sol", "contract Desk", "contract Desc");
     client.expect_no("grimoire/findings/a.md", "unknown-module");
+}
+
+#[test]
+fn an_action_writes_the_module_and_labels_that_the_citations_give() {
+    let (audit, name) = (audit(), "grimoire/findings/theft.md");
+    let mut client = audit.serve();
+    client.open(name);
+    client.execute("findings.map", json!({}));
+    client.act(name, "severity", "Add the module");
+    assert!(
+        client.text(name).contains("Vault.sol:5-9\nmodule_id: vault\nlabels: [Generic]\n---\n"),
+        "{}",
+        client.text(name)
+    );
 }

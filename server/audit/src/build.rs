@@ -46,6 +46,7 @@ pub fn build(ws: &Workspace, names: &[String]) -> Map {
         modules: assembly.modules(&links),
         skipped,
         missing_imports: missing,
+        unknown_contracts: Vec::new(),
     }
 }
 

@@ -35,8 +35,9 @@ impl Files {
             let reason = match read {
                 Ok((has_errors, source)) => {
                     // What can be made out of a broken file still serves those that import it.
+                    let reason = has_errors.then(|| why_broken(&source));
                     files.all.push(File { source, in_scope: !has_errors, imports: Vec::new() });
-                    has_errors.then(|| "does not parse as Solidity; correct its syntax".to_owned())
+                    reason
                 }
                 Err(error) => Some(error.to_string()),
             };
@@ -71,5 +72,14 @@ impl Files {
             }
             next += 1;
         }
+    }
+}
+
+fn why_broken(source: &SourceFile) -> String {
+    match source.outline().first_error.map(|at| source.text.line_of(at)) {
+        Some(line) => {
+            format!("does not parse as Solidity, at or after line {line}; correct its syntax")
+        }
+        None => "takes too long to parse; split it".to_owned(),
     }
 }

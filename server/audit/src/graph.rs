@@ -11,6 +11,8 @@ use crate::system::{Meaning, NodeId, System};
 
 /// An interface with more implementers than this says nothing of which is meant.
 const MOST_IMPLEMENTERS: usize = 12;
+/// A struct is searched again for each variable of its type, so only this far.
+const MOST_FIELDS: usize = 64;
 /// What follows `IERC20` and the like in a standard's own interfaces.
 const STANDARD_ENDINGS: [&str; 6] =
     ["", "Metadata", "Permit", "Enumerable", "Receiver", "TokenReceiver"];
@@ -106,7 +108,7 @@ fn held_in(system: &System, meaning: Meaning) -> Vec<NodeId> {
         _ => None,
     };
     let Meaning::Struct(owner, index) = meaning else { return Vec::from_iter(contract(meaning)) };
-    let fields = system.nodes[owner].members.structs[index].1.iter();
+    let fields = system.nodes[owner].members.structs[index].1.iter().take(MOST_FIELDS);
     fields.filter_map(|field| contract(system.meaning(owner, &field.type_))).collect()
 }
 

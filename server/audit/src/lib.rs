@@ -41,13 +41,23 @@ impl Map {
         ws.memo((), |ws| {
             // A change to the remappings is no change to a source, so it must be noted apart.
             imports::watch_remappings(ws);
-            ws.over_all_sources(|ws| {
+            let mut map = ws.over_all_sources(|ws| {
                 let is_audited = |name: &&String| paths::is_solidity(name) && ws.is_in_scope(name);
                 Self::within(
                     ws,
                     &Vec::from_iter(ws.listing().files.iter().filter(is_audited).cloned()),
                 )
-            })
+            });
+            let settings = &ws.settings().map;
+            let named = settings.labels.keys().chain(settings.modules.values().flatten());
+            let is_known = |name: &String| {
+                let mut all = map.contracts.iter().chain(&map.context);
+                all.any(|known| {
+                    *name == known.name || name.rsplit_once(':') == Some((&known.file, &known.name))
+                })
+            };
+            map.unknown_contracts = named.filter(|name| !is_known(name)).cloned().collect();
+            map
         })
     }
 

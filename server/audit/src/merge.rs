@@ -41,6 +41,9 @@ pub enum ReviewError {
 impl Review {
     /// Reads one review, a list of reviews or findings, or one of those on each line.
     pub fn parse(json: &str) -> Result<Self, ReviewError> {
+        // An agent's answer often comes in a code fence.
+        let fenced = json.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+        let json = fenced.map_or(json, |inside| inside.trim_start_matches("json"));
         let mut review = Self::default();
         let mut values = serde_json::Deserializer::from_str(json).into_iter::<Value>().peekable();
         values.peek().ok_or(ReviewError::Shape)?;
@@ -143,7 +146,7 @@ impl JsonFinding {
     }
 
     fn root_cause(&self) -> String {
-        self.text("root_cause_key").or(self.text("title")).unwrap_or_default().to_owned()
+        self.text("root_cause_key").or(self.text("title")).unwrap_or_default().to_lowercase()
     }
 
     /// Breadth is the places named, then the evidence given, then the labels.
@@ -189,6 +192,13 @@ mod tests {
         let once = merged(&[summary.clone(), json!({"title": "Lone"})]);
         assert_eq!(once["module_conclusions"], json!([summary]));
         assert_eq!(merged(&[once.clone(), once.clone()]), once);
+    }
+
+    #[test]
+    fn a_fence_and_the_case_of_a_key_make_no_difference() {
+        let fenced = "```json\n{\"root_cause_key\": \"Fee \"}\n{\"root_cause_key\": \"fee\"}\n```\n";
+        let review = Review::parse(fenced).unwrap();
+        assert_eq!((review.findings.len(), Review::merge([review]).findings.len()), (2, 1));
     }
 
     #[test]

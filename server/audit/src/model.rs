@@ -20,6 +20,8 @@ pub struct Map {
     pub modules: Vec<Module>,
     pub skipped: Vec<Skipped>,
     pub missing_imports: Vec<MissingImport>,
+    /// The contracts that `[map]` in the settings names, and that the map lacks.
+    pub unknown_contracts: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

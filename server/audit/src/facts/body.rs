@@ -7,6 +7,9 @@ use findings_syntax::solidity::is_elementary_type;
 use super::types::path_end;
 use super::{Code, Variable};
 
+/// The compiler's stack holds no more.
+const LONGEST_TUPLE: usize = 16;
+
 #[derive(Default)]
 pub struct Body<'a> {
     pub locals: Vec<Variable<'a>>,
@@ -90,7 +93,8 @@ impl<'a> Body<'a> {
         let value = value_after(code, code.next(open), limit);
         let names = code.split(code.inside(open), ",").into_iter().map(|part| part.end - 1);
         let names = names.filter(|&at| code.is_name(at) && code.before(at) != ".");
-        self.bindings.extend(names.map(|name| (code.word(name), value.clone())));
+        self.bindings
+            .extend(names.take(LONGEST_TUPLE).map(|name| (code.word(name), value.clone())));
     }
 
     fn read_loop(&mut self, code: &Code, keyword: usize) {

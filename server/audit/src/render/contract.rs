@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Page, Style, View, count, list};
-use crate::{ChosenTarget, Contract, EdgeKind, Guide, Label, Labelled, Mention, Place};
+use crate::{
+    ChosenTarget, Contract, EdgeKind, EntryPoint, Guide, Label, Labelled, Leads, Mention, Place,
+};
 
 /// Longer lists end with how many more there are. JSON has them all.
 const MOST_LISTED: usize = 8;
@@ -87,6 +89,35 @@ fn mention(page: &Page, found: &Mention) -> String {
     format!("{severity}: {title}\n{}", page.code(&format!("{}{line}", found.name)))
 }
 
+impl Leads {
+    /// Each place to look at, with a few words on why; the rarest kinds first.
+    pub fn places(&self) -> impl Iterator<Item = (&Place, String)> {
+        let targets = self
+            .chosen_targets
+            .iter()
+            .map(|lead| (&lead.place, format!("the caller chooses the target of {}", lead.call)));
+        let loops = self.loops.iter().map(|lead| {
+            (&lead.place, format!("loops over storage, reached from {}", list(&lead.reached_from)))
+        });
+        let reads = self.settable.iter().flat_map(|lead| {
+            lead.read_by
+                .iter()
+                .map(|place| (place, format!("reads the settable {} live", lead.name)))
+        });
+        let entries = self.entry_points.iter().map(|entry| {
+            (&entry.place, format!("entry point: {}", guards(&Page::new(Style::Text), entry)))
+        });
+        targets.chain(loops).chain(reads).chain(entries)
+    }
+}
+
+fn guards(page: &Page, entry: &EntryPoint) -> String {
+    let payable = entry.payable.then(|| "payable".to_owned());
+    let modifiers = entry.modifiers.iter().map(|modifier| page.code(modifier));
+    let access = if entry.checks_caller { "checks the caller" } else { "no caller check seen" };
+    list(payable.into_iter().chain(modifiers).chain([access.to_owned()]))
+}
+
 pub(super) fn label_with_confidence(labelled: &Labelled) -> String {
     match labelled.label {
         Label::Generic => labelled.label.to_string(),
@@ -122,14 +153,11 @@ fn entry_points(page: &Page, contract: &Contract) -> Vec<String> {
             lines.push(format!("from {base}: {}", names(page, functions)));
             continue;
         }
-        lines.extend(same.iter().map(|entry| {
-            let payable = entry.payable.then(|| "payable".to_owned());
-            let modifiers = entry.modifiers.iter().map(|modifier| page.code(modifier));
-            let access =
-                if entry.checks_caller { "checks the caller" } else { "no caller check seen" };
-            let notes = list(payable.into_iter().chain(modifiers).chain([access.to_owned()]));
-            format!("{} {notes}", at(page, contract, &entry.place))
-        }));
+        lines.extend(
+            same.iter().map(|entry| {
+                format!("{} {}", at(page, contract, &entry.place), guards(page, entry))
+            }),
+        );
     }
     lines
 }

@@ -109,6 +109,12 @@ impl<'m> View<'m> {
                 skipped.reason
             ));
         }
+        for name in &self.map.unknown_contracts {
+            page.paragraph(&format!(
+                "findings.toml names {}, which is not in the map; correct it.",
+                page.code(name)
+            ));
+        }
         let mut packages: BTreeMap<&str, usize> = BTreeMap::new();
         for missing in &self.map.missing_imports {
             let mut parts = missing.path.split('/');

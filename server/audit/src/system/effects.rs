@@ -10,7 +10,7 @@ use crate::facts::{Body, Chain, Code, Function, Variable};
 use crate::words::{has_word, words};
 
 /// Only so many expressions of one condition or value are searched, since those can nest.
-pub(super) const MOST_SEARCHED: usize = 64;
+pub(super) const MOST_SEARCHED: usize = 20;
 /// A modifier with one of these in its name restricts the caller, unless it has one of the others.
 const GUARD_WORDS: &[&str] = &["only", "auth", "restricted"];
 const NOT_GUARD_WORDS: &[&str] =

@@ -18,8 +18,9 @@ pub use origin::Origin;
 use crate::facts::{Code, Contract, Facts, Function, Members, Variable};
 use crate::files::File;
 
-/// Real contracts have a few dozen; the limit keeps a generated chain from taking quadratic time.
+/// Real code stays far below both; they keep generated code from taking quadratic time.
 const MOST_ANCESTORS: usize = 128;
+const MOST_OVERLOADS: usize = 512;
 
 pub type NodeId = usize;
 /// A node, and the place of a function among its members.
@@ -183,7 +184,8 @@ impl<'a> Node<'a> {
     fn new(file: usize, contract: Option<&'a Contract<'a>>, members: &'a Members<'a>) -> Self {
         let mut overloads: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, function) in members.functions.iter().enumerate() {
-            overloads.entry(function.name).or_default().push(index);
+            let places = overloads.entry(function.name).or_default();
+            places.extend((places.len() < MOST_OVERLOADS).then_some(index));
         }
         Self {
             file,

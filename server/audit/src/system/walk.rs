@@ -74,12 +74,13 @@ impl<'a> Reader<'_, 'a> {
                 });
             meaning
         };
+        let receiver = if steps.len() > 1 { self.origin(chain) } else { Origin::default() };
         while let [step, rest @ ..] = steps {
             steps = rest;
             let Step::Member(name) = *step else { continue };
             if let [Step::Call(open), rest @ ..] = rest {
                 (meaning, steps, is_stored) =
-                    (self.method(chain, meaning, name, *open), rest, false);
+                    (self.method(start, (meaning, receiver), name, *open), rest, false);
             } else if let Meaning::Struct(owner, index) = meaning {
                 let (structure, fields) = &system.nodes[owner].members.structs[index];
                 let field = fields.iter().find(|field| field.name == name);
@@ -207,13 +208,12 @@ impl<'a> Reader<'_, 'a> {
     /// `receiver.name(…)`: a call to another contract, or to a library that is used for its type.
     fn method(
         &mut self,
-        chain: &'a Chain<'a>,
-        party: Meaning<'a>,
+        start: usize,
+        (party, receiver): (Meaning<'a>, Origin<'a>),
         name: &'a str,
         open: usize,
     ) -> Meaning<'a> {
-        let (system, start) = (self.system, chain.tokens.start);
-        let (receiver, mut arguments) = (self.origin(chain), self.arguments(open));
+        let (system, mut arguments) = (self.system, self.arguments(open));
         let named_at = (start..open).rfind(|&at| self.code.word(at) == name).unwrap_or(start);
         let tokens = start..named_at + 1;
         let is_of_array = matches!(name, "push" | "pop");

@@ -150,9 +150,10 @@ fn the_map_follows_a_change_of_the_remappings() {
 #[test]
 fn a_file_that_does_not_parse_is_named_and_skipped() {
     let map = map(
-        "--- A.sol\ncontract A { function f( }\n--- B.sol\n\n// Note.\ncontract B {\n\n  // Why.\n  uint x;\n}",
+        "--- A.sol\ncontract A {\n uint x = ;\n}\n--- B.sol\n\n// Note.\ncontract B {\n\n  // Why.\n  uint x;\n}",
     );
     assert_eq!(map.skipped[0].file, "A.sol");
+    assert!(map.skipped[0].reason.contains("line 2"), "{:?}", map.skipped);
     let [only] = &map.contracts[..] else { panic!("{:?}", map.contracts) };
     assert_eq!((&*only.name, only.line, only.code_lines), ("B", 3, 3));
 }

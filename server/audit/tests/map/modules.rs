@@ -59,6 +59,13 @@ fn the_settings_move_a_contract_with_its_bases() {
 }
 
 #[test]
+fn a_setting_for_no_contract_is_pointed_out() {
+    let settings =
+        "[map.labels]\n'src/stake/Pot.sol:Pot' = ['Vault']\n[map.modules]\nm = ['Desk', 'Dsek']";
+    assert_eq!(map(&format!("{SYSTEM}--- findings.toml\n{settings}")).unknown_contracts, ["Dsek"]);
+}
+
+#[test]
 fn a_finding_is_placed_by_its_citations_unless_it_says_otherwise() {
     let place = |fields: &str| {
         let cited = "context: [src/stake/Pot.sol:2, src/lend/Desk.sol:6, src/lend/Desk.sol:7]";

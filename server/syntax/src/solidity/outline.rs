@@ -11,6 +11,8 @@ pub struct Outline {
     pub comments: Vec<Span>,
     /// The parser had to recover, so declarations may be missing.
     pub has_errors: bool,
+    /// Where it first had to; none if it ran out of time.
+    pub first_error: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,9 +20,11 @@ impl Outline {
     pub fn parse(text: &Text) -> Self {
         let tree = syntax_tree(text);
         let comments = tokens(text).filter(|token| token.kind == TokenKind::Comment);
+        let first_error = tree.as_ref().and_then(first_error);
         let mut outline = Self {
             comments: comments.map(|token| token.span).collect(),
-            has_errors: tree.as_ref().is_none_or(is_broken),
+            has_errors: tree.is_none() || first_error.is_some(),
+            first_error,
             ..Self::default()
         };
         if let Some(tree) = &tree {
@@ -99,12 +101,18 @@ fn syntax_tree(text: &str) -> Option<Tree> {
 }
 
 /// Errors in a pragma do not count: the grammar rejects `0.8.x`, which the compiler takes.
-fn is_broken(tree: &Tree) -> bool {
-    let root = tree.root_node();
-    root.is_error()
-        || root
-            .children(&mut root.walk())
-            .any(|node| node.has_error() && node.kind() != "pragma_directive")
+fn first_error(tree: &Tree) -> Option<usize> {
+    let mut cursor = tree.walk();
+    let mut found = cursor.node().is_error().then_some(0);
+    while cursor.goto_first_child() {
+        while !cursor.node().has_error() || cursor.node().kind() == "pragma_directive" {
+            if !cursor.goto_next_sibling() {
+                return found;
+            }
+        }
+        found = Some(cursor.node().start_byte());
+    }
+    found
 }
 
 fn declaration(node: Node, text: &Text) -> Option<Declaration> {

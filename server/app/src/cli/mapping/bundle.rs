@@ -1,9 +1,10 @@
 //! `findings bundle`
 
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use findings_audit::{Label, View};
+use findings_audit::{Bundle, Label, View};
 use findings_workspace::GENERATED_MARK;
 use serde::Serialize;
 
@@ -48,8 +49,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
     };
     disk::ensure_no_link_leads_out(ws.root(), &folder)?;
     for path in bundles.iter().map(|bundle| folder.join(&bundle.file_name)) {
-        let is_ours = |(text, _): (String, _)| text.starts_with(GENERATED_MARK);
-        let is_free = !path.exists() || disk::read_text(&path).is_ok_and(is_ours);
+        let is_free = !path.exists() || is_generated(&path);
         ensure!(
             is_free,
             "{} is in the way and is not a bundle; move it, or pass another -o",
@@ -77,5 +77,26 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
         }
     }
     shell.note(format!("Wrote {} to {}.", plural(rows.len(), "bundle"), shell.display(&folder)));
+    if args.paths.is_empty() && args.contracts.is_empty() {
+        warn_of_leftovers(shell, &folder, &bundles);
+    }
     Ok(())
+}
+
+/// They are not removed, because a reviewer may have written in them.
+fn warn_of_leftovers(shell: &Shell, folder: &Path, bundles: &[Bundle]) {
+    let current: HashSet<&str> = bundles.iter().map(|bundle| bundle.file_name.as_str()).collect();
+    let names = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let left: BTreeSet<String> =
+        names.filter(|name| name.contains("--") && !current.contains(name.as_str())).collect();
+    for path in left.iter().map(|name| folder.join(name)).filter(|path| is_generated(path)) {
+        shell.warn(format!("{} is from an earlier map; delete it", shell.display(&path)));
+    }
+}
+
+fn is_generated(path: &Path) -> bool {
+    disk::read_text(path).is_ok_and(|(text, _)| text.starts_with(GENERATED_MARK))
 }

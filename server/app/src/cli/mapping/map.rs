@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use findings_audit::{Contract, Edge, Map, MissingImport, Module, Skipped, Style, View};
+use findings_audit::{
+    Contract, Edge, Label, Map, MissingImport, Module, Placement, Skipped, Style, View,
+};
 use findings_syntax::Severity;
+use findings_workspace::Workspace;
 use serde::Serialize;
 
 use crate::shell::Shell;
@@ -37,6 +40,7 @@ struct Json<'a> {
     context: &'a [Contract],
     edges: &'a [Edge],
     modules: &'a [Module],
+    findings: Vec<PlacedRow>,
     skipped: &'a [Skipped],
     missing_imports: &'a [MissingImport],
 }
@@ -57,6 +61,14 @@ struct FindingRow<'a> {
     severity: Option<Severity>,
 }
 
+#[derive(Serialize)]
+struct PlacedRow {
+    path: String,
+    line: usize,
+    module_id: Option<String>,
+    labels: Vec<Label>,
+}
+
 pub fn run(args: &Args, shell: &Shell) -> Result<()> {
     let is_for_reading = matches!(args.format, Format::Text | Format::Markdown);
     anyhow::ensure!(
@@ -67,7 +79,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
     let view = View::new(&map).with_findings(&project.workspace());
     let style = if args.format == Format::Markdown { Style::Markdown } else { Style::Text };
     match args.format {
-        Format::Json => shell.json(&json(&view, shell)),
+        Format::Json => shell.json(&json(&project.workspace(), &view, shell)),
         Format::Mermaid => shell.print(view.mermaid()),
         _ if args.summary => shell.print(view.overview(style)),
         _ if args.contracts.is_empty() => shell.print(view.whole(style)),
@@ -75,8 +87,8 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
     }
 }
 
-fn json<'a>(view: &'a View, shell: &Shell) -> Json<'a> {
-    let Map { contracts, context, edges, modules, skipped, missing_imports } = view.map;
+fn json<'a>(ws: &Workspace, view: &'a View, shell: &Shell) -> Json<'a> {
+    let Map { contracts, context, edges, modules, skipped, missing_imports, .. } = view.map;
     let row = |contract| {
         let findings = view.coverage.of(contract).iter().map(|found| FindingRow {
             path: shell.display(&found.path),
@@ -87,11 +99,16 @@ fn json<'a>(view: &'a View, shell: &Shell) -> Json<'a> {
         });
         ContractRow { contract, findings: findings.collect() }
     };
+    let findings = ws.par_map(&Vec::from_iter(ws.findings()), |ws, (file, finding)| {
+        let Placement { module_id, labels } = view.map.place(ws, finding);
+        PlacedRow { path: shell.display(&file.path), line: finding.line(), module_id, labels }
+    });
     Json {
         contracts: contracts.iter().map(row).collect(),
         context,
         edges,
         modules,
+        findings,
         skipped,
         missing_imports,
     }

@@ -1,14 +1,21 @@
-//! Shows the map, one contract's part of it, or a review bundle.
+//! Shows the map, a contract's leads or its review bundle, and places a finding in the map.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use findings_audit::{Map, Style, View};
+use anyhow::{Context, Result, bail, ensure};
+use findings_audit::{Contract, Map, Place, Placement, Style, View};
+use findings_ide::{Listed, Target};
+use findings_syntax::{Lines, yaml};
+use findings_workspace::Change;
 
 use super::{Call, Command, Question, Reply};
 
-pub(super) const COMMANDS: &[Command] =
-    &[Command { name: "findings.map", run: map }, Command { name: "findings.bundle", run: bundle }];
+pub(super) const COMMANDS: &[Command] = &[
+    Command { name: "findings.map", run: map },
+    Command { name: "findings.bundle", run: bundle },
+    Command { name: "findings.leads", run: leads },
+    Command { name: "findings.addModule", run: add_module },
+];
 
 /// With `contract`, a name or `path:Name`, only that one.
 fn map(call: &Call) -> Result<Reply> {
@@ -25,10 +32,7 @@ fn map(call: &Call) -> Result<Reply> {
 fn bundle(call: &Call) -> Result<Reply> {
     let map = map_of(call)?;
     let view = View::new(&map);
-    let with_code = map.contracts.iter().filter(|contract| contract.has_code());
-    let choices = with_code.map(|contract| (contract.id.clone(), contract.id.clone()));
-    let name = call.ask("contract", Question::pick("Contract to review", choices))?;
-    let contract = map.select(std::slice::from_ref(&name))?[0];
+    let contract = ask_contract(call, &map)?;
     let mut bundles = view.bundles();
     bundles.retain(|bundle| bundle.boundary.is_none() && bundle.is_about(contract));
     if let [first, _, ..] = bundles.as_slice() {
@@ -39,10 +43,46 @@ fn bundle(call: &Call) -> Result<Reply> {
             call.ask("label", Question::pick("Review it as", labels).or(first.labels[0].name()))?;
         bundles.retain(|bundle| bundle.labels[0].name().eq_ignore_ascii_case(&label));
     }
-    let bundle = bundles
-        .first()
-        .with_context(|| format!("`{name}` has no such bundle; the map shows its labels"))?;
+    let bundle = bundles.first().with_context(|| {
+        format!("`{}` has no such bundle; the map shows its labels", contract.id)
+    })?;
     Ok(Reply::Page { title: "Review bundle".to_owned(), markdown: view.bundle(call.ws, bundle) })
+}
+
+/// The leads of `contract`, as places to jump to.
+fn leads(call: &Call) -> Result<Reply> {
+    let map = map_of(call)?;
+    let contract = ask_contract(call, &map)?;
+    let listed = |(place, what): (&Place, String)| {
+        let target =
+            Target::source(&*call.ws.file(&place.file).ok()?, Some(Lines::one(place.line)));
+        Some(Listed { label: place.function.clone(), detail: Some(what), target })
+    };
+    let items = contract.leads.places().filter_map(listed).collect();
+    Ok(Reply::Locations { title: format!("Where to look in {}", contract.id), items })
+}
+
+fn add_module(call: &Call) -> Result<Reply> {
+    let (file, finding) = call.finding()?;
+    ensure!(finding.fields.is_some(), "give the finding its frontmatter first");
+    let Placement { module_id, labels } = map_of(call)?.place(call.ws, finding);
+    let module_id = module_id.context("the finding cites no contract in scope; cite one first")?;
+    let labels: Vec<&str> = labels.iter().map(|label| label.name()).collect();
+    let edits = vec![
+        finding.set_field("module_id", &yaml::quote(&module_id)),
+        finding.set_field("labels", &format!("[{}]", labels.join(", "))),
+    ];
+    Ok(Reply::Change(Change::editing(file, edits)))
+}
+
+fn ask_contract<'m>(call: &Call, map: &'m Map) -> Result<&'m Contract> {
+    let with_code = map.contracts.iter().filter(|contract| contract.has_code());
+    let choices = with_code.map(|contract| (contract.id.clone(), contract.id.clone()));
+    let name = call.ask("contract", Question::pick("Contract", choices))?;
+    match map.select(std::slice::from_ref(&name))?[..] {
+        [contract] => Ok(contract),
+        _ => bail!("several contracts are called `{name}`; give it as `path:{name}`"),
+    }
 }
 
 fn map_of(call: &Call) -> Result<Arc<Map>> {

@@ -37,7 +37,8 @@ pub(super) fn actions(at: &At) -> Option<Vec<Action>> {
         Action::refactor(title, Invocation::new(command, name.span).with("contract", contract))
     };
     Some(vec![
-        action(format!("Show where to look in {}", name.value), "findings.map"),
+        action(format!("Show the map of {}", name.value), "findings.map"),
+        action(format!("List where to look in {}", name.value), "findings.leads"),
         action(format!("Show the review bundle of {}", name.value), "findings.bundle"),
     ])
 }
@@ -114,7 +115,7 @@ contract Desk {
         let offered = |files: String| {
             action_titles(&files).iter().filter(|title| title.ends_with(" Desk")).count()
         };
-        assert_eq!(offered(CODE.replace("contract Desk", "con$0tract Desk")), 2);
+        assert_eq!(offered(CODE.replace("contract Desk", "con$0tract Desk")), 3);
         assert_eq!(offered(CODE.replace("Feed feed", "Feed fe$0ed")), 0);
     }
 }

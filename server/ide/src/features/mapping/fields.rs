@@ -6,7 +6,7 @@ use findings_audit::{GATE, Guide, Label, Map, Module, written_labels};
 use findings_syntax::{Field, Finding, Span, yaml};
 
 use crate::markdown::code;
-use crate::{At, Completion, CompletionKind, Hover};
+use crate::{Action, At, Completion, CompletionKind, Hover, Invocation};
 
 pub(super) fn hover(at: &At) -> Option<Hover> {
     let (_, finding) = at.finding()?;
@@ -77,6 +77,16 @@ pub(super) fn completions(at: &At) -> Option<Vec<Completion>> {
         }
         _ => return None,
     })
+}
+
+/// It runs as a command, so that the map is not made at every move of the cursor.
+pub(super) fn action(at: &At) -> Option<Action> {
+    let (_, finding) = at.finding()?;
+    field_at(finding, at.offset())?;
+    let is_unplaced = finding.field("module_id").is_none() && finding.field("labels").is_none();
+    let invocation = Invocation::new("findings.addModule", at.span);
+    (is_unplaced && !finding.citations.is_empty() && at.ws.listing().has_solidity())
+        .then(|| Action::refactor("Add the module and labels of the cited code", invocation))
 }
 
 /// The field that starts last before `offset`, so that a value not yet typed has one too.

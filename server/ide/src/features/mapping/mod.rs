@@ -17,6 +17,8 @@ impl Feature for Mapping {
     }
 
     fn actions(&self, at: &At) -> Vec<Action> {
-        contract::actions(at).unwrap_or_default()
+        contract::actions(at)
+            .or_else(|| fields::action(at).map(|action| vec![action]))
+            .unwrap_or_default()
     }
 }
