@@ -196,7 +196,8 @@ mod tests {
 
     #[test]
     fn a_fence_and_the_case_of_a_key_make_no_difference() {
-        let fenced = "```json\n{\"root_cause_key\": \"Fee \"}\n{\"root_cause_key\": \"fee\"}\n```\n";
+        let fenced =
+            "```json\n{\"root_cause_key\": \"Fee \"}\n{\"root_cause_key\": \"fee\"}\n```\n";
         let review = Review::parse(fenced).unwrap();
         assert_eq!((review.findings.len(), Review::merge([review]).findings.len()), (2, 1));
     }
