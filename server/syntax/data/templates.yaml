@@ -51,14 +51,14 @@
 
 - name: sherlock
   label: Sherlock
-  platforms: [sherlock, sherlock-bounty]
+  platforms: [sherlock]
   level: 3
   byline: true
   telltales: [Internal Pre-conditions, External Pre-conditions]
   severities: &sherlock
     - {name: High, severity: High}
     - {name: Medium, severity: Medium}
-  sections:
+  sections: &sherlock-sections
     - heading: Summary
       role: summary
       required: true
@@ -92,7 +92,7 @@
 
 - name: sherlock-legacy
   label: Sherlock
-  platforms: [sherlock, sherlock-bounty]
+  platforms: [sherlock]
   byline: true
   telltales: [Code Snippet]
   severities: *sherlock
@@ -120,6 +120,15 @@
       role: recommendation
       required: true
       purpose: The change that removes the flaw.
+
+# A bounty has no form of its own, and each program sets its scale.
+- name: sherlock
+  label: Sherlock
+  platforms: [sherlock-bounty]
+  level: 3
+  byline: true
+  telltales: [Internal Pre-conditions, External Pre-conditions]
+  sections: *sherlock-sections
 
 - name: code4rena
   label: Code4rena

@@ -1,6 +1,7 @@
 //! Builds a finding from its blocks, once its extent, its title and its dialect are known.
 
 pub(crate) mod heading;
+mod id;
 mod sections;
 pub(crate) mod severity;
 pub(crate) mod single;

@@ -38,6 +38,7 @@ pub(crate) fn read_word(word: &str) -> Option<Severity> {
         "major" => Some(Severity::High),
         "moderate" => Some(Severity::Medium),
         "minor" => Some(Severity::Low),
+        "optimization" | "optimisation" => Some(Severity::Gas),
         "noncritical" | "informative" | "information" | "note" => Some(Severity::Informational),
         _ => None,
     })
@@ -50,6 +51,11 @@ fn labelled<'a>(
 ) -> Option<Claim> {
     let (label, value) = line.split_once([':', '：']).unwrap_or((line, &line[line.len()..]));
     let label = undress(label.trim_start_matches(|c: char| c == '>' || c == ' ' || is_symbol(c)));
+    // Slither has no severity, but an impact and then a confidence.
+    if label == "Impact" {
+        let (word, severity) = (value.trim(), read_word(value.trim())?);
+        return next()?.starts_with("Confidence:").then(|| claim(text, word, severity));
+    }
     let is_sure = is_one_of(LABELS, label);
     if !is_sure && !is_one_of(LOOSE_LABELS, label) {
         return None;

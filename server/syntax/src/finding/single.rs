@@ -153,7 +153,7 @@ fn title(
     has_byline: bool,
 ) -> Option<(Title, usize)> {
     let is_label = |words: &str| undress(words).eq_ignore_ascii_case("title");
-    let read = |words: &str, end: usize| Some((Title::read(text, words), end));
+    let read = |words: &str, end: usize| Some((Title::read(text, words, false), end));
     for (index, block) in blocks.iter().enumerate() {
         let written = text.slice(block.span);
         let (words, level) = match block.kind {

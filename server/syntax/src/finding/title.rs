@@ -1,11 +1,10 @@
 //! Takes a finding's heading apart into its id, its severity tag and its title.
 
+use super::id;
+use super::severity::read_word;
 use crate::markdown::undress;
 use crate::{Claim, Severity, Spanned, Text};
 
-/// These begin titles and name standards: "ERC-20 tokens that…".
-const STANDARDS: &[&str] =
-    &["ERC", "EIP", "BIP", "BEP", "SWC", "CWE", "CVE", "SHA", "RFC", "UTF", "ISO", "SIP", "AIP"];
 const STATUSES: &[&str] = &["fixed", "resolved", "acknowledged", "unresolved", "open", "new"];
 const MAX_TAG: usize = 40;
 
@@ -21,7 +20,7 @@ pub(crate) struct Title {
 
 impl Title {
     /// `heading` is a slice of `text`, without `#` marks.
-    pub fn read(text: &Text, heading: &str) -> Self {
+    pub fn read(text: &Text, heading: &str, in_report: bool) -> Self {
         let mut title = Self::default();
         let whole = unwrapped(heading);
         let mut rest = title.bounty_prefix(text, whole).unwrap_or(whole);
@@ -29,8 +28,8 @@ impl Title {
         rest = chapter.map_or(rest, |(_, after)| after);
         for _ in 0..3 {
             let start = rest.trim_start_matches(|c: char| c == '*' || c == ' ' || is_symbol(c));
-            let Some(after) = title.prefix(text, start) else { break };
-            rest = after.trim_start_matches([' ', ':', '.', '-', '–', '—', '|', '*', '\t']);
+            let Some(after) = title.prefix(text, start, in_report) else { break };
+            rest = after.trim_start_matches([' ', ':', '.', '-', '–', '—', '|', '*', ')', '\t']);
         }
         title.number = chapter.map(|(number, _)| text.spanned(number));
         rest = title.suffix(text, rest).unwrap_or(rest);
@@ -43,8 +42,10 @@ impl Title {
 
     /// The severity that the id stands for: High for `H-01` and `TRST-H-1`.
     pub fn id_claim(&self, text: &Text) -> Option<Claim> {
-        let letters = id_letters(text.slice(self.id.as_ref()?.span))?;
-        Some(claim(text, letters, Severity::of_id(&self.id.as_ref()?.value)?))
+        let id = self.id.as_ref()?;
+        let (written, letters) = (text.slice(id.span), id::letters(&id.value)?);
+        let at = written.rfind(letters)?;
+        Some(claim(text, &written[at..at + letters.len()], Severity::of_id(&id.value)?))
     }
 
     /// `#31380 [SC-High] `, or any words and then `31380 - [Smart Contract - High] `.
@@ -60,19 +61,18 @@ impl Title {
     }
 
     /// Reads one id or tag, and gives what follows it.
-    fn prefix<'a>(&mut self, text: &Text, heading: &'a str) -> Option<&'a str> {
+    fn prefix<'a>(&mut self, text: &Text, heading: &'a str, in_report: bool) -> Option<&'a str> {
         if let Some(opened) = heading.trim_start_matches('\\').strip_prefix(['[', '(']) {
             let (inside, rest) = opened.split_once([']', ')'])?;
             let inside = undress(inside.trim_end_matches('\\'));
-            // `[Vault](https://…)` is a link, and `[L2]` a chain.
-            if inside.len() > MAX_TAG || (rest.starts_with('(') && !is_id(inside)) {
+            let id = id::read(inside, in_report);
+            // `[Vault](https://…)` is a link.
+            if inside.len() > MAX_TAG || (rest.starts_with('(') && id.is_none()) {
                 return None;
             }
             let is_number = inside.len() <= 3 && inside.parse::<u16>().is_ok();
-            let is_short =
-                inside.len() == 2 && !inside.starts_with('L') && Severity::of_id(inside).is_some();
-            if self.id.is_none() && (is_id(inside) || is_number || is_short) {
-                self.id = Some(text.spanned(inside));
+            if self.id.is_none() && (id.is_some() || is_number) {
+                self.id = Some(Spanned::new(id.as_deref().unwrap_or(inside), text.span_of(inside)));
             } else if let Some((word, severity)) = severity_phrase(inside) {
                 self.tag = Some(claim(text, word, severity));
             } else if !STATUSES.iter().any(|status| status.eq_ignore_ascii_case(inside)) {
@@ -81,8 +81,10 @@ impl Title {
             let linked = rest.strip_prefix('(').and_then(|url| url.split_once(')'));
             return Some(linked.map_or(rest, |(_, after)| after));
         }
-        if let Some((id, rest)) = leading_id(heading).filter(|_| self.id.is_none()) {
-            self.id = Some(text.spanned(id));
+        if let Some((written, id, rest)) =
+            id::leading(heading, in_report).filter(|_| self.id.is_none())
+        {
+            self.id = Some(Spanned::new(id, text.span_of(written)));
             return Some(rest);
         }
         let end =
@@ -93,51 +95,15 @@ impl Title {
         Some(&heading[end..])
     }
 
-    /// `… (High)` or `… [Medium]`
+    /// `… (High)`, `… [Medium]` or `… - LOW`
     fn suffix<'a>(&mut self, text: &Text, heading: &'a str) -> Option<&'a str> {
-        let (before, inside) = heading.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+        let bracketed = heading.strip_suffix([')', ']']).and_then(|it| it.rsplit_once(['(', '[']));
+        let dashed =
+            || heading.rsplit_once(['-', '–', '—', '|']).filter(|(_, last)| last.starts_with(' '));
+        let (before, inside) = bracketed.or_else(dashed)?;
         let (word, severity) = severity_phrase(inside).filter(|_| before.ends_with(' '))?;
         self.tag = self.tag.take().or(Some(claim(text, word, severity)));
         Some(before.trim_end_matches([' ', '-', '–', '—']))
-    }
-}
-
-impl Severity {
-    /// The severity that a finding's id spells: `H-01`, `Medium-3`, `TRST-L-2`, `GAS-4`.
-    pub fn of_id(id: &str) -> Option<Self> {
-        let letters = id_letters(id)?;
-        match letters {
-            "C" | "CR" => Some(Self::Critical),
-            "H" => Some(Self::High),
-            "M" => Some(Self::Medium),
-            "L" => Some(Self::Low),
-            "I" | "N" | "Q" | "R" | "S" | "INF" | "NonCritical" => Some(Self::Informational),
-            "G" => Some(Self::Gas),
-            _ => Self::parse(letters),
-        }
-    }
-}
-
-/// The last run of letters before an id's number.
-fn id_letters(id: &str) -> Option<&str> {
-    let lead = id.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['-', '_', ' ']);
-    lead.rsplit(['-', '_']).next().filter(|letters| !letters.is_empty())
-}
-
-/// `H-01`, `H01`, `TRST-M-4`, `Low-2`
-fn is_id(word: &str) -> bool {
-    let lead = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    let digits = word.len() - lead.len();
-    let is_code = |it: &str| {
-        it.starts_with(|c: char| c.is_ascii_uppercase())
-            && it.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'-')
-    };
-    let spells_severity = Severity::of_id(word).is_some();
-    match lead.strip_suffix(['-', '_']) {
-        _ if !(1..=4).contains(&digits) || word.len() > 24 => false,
-        Some(code) if word.contains(' ') || STANDARDS.contains(&code) => false,
-        Some(code) => spells_severity || is_code(code),
-        None => spells_severity && digits == 2 && lead.len() <= 2,
     }
 }
 
@@ -153,19 +119,6 @@ fn chapter_number(heading: &str) -> Option<(&str, &str)> {
     (is_marked && digits.split('.').all(is_part)).then(|| (digits, rest.trim_start()))
 }
 
-/// An id with no brackets, perhaps after "Issue" or "Finding", and what follows it.
-fn leading_id(heading: &str) -> Option<(&str, &str)> {
-    let noun = heading.split_once(' ').filter(|(noun, _)| {
-        ["issue", "finding", "vulnerability", "bug"].iter().any(|it| it.eq_ignore_ascii_case(noun))
-    });
-    let start = noun.map_or(heading, |(_, rest)| rest.trim_start_matches(['#', ' ']));
-    let rest =
-        start.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    let id = start[..start.len() - rest.len()].trim_end_matches('-');
-    let ends = rest.is_empty() || rest.starts_with([' ', ':', '.', '*', '\t']);
-    (ends && (is_id(id) || (noun.is_some() && id.parse::<u16>().is_ok()))).then_some((id, rest))
-}
-
 /// "High", "High Risk" or "Severity: High", and nothing more: the word and its meaning.
 pub(crate) fn severity_phrase(phrase: &str) -> Option<(&str, Severity)> {
     let filler = ["risk", "severity", "optimization", "optimizations", "optimisation"];
@@ -173,7 +126,7 @@ pub(crate) fn severity_phrase(phrase: &str) -> Option<(&str, Severity)> {
         .split(|c: char| !c.is_alphanumeric() && c != '-')
         .filter(|word| !word.is_empty() && !filler.iter().any(|it| it.eq_ignore_ascii_case(word)));
     let word = words.next().filter(|_| words.next().is_none())?;
-    Some((word, super::severity::read_word(word).filter(|_| !word.eq_ignore_ascii_case("note"))?))
+    Some((word, read_word(word).filter(|_| !word.eq_ignore_ascii_case("note"))?))
 }
 
 pub(crate) fn claim(text: &Text, word: &str, severity: Severity) -> Claim {
@@ -186,7 +139,14 @@ fn unwrapped(heading: &str) -> &str {
     let bold = heading.strip_prefix("**").and_then(|it| it.strip_suffix("**"));
     let heading = bold.filter(|inside| !inside.contains("**")).unwrap_or(heading);
     let link = heading.strip_prefix('[').and_then(|it| it.strip_suffix(')')?.rsplit_once("]("));
-    let is_whole = |(words, url): &(&str, &str)| !url.contains(' ') && !words.contains("](");
+    let is_whole = |(words, url): &(&str, &str)| {
+        // In `[H-01] See [this](…)` the first bracket closes early.
+        let mut depths = words.chars().scan(0, |depth, c| {
+            *depth += i32::from(c == '[') - i32::from(c == ']');
+            Some(*depth)
+        });
+        !url.contains(' ') && depths.all(|depth| depth >= 0)
+    };
     link.filter(is_whole).map_or(heading, |(words, _)| words).trim()
 }
 

@@ -166,7 +166,10 @@ impl Reader<'_> {
         ) {
             return false;
         }
-        let span = self.span(node);
+        // A block is taken to the end of its line, though the parser may start another on that line.
+        let (above, whole) =
+            (self.markup.blocks.last().map_or(0, |block| block.span.end), self.span(node));
+        let span = self.text.trim(Span::new(whole.start.max(above), whole.end.max(above)));
         let written = self.text.slice(span);
         let kind = match name {
             "atx_heading" | "setext_heading" if prose != BlockKind::Paragraph => BlockKind::Nested,

@@ -9,7 +9,7 @@ use crate::{Fence, Severity, Text};
 /// `model` is the line of its first finding's heading.
 pub(super) fn cuts(text: &Text, fences: &[Fence], model: &str) -> Vec<usize> {
     let level = |line: &str| line.len() - line.trim_start_matches('#').len();
-    let id = |line: &str| Title::read(text, heading_text(line)).id;
+    let id = |line: &str| Title::read(text, heading_text(line), true).id;
     // With no id, `# words` is as likely a comment in a script.
     let needs_id = level(model) == 1 || id(model).is_some();
     let is_peer = |line: &str| {

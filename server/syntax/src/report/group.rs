@@ -11,8 +11,6 @@ const NOUNS: &[&str] = &[
     "issue",
     "vulnerability",
     "vulnerabilitie",
-    "optimization",
-    "optimisation",
     "bug",
     "report",
     "saving",
@@ -55,6 +53,7 @@ impl Group {
             } else if let Some(severity) =
                 read_word(word).or_else(|| read_word(word.strip_suffix('s')?))
             {
+                is_explicit |= severity == Severity::Gas && !is(word, "gas");
                 named.push(claim(text, word, severity));
                 // At Code4rena a QA report holds the Low findings too.
                 is_mixed |= is(word, "qa");
@@ -76,6 +75,28 @@ pub(super) fn names_findings(phrase: &str) -> bool {
         ["findings", "issues", "vulnerabilities"].iter().any(|it| it.eq_ignore_ascii_case(word))
     };
     words.len() <= 4 && words.iter().any(is_plural)
+}
+
+/// Whether the phrase heads a part of the report that is about the findings and is none of them.
+pub(super) fn names_apparatus(phrase: &str) -> bool {
+    let names = [
+        "summary",
+        "contents",
+        "introduction",
+        "conclusion",
+        "disclaimer",
+        "appendix",
+        "methodology",
+    ];
+    let words: Vec<&str> = words(phrase).into_iter().flatten().collect();
+    let is_tally = words.first().is_some_and(|first| is(first, "total"))
+        && phrase.ends_with(|c: char| c.is_ascii_digit());
+    is_tally
+        || (words.len() <= 4
+            && [words.first(), words.last()]
+                .into_iter()
+                .flatten()
+                .any(|word| names.iter().any(|name| is(word, name))))
 }
 
 /// Whether the phrase heads what earlier audits found, as a contest's README lists it.

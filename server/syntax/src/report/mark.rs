@@ -1,6 +1,6 @@
 //! A heading of a report, read as everything that it might be: a title, a group or a section.
 
-use super::group::{Group, names_findings};
+use super::group::{Group, names_apparatus, names_findings};
 use crate::finding::heading::LABEL;
 use crate::finding::title::Title;
 use crate::markdown::heading_text;
@@ -30,9 +30,9 @@ impl<'a> Mark<'a> {
             }
             _ => return None,
         };
-        let title = Title::read(text, words);
+        let title = Title::read(text, words, true);
         let is_plain = title.id.is_none();
-        let group = Group::read(text, words).filter(|_| is_plain);
+        let group = Group::read(text, words).filter(|_| is_plain && !names_apparatus(words));
         let is_severity =
             words.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("severity");
         let role = templates.role_named(words).or(is_severity.then_some(Role::Impact));

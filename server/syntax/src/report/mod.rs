@@ -86,11 +86,10 @@ fn claims(
             (Some(group.claim.clone()), foremost.filter(|own| own.severity != group.claim.severity))
         }
         group => {
-            // Among low-risk notes, `C-01` is about centralisation.
-            let by_id = entry
-                .title
-                .id_claim(text)
-                .filter(|id| group.is_none() || id.severity != Some(Severity::Critical));
+            // Among low-risk notes, `C-01` is about centralisation and `M-01` was downgraded.
+            let highest =
+                group.as_ref().and_then(|it| it.claim.severity).map(|it| it.min(Severity::Low));
+            let by_id = entry.title.id_claim(text).filter(|id| id.severity >= highest);
             let own = foremost
                 .or(by_id)
                 .or_else(|| entry.title.tag.clone())

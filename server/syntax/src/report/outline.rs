@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::group::{Group, names_findings, names_known_issues};
+use super::group::{Group, names_apparatus, names_findings, names_known_issues};
 use super::mark::Mark;
 use crate::finding::heading::{Heading, LABEL};
 use crate::finding::severity;
@@ -145,6 +145,9 @@ impl Walk<'_> {
             || mark.title.words.is_none()
             || (mark.title.id.is_none() && names_findings(mark.words) && !self.is_under_group(mark))
         {
+            return false;
+        }
+        if mark.title.id.is_none() && names_apparatus(mark.words) {
             return false;
         }
         let Some(open) = &self.open else {

@@ -44,11 +44,22 @@ impl Vocabulary {
         (heading.len() <= MAX_LENGTH).then(|| self.names.get(&key(heading)).copied())?
     }
 
+    /// The role of a long name with one letter wrong, such as "Recomendation".
+    fn misspelt(&self, heading: &str) -> Option<Role> {
+        let key = (10..30).contains(&heading.len()).then(|| key(heading))?;
+        let is_near = |name: &str| {
+            name.len().abs_diff(key.len()) <= 1
+                && name.as_bytes().first() == key.as_bytes().first()
+                && strsim::osa_distance(name, &key) <= 1
+        };
+        self.names.iter().filter(|(name, _)| is_near(name)).map(|(_, role)| *role).min()
+    }
+
     pub fn suggested(&self, heading: &str) -> Option<Role> {
         // Authors run the content into the heading: "Impact: loss of fees", "Code Snippet https://…".
         let lead = heading.split(':').next().unwrap_or(heading);
         let lead = lead.trim_end_matches("https").trim_end_matches("http");
-        self.named(lead).or_else(|| {
+        self.named(lead).or_else(|| self.misspelt(lead)).or_else(|| {
             let words: Vec<String> = words(lead).take(MAX_WORDS + 1).map(key).collect();
             let known = self.words.iter().find(|(word, _)| words.contains(word));
             known.filter(|_| words.len() <= MAX_WORDS).map(|(_, role)| *role)

@@ -16,7 +16,11 @@ fn every_skeleton_reads_back_as_its_dialect() {
             &["a/B.sol:3".into()],
         );
         let read = finding(&text);
-        assert_eq!((&read.template, document(&text).shape), (template, Shape::Finding), "{text}");
+        assert_eq!(
+            (&read.template.name, document(&text).shape),
+            (&template.name, Shape::Finding),
+            "{text}"
+        );
         assert_eq!(
             (read.title_text(), read.severity()),
             (Some("`burn`: anyone"), Some(Severity::High))
@@ -26,7 +30,10 @@ fn every_skeleton_reads_back_as_its_dialect() {
             read.sections.iter().enumerate().all(|(at, it)| it.slot == Some(at) && it.is_empty),
             "{text}"
         );
-        assert_eq!(finding(&template.skeleton("T", None, None, &[])).template, *template);
+        assert_eq!(
+            finding(&template.skeleton("T", None, None, &[])).template.sections,
+            template.sections
+        );
     }
 }
 
@@ -34,7 +41,7 @@ fn every_skeleton_reads_back_as_its_dialect() {
 fn headings_have_their_roles_however_they_are_dressed() {
     let finding = finding(
         "# Theft\n\n### 1. 🔍 ROOT CAUSES:\nA\n\n**Impact**\nB\n\n**Proof of Concept (PoC):** C\n\n\
-         #### Step one\nD\n\n## **Suggested Fix**\n_No response_\n",
+         #### Step one\nD\n\n## **Recomendation**\n_No response_\n",
     );
     let read: Vec<_> = finding.sections.iter().map(|it| (it.role.unwrap(), it.is_empty)).collect();
     assert_eq!(
@@ -57,9 +64,16 @@ fn the_title_loses_its_id_and_its_tag() {
         ("[[L-02] Theft](https://example.com/2)", Some("L-02"), "Theft", Some(Severity::Low)),
         ("#41234 \\[SC-Insight] Theft", Some("41234"), "Theft", Some(Severity::Informational)),
         ("**[Critical] Theft**", None, "Theft", Some(Severity::Critical)),
+        (
+            "[H-01] See [a](https://example.com)",
+            Some("H-01"),
+            "See [a](https://example.com)",
+            Some(Severity::High),
+        ),
         ("Theft (Low)", None, "Theft", Some(Severity::Low)),
         ("ERC-20 fees are lost", None, "ERC-20 fees are lost", None),
-        ("L2 downtime", None, "L2 downtime", None),
+        ("L2: downtime", None, "L2: downtime", None),
+        ("S3 keys leak", None, "S3 keys leak", None),
         ("High fees: a loss", None, "High fees: a loss", None),
     ];
     for (heading, id, title, severity) in cases {
@@ -153,4 +167,22 @@ fn a_slug_is_a_safe_file_name() {
     assert_eq!(slug("../Café's `Vault.burn()`"), "cafes-vault-burn");
     assert_eq!(slug("重入"), "finding");
     assert_eq!(slug(&"eleven-long ".repeat(9)).len(), 54);
+}
+
+#[test]
+fn a_sherlock_bounty_is_not_held_to_the_contests_scale() {
+    let accepts_critical = |platform| {
+        Templates::builtin().for_platform(platform).severity_name(Severity::Critical).is_some()
+    };
+    assert!(accepts_critical("sherlock-bounty") && !accepts_critical("sherlock"));
+}
+
+#[test]
+fn a_broken_table_gives_no_overlapping_blocks() {
+    let finding = finding("# T\n|-|\n---\n|-|\u{a0}x\n");
+    assert!(
+        finding.blocks.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start),
+        "{:?}",
+        finding.blocks
+    );
 }

@@ -38,6 +38,9 @@ fn ids_begin_findings_in_any_dress() {
         "### 🔴 \\[H-01\\] Theft\na\n### 🟢 **L-01** - Dust\nb",
         "# High Risk\n## H-01. Theft\n## Summary all is lost\n## A long heading of my own\n## Impact high\n# Low Risk\n## L-01. Dust\nb\n## Thanks\nc",
         "# Issue H-01: [Medium] Theft\na\n# Issue L-01: Dust\nb",
+        "### [H\u{2011}01] Theft\na\n### [L&#x2011;01] Dust\nb",
+        "## (H - 01) Theft\na\n## L-01) Dust\nb",
+        "### Total High findings: 1\n#### Caveat\nc\n# High Risk\n## Table of contents\nd\n## [H-01] Theft\na\n# QA Report\n## [L-01] Dust\nb",
         "### 5.1 [H-01] Theft\na\n### 5.2 [L-01] Dust\nb",
         "**[H-01] Theft**\n\na\n\n**[L-01] Dust**\nb",
         "# Summary\n## [H-01] Theft\n## [L-01] Dust\n# Findings\n## [H-01] Theft\na\n## [L-01] Dust\nb",
@@ -53,6 +56,9 @@ fn groups_and_severity_lines_rate_findings_with_no_id() {
     let layouts = [
         "# Findings\n## High Risk\n### Theft\n**Impact:** a\n#### Steps\nb\n## Medium Risk\nNone.\n## Low Risk\n### Dust\nc\n## Appendix\n### Tools\nd",
         "## High Risk\n### Theft\nA sentence.\n---\nb\n## Low Risk\n### Dust\nc",
+        "## Theft\nImpact: High\nConfidence: Medium\n - [ ] ID-0\n\n## Dust\nImpact: Low\nConfidence: High\n - [ ] ID-1",
+        "# Results\n## Theft - HIGH\na\n## Dust | Low\nb",
+        "# Results\n## Theft\n**Severity: High** **Difficulty: Low**\n## Dust\n- SWC ID: 1\n- Severity: Low",
         "## 3.1 High Severity Issues (1)\n### Theft\na\n## 3.2 Minor\n### Dust\nb",
         "# Review\n## Theft\n**Severity:** High\n\na\n## Dust\n\n| Severity | Low |\n|-|-|\n\n## About us\nb",
         "# Review\n## Theft\n### Severity\nHigh\n### Description\na\n## Dust\n### Severity: Low\nb",
@@ -166,4 +172,10 @@ fn one_author_numbering_a_title_hides_no_other_finding() {
 fn each_group_has_its_own_habits() {
     let text = "## Low Risk\n### X-L-1 A\na\n## Informational\n### B\nb\n### Gas savings\nc";
     assert_eq!(listed(text), ["X-L-1|A|Low", "|B|Informational", "|Gas savings|Informational"]);
+}
+
+#[test]
+fn short_ids_are_ids_in_a_report() {
+    let text = "## H1: A\na\n## [L1] B\nb\n## [Low 2] C\nc\n## (XYZ-04) D - MEDIUM\nd";
+    assert_eq!(listed(text), ["H1|A|High", "L1|B|Low", "Low 2|C|Low", "XYZ-04|D|Medium"]);
 }

@@ -1,0 +1,78 @@
+//! Tells a finding's id from the other codes that begin titles, and reads the severity in it.
+
+use crate::Severity;
+
+/// These name standards: "ERC-20 tokens that…".
+const STANDARDS: &[&str] =
+    &["ERC", "EIP", "BIP", "BEP", "SWC", "CWE", "CVE", "SHA", "RFC", "UTF", "ISO", "SIP", "AIP"];
+/// Authors use a hyphen that does not break, to keep an id on one line in a table.
+const HYPHENS: &[&str] = &["\u{2010}", "\u{2011}", "\u{2013}", "&#x2011;", "&#8209;", "\\-", " - "];
+const NOUNS: &[&str] = &["issue", "finding", "vulnerability", "bug"];
+const MAX_LENGTH: usize = 32;
+
+/// The id that `written` is, with plain hyphens: `H-01`, `H01`, `TRST-M-4`, `Low-2`.
+///
+/// `L1` and `L2` are chains, except `in_report`.
+pub(super) fn read(written: &str, in_report: bool) -> Option<String> {
+    if written.len() > MAX_LENGTH || !written.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let id = HYPHENS.iter().fold(written.to_owned(), |id, hyphen| id.replace(hyphen, "-"));
+    let lead = id.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = id.len() - lead.len();
+    let spells_severity = Severity::of_id(&id).is_some();
+    let is_id = match lead.strip_suffix(['-', '_']) {
+        _ if digits > 4 => false,
+        Some(code) if code.contains(' ') || STANDARDS.contains(&code) => false,
+        Some(code) => spells_severity || is_code(code),
+        None if lead.ends_with(' ') => Severity::parse(lead).is_some(),
+        None => spells_severity && digits <= 2 && (in_report || !matches!(&*id, "L1" | "L2")),
+    };
+    is_id.then_some(id)
+}
+
+/// An id with no brackets, perhaps after "Issue" or "Finding": as written, as read, and what
+/// follows it.
+pub(super) fn leading(heading: &str, in_report: bool) -> Option<(&str, String, &str)> {
+    let noun = heading
+        .split_once(' ')
+        .filter(|(noun, _)| NOUNS.iter().any(|it| it.eq_ignore_ascii_case(noun)));
+    let start = noun.map_or(heading, |(_, rest)| rest.trim_start_matches(['#', ' ']));
+    let end = start.find([' ', ':', '.', '*', ')', '|', '\t']).unwrap_or(start.len());
+    let written = start[..end].trim_end_matches('-');
+    let rest = &start[end..];
+    if noun.is_some() && written.parse::<u16>().is_ok() {
+        return Some((written, written.to_owned(), rest));
+    }
+    // `H1 loses funds` and `S3 buckets` are words, unless a mark sets them apart.
+    let is_apart = rest.trim_start().starts_with([':', '.', '-', '–', '—', '|', ')']);
+    let id = read(written, in_report).filter(|id| id.len() > 2 || is_apart)?;
+    Some((written, id, rest))
+}
+
+impl Severity {
+    /// The severity that a finding's id spells: `H-01`, `Medium-3`, `TRST-L-2`, `GAS-4`.
+    pub fn of_id(id: &str) -> Option<Self> {
+        match letters(id)? {
+            "C" | "CR" => Some(Self::Critical),
+            "H" | "h" => Some(Self::High),
+            "M" | "m" => Some(Self::Medium),
+            "L" | "l" => Some(Self::Low),
+            "I" | "N" | "Q" | "R" | "S" | "INF" | "NonCritical" => Some(Self::Informational),
+            "G" => Some(Self::Gas),
+            word => Self::parse(word),
+        }
+    }
+}
+
+/// The last run of letters before an id's number.
+pub(super) fn letters(id: &str) -> Option<&str> {
+    let lead = id.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['-', '_', ' ']);
+    lead.rsplit(['-', '_']).next().filter(|letters| !letters.is_empty())
+}
+
+/// A firm's or a contract's code in capitals.
+fn is_code(code: &str) -> bool {
+    code.starts_with(|c: char| c.is_ascii_uppercase())
+        && code.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'-')
+}
