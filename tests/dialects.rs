@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Audit;
+use crate::support::{Audit, FINDING};
 
 const ENTRY: &str = "\
 auditor
@@ -56,6 +56,10 @@ const REPORT: &str = "\
 
 **Description:** `Vault.deposit()` is silent.
 ";
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
 
 fn column<'a>(rows: &'a Value, key: &str) -> Vec<&'a Value> {
     rows.as_array().into_iter().flatten().map(|row| &row[key]).collect()
@@ -161,8 +165,7 @@ fn a_report_has_an_outline_and_folds_and_its_citations_lead_to_the_code() {
 #[test]
 fn other_encodings_are_read() {
     let text = ENTRY.replace("A depositor", "A naïve depositor");
-    let utf16: Vec<u8> =
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = utf16(&text);
     let windows: Vec<u8> = text.chars().map(|c| c as u8).collect();
     let audit = Audit::new().with("findings/a.md", &utf16).with("findings/b.md", windows);
     assert_eq!(
@@ -171,4 +174,32 @@ fn other_encodings_are_read() {
     );
     audit.write("findings/a.md", &utf16[2..]);
     assert!(audit.run(&["check"]).stdout.contains("UTF-16"));
+}
+
+#[test]
+fn an_entry_is_completed_and_mended_from_its_own_template() {
+    let entry =
+        ENTRY.replace("## Impact\n\nAll deposits are lost.", "See src/Vault.sol:deposit too.");
+    let audit = Audit::vault().with("entry.md", entry + "\n## Im");
+    let mut client = audit.serve();
+    client.open("entry.md");
+    assert!(client.hover("entry.md", "sol:depo").contains("msg.value"));
+    let offered = client.ask("textDocument/completion", "entry.md", "## Im").to_string();
+    assert!(offered.contains("Impact") && !offered.contains("References"), "{offered}");
+    client.replace("entry.md", "\n## Im", "");
+    client.expect("entry.md", "missing-section");
+    client.act("entry.md", "A depositor", "Add the `Impact` section");
+    assert!(client.text("entry.md").contains("too.\n\n## Impact\n\n## Code Snippet"));
+}
+
+#[test]
+fn a_link_in_context_becomes_a_path_and_the_file_keeps_its_encoding() {
+    let linked = FINDING.replace(
+        "src/Vault.sol:5-9",
+        "https://github.com/example/vault/blob/main/src/Vault.sol#L5-L9",
+    );
+    let name = "grimoire/findings/theft.md";
+    let audit = Audit::vault().with(name, utf16(&linked));
+    audit.run(&["check", "--fix", "--unsafe-fixes"]);
+    assert_eq!(std::fs::read(audit.path(name)).unwrap(), utf16(FINDING));
 }

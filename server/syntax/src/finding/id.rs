@@ -1,6 +1,6 @@
 //! Tells a finding's id from the other codes that begin titles, and reads the severity in it.
 
-use crate::Severity;
+use crate::{Severity, Span};
 
 /// These name standards: "ERC-20 tokens that…".
 const STANDARDS: &[&str] =
@@ -20,7 +20,9 @@ pub(super) fn read(written: &str, in_report: bool) -> Option<String> {
     let id = HYPHENS.iter().fold(written.to_owned(), |id, hyphen| id.replace(hyphen, "-"));
     let lead = id.trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = id.len() - lead.len();
-    let spells_severity = Severity::of_id(&id).is_some();
+    // Only a code may come before the severity: `Router_G5` is a contract.
+    let before = letters(&id).map_or("", |letters| &id[..Span::within(&id, letters).start]);
+    let spells_severity = Severity::of_id(&id).is_some() && (before.is_empty() || is_code(before));
     let is_id = match lead.strip_suffix(['-', '_']) {
         _ if digits > 4 => false,
         Some(code) if code.contains(' ') || STANDARDS.contains(&code) => false,
@@ -35,10 +37,10 @@ pub(super) fn read(written: &str, in_report: bool) -> Option<String> {
 /// follows it.
 pub(super) fn leading(heading: &str, in_report: bool) -> Option<(&str, String, &str)> {
     let noun = heading
-        .split_once(' ')
+        .split_once(char::is_whitespace)
         .filter(|(noun, _)| NOUNS.iter().any(|it| it.eq_ignore_ascii_case(noun)));
     let start = noun.map_or(heading, |(_, rest)| rest.trim_start_matches(['#', ' ']));
-    let end = start.find([' ', ':', '.', '*', ')', '|', '\t']).unwrap_or(start.len());
+    let end = start.find([' ', '\u{A0}', ':', '.', '*', ')', '|', '\t']).unwrap_or(start.len());
     let written = start[..end].trim_end_matches('-');
     let rest = &start[end..];
     if noun.is_some() && written.parse::<u16>().is_ok() {

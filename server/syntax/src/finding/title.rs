@@ -29,7 +29,8 @@ impl Title {
         for _ in 0..3 {
             let start = rest.trim_start_matches(|c: char| c == '*' || c == ' ' || is_symbol(c));
             let Some(after) = title.prefix(text, start, in_report) else { break };
-            rest = after.trim_start_matches([' ', ':', '.', '-', '–', '—', '|', '*', ')', '\t']);
+            rest = after
+                .trim_start_matches([' ', '\u{A0}', ':', '.', '-', '–', '—', '|', '*', ')', '\t']);
         }
         title.number = chapter.map(|(number, _)| text.spanned(number));
         rest = title.suffix(text, rest).unwrap_or(rest);

@@ -78,6 +78,9 @@ impl Sketch {
         self.input.push_str(&markers[..markers.len().min(MAX_MARKERS)]);
         if let Some((marks, info)) = fence_marks(rest) {
             self.input.extend([marks, if info.is_empty() { "" } else { "a" }]);
+        } else if markers.ends_with('#') && rest.starts_with('\u{A0}') {
+            // On many keyboards the key for `#`, held a moment too long, makes the space non-breaking.
+            self.input.push_str(" a");
         } else if rest.starts_with('<') {
             self.push_tag(rest);
         } else if rest.contains('|') {

@@ -70,6 +70,8 @@ fn the_title_loses_its_id_and_its_tag() {
             "See [a](https://example.com)",
             Some(Severity::High),
         ),
+        ("Router_G5::swap reverts", None, "Router_G5::swap reverts", None),
+        ("Pool_L-1 is open", None, "Pool_L-1 is open", None),
         ("Theft (Low)", None, "Theft", Some(Severity::Low)),
         ("ERC-20 fees are lost", None, "ERC-20 fees are lost", None),
         ("L2: downtime", None, "L2: downtime", None),

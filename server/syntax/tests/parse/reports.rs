@@ -41,6 +41,7 @@ fn ids_begin_findings_in_any_dress() {
         "### [H\u{2011}01] Theft\na\n### [L&#x2011;01] Dust\nb",
         "## (H - 01) Theft\na\n## L-01) Dust\nb",
         "### Total High findings: 1\n#### Caveat\nc\n# High Risk\n## Table of contents\nd\n## [H-01] Theft\na\n# QA Report\n## [L-01] Dust\nb",
+        "##\u{A0}Issue\u{A0}H-01\u{A0}Theft\na\n## Issue L-01 Dust\nb",
         "### 5.1 [H-01] Theft\na\n### 5.2 [L-01] Dust\nb",
         "**[H-01] Theft**\n\na\n\n**[L-01] Dust**\nb",
         "# Summary\n## [H-01] Theft\n## [L-01] Dust\n# Findings\n## [H-01] Theft\na\n## [L-01] Dust\nb",
