@@ -1,5 +1,7 @@
 //! `unknown-label` and `label-mismatch`
 
+use std::collections::BTreeSet;
+
 use findings_audit::{Label, written_labels};
 use findings_syntax::{Edit, Finding};
 use findings_workspace::nearest;
@@ -44,26 +46,28 @@ fn unknown(_: &Context, finding: &Finding, out: &mut Sink) {
 }
 
 fn mismatch(ctx: &Context, finding: &Finding, out: &mut Sink) {
-    for written in written_labels(finding) {
-        let Some(label) = Label::parse(&written.value).filter(|&label| label != Label::Generic)
-        else {
-            continue;
-        };
-        let Some(map) = super::whole_map(ctx) else { return };
-        let cited = map.cited(ctx, finding);
-        let mut modules =
-            cited.iter().filter_map(|contract| map.module(contract.module_id.as_ref()?));
-        if let Some(main) =
-            cited.first().filter(|_| !modules.any(|module| module.labels_present.contains(&label)))
-        {
-            let labels: Vec<_> = main.labels.iter().map(|labelled| labelled.label.name()).collect();
-            let message = format!(
+    let claims = written_labels(finding)
+        .into_iter()
+        .filter_map(|written| Some((Label::parse(&written.value)?, written.span)));
+    let claims: Vec<_> = claims.filter(|(label, _)| *label != Label::Generic).collect();
+    if claims.is_empty() {
+        return;
+    }
+    let Some(map) = super::whole_map(ctx) else { return };
+    let cited = map.cited(ctx, finding);
+    let Some(main) = cited.first() else { return };
+    let modules = cited.iter().filter_map(|contract| map.module(contract.module_id.as_ref()?));
+    let present: BTreeSet<&Label> = modules.flat_map(|module| &module.labels_present).collect();
+    let own: Vec<_> = main.labels.iter().map(|labelled| labelled.label.name()).collect();
+    for (label, span) in claims.into_iter().filter(|(label, _)| !present.contains(label)) {
+        out.report(
+            span,
+            format!(
                 "nothing cited is labelled {label} in the map; `{}` is {}",
                 main.id,
-                labels.join(" and ")
-            );
-            out.report(written.span, message);
-        }
+                own.join(" and ")
+            ),
+        );
     }
 }
 
