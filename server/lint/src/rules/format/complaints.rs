@@ -62,9 +62,14 @@ fn relay(ctx: &Context, problem: Problem, out: &mut Sink) {
         document.complaints.iter().chain(of_findings).filter(|it| it.problem == problem)
     {
         let diagnostic = out.report(complaint.span, &complaint.message);
-        if let Some((title, edit)) = &complaint.repair {
-            diagnostic.fix(title, edit.clone());
-        }
+        match complaint.repair.clone() {
+            // Where the code ends is a guess, and it decides what the finding quotes.
+            Some((title, edit)) if problem == Problem::UnclosedFence => {
+                diagnostic.unsafe_fix(title, edit)
+            }
+            Some((title, edit)) => diagnostic.fix(title, edit),
+            None => diagnostic,
+        };
     }
 }
 
