@@ -1,5 +1,5 @@
 # The wording that the quality signals look for, in the syntax of a cue. Wording that earns points
-# counts only in a sentence that also names code, a party or a figure, so filler earns nothing.
+# counts only in a sentence that also names code or what is at stake, so filler earns nothing.
 
 # Says what is wrong with the code.
 fault: >-
@@ -8,6 +8,11 @@ fault: >-
 
 # Says what happens, and in which order.
 action: call|calls|called|calling|then|after|when|whenever|once|invokes|triggers
+
+# Tells of a move in an attack, with no name of code.
+move: >-
+  attacker calls|attacker deposits|attacker sends|attacker borrows|attacker withdraws|attacker transfers|
+  attacker creates|attacker then|user calls|user deposits|user withdraws|user then|victim deposits|victim then
 
 # Marks a worked example.
 actor: alice|bob|carol|charlie|eve|user a|user b|usera|userb|user1|user2|user 1|user 2
@@ -21,14 +26,21 @@ harm: >-
 # Says so only in a section on the impact. Elsewhere these words describe the code.
 effect: >-
   lock|locks|revert*|cannot|cant|block|blocks|less|more|fewer|break*|broken|bypass*|prevent*|fail*|inflat*|never|
-  take|takes|taken|free
+  take|takes|taken|free|disabl*|manipulat*|corrupt*|non functional
+
+# Says that something is amiss, but not who suffers.
+amiss: incorrect*|wrong*|inconsisten*|inaccura*|miscalcul*|unbounded|unfair*|unauthori*|arbitrag*|front run*|frontrun*
 
 # Says who or what is at stake.
 stake: >-
-  user*|attacker*|victim*|anyone|everyone|nobody|owner*|holder*|depositor*|lender*|borrower*|staker*|trader*|
-  voter*|lp|lps|liquidator*|keeper*|validator*|protocol*|treasury|vault*|pool*|contract*|chain|node*|fund*|asset*|
+  attacker*|victim*|anyone|nobody|owner*|holder*|depositor*|lender*|borrower*|staker*|trader*|
+  voter*|lp|lps|liquidator*|keeper*|validator*|treasury|vault*|pool*|node*|fund*|asset*|
   token*|eth|ether|share*|reward*|fee*|yield|interest|collateral|debt*|deposit*|withdraw*|liquidat*|position*|
-  price*|vote*|voting|balance*|amount*|value*|order*|loan*|function*|accounting|calculat*|nft*
+  price*|vote*|voting|balance*|amount*|orders|loan*|accounting|calculat*|nft*|
+  allowance*|oracle*|buyer*|seller*|usdc|usdt|gas|transaction*
+
+# Says so too, but in words that filler also uses.
+party: user*|everyone|protocol*|contract*|chain|function*|value*|order
 
 # Makes a statement of harm less than a claim.
 hedge: could|may|might|potential*|possibly|perhaps|if|can lead
@@ -53,9 +65,9 @@ unrealistic: >-
 
 # Tells the reader what to change.
 fix: >-
-  add*|use|using|remov*|replac*|chang*|updat*|check*|requir*|revert*|move|call*|set|validat*|verif*|restrict*|
-  limit*|cap|round*|track*|store|subtract*|multipl*|divid*|appl*|follow*|implement*|allow*|prevent*|disallow*|
-  make|should|consider*|includ*|account*|reset*|send|transfer*|mint*|burn*|calculat*|comput*|ensur*|introduc*|enforc*
+  add|adding|added|use|using|remov*|replac*|chang*|updat*|check*|requir*|revert*|move|call*|set|validat*|verif*|restrict*|
+  limit*|cap|round*|track*|store|subtract*|multipl*|divid*|apply|applying|follow*|implement*|allow*|prevent*|disallow*|
+  includ*|account*|reset*|send|transfer*|mint*|burn*|calculat*|comput*|ensur*|introduc*|enforc*
 
 # Titles that checklists and scanners produce in every contest.
 common: >-

@@ -24,7 +24,7 @@ words:
     malicious*|liquidat*|lender*|borrower*|queue|auction*|bid|bids|bidder*|grief*|prevent*|dos|ddos|denial
   blacklist: blacklist*|black list*|blocklist*|block list*|denylist*
   not-the-admin: >-
-    not|cannot|cant|unable|bypass*|restrict*|anyone|attacker|previous|former|old|nft|position|token owner|
+    not|cannot|cant|unable|bypass*|restrict*|still|anyone|attacker|previous|former|old|nft|position|token owner|
     market owner|pool owner|vault owner|account owner|order owner|lock owner|safe owner
 
 topics:
@@ -110,7 +110,8 @@ topics:
     when: Tokens are sent straight to the contract, and only their sender loses.
     plain:
       - accidentally sent|mistakenly sent|sent by mistake|sent by accident|accidentally transferred|sent accidentally|accidental transfer*
-    title-hints: ["$missing + rescue|sweep + function*|mechanism", sent directly|directly sent|transferred directly]
+      - $missing + rescue function*|rescue mechanism|token rescue
+    title-hints: ["$missing + sweep|recovery + function*|mechanism", sent directly|directly sent|transferred directly]
     unless: $taken|$others|instead|wrong
   admin-order:
     name: Admin call order
@@ -122,7 +123,8 @@ topics:
     when: The harm needs an admin to send a careless call or a wrong value.
     plain:
       - $admin + $slip|mistake|misconfigur* - $denied
-      - two step|2 step|single step|one step|ownable2step + ownership|ownable* + $missing|use|should|single step|one step
+      - two step|2 step|single step|one step + ownership|ownable* + $missing|use|should|single step|one step
+      - ownable2step + instead|rather
     unless: attacker|anyone|broken|cannot|incorrect*
   admin-value:
     name: Absurd admin value
@@ -130,7 +132,9 @@ topics:
     plain:
       - no upper|missing upper|lack of upper|lacks upper|lacks an upper|no max|no maximum|no cap|uncapped + fee|fees|setter*|setfee*
       - $admin + set|sets|setting + 100|arbitrary|arbitrarily|any value|too high
-      - input validation|sanity check*|bounds check* + set*|constructor - settl*
+      - input validation|sanity check*|bounds check* + set*|constructor|admin|onlyowner - settl*
+      - upper bound*|upper limit* + $missing + set*|admin - settl*
+      - unbounded admin|unbounded owner
     title-hints: ["setter|setters|constructor + $missing + $check|bound*|limit*", "no upper|missing upper + bound*|limit*"]
     unless: attacker|anyone|bypass*|restrict*|slippage|user|borrower*|market owner
   admin-abuse:
@@ -139,8 +143,10 @@ topics:
     plain:
       - $rogue - $denied
       - admin can|admins can|owner can|governance can|admin could|owner could|admin may + steal|drain|rug*|confiscate|seize
+      - admin can|admins can|governance can|admin could + unilateral*|arbitrar*|maliciously|silently|withdraw all|lock|freeze*|block|brick|manipulate
+      - unrestricted|excessive|unlimited|too much + admin control|owner control|admin privilege*|owner privilege*|admin power*|owner power*
       - centralization|centralisation|centralized risk|rug pull|rugpull
-    title-hints: ["admin can|admins can|owner can|governance can|admin could|owner could + lock|freeze|block|brick|manipulate|$front-run|maliciously"]
+    title-hints: ["admin can|admins can|owner can|owner could + lock|freeze|block|brick|manipulate|$front-run|maliciously|harm"]
     unless: $not-the-admin
   admin-action:
     name: Admin action
@@ -167,19 +173,19 @@ topics:
     when: A token blacklists a user, and only that user suffers.
     plain:
       - >-
-        $blacklist + user|users|his|he|their|they|staker*|depositor*|recipient*|receiver* +
-        unable|cannot|cant|not be able|wont|lose*|loss|miss|stuck|locked|frozen|prevented
+        $blacklist + user|users|his|he|their|they|staker*|depositor*|recipient*|receiver*|blacklisted address +
+        unclaimable|unable|cannot|cant|not be able|wont|lose*|loss|miss|stuck|locked|frozen|prevented
     title-hints: ["$blacklist + usdc|usdt|token|tokens"]
     unless: $others|can still|bypass*|evade|circumvent*
   initializer:
     name: Initializer front-run
     when: Someone else can call an initializer first, and deploying again cures it.
     plain:
-      - initializ*|initialis*|init + $front-run
-      - disableinitializer*
+      - initializ*|initialis*|init + $front-run - pool|price
+      - disableinitializer*|unprotected initializ*
       - initializ*|initialis* + implementation + anyone|disabled|disable|uninitialized|attacker
-    title-hints: ["initialize|initializer + anyone|unprotected|access control", uninitialized implementation*]
-    unless: $taken|$stuck|selfdestruct|destroy*|pool|price|loss|dos
+    title-hints: ["initializ* + anyone|access control|$front-run", uninitialized implementation*]
+    unless: $taken|$stuck|selfdestruct|destroy*|loss|dos
   user-experience:
     name: User experience
     when: The harm is an inconvenience, and no funds are lost.
@@ -190,7 +196,7 @@ topics:
     when: The harm assumes other opcode costs, as in advice to send ether by call rather than transfer.
     plain:
       - 2300|gas stipend|gas repricing
-      - call instead of transfer|call rather than transfer|transfer instead of call|call should be used instead of transfer|payable transfer
+      - call instead of transfer|call rather than transfer|transfer instead of call|call should be used instead of transfer|payable transfer|payable address transfer
       - transfer|send + eth|ether|native + deprecated|discouraged
     unless: zksync|always|weth
   airdrop:

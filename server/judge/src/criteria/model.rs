@@ -172,8 +172,12 @@ impl Criteria {
     /// and the qualifications that end a long title may be left off.
     pub fn impact(&self, title: &str) -> Option<&Impact> {
         let wanted = Words::new(title, 0);
-        let is_it = |name: &str| Words::new(name, 0) == wanted;
-        let head = |name: &'_ str| name.split(['(', ',']).next().is_some_and(is_it);
+        let (first, _) = wanted.iter().next()?;
+        // Every short paragraph of an impact is tried, and the first word turns most away.
+        let may_be =
+            |name: &str| name.get(..first.len()).is_some_and(|own| own.eq_ignore_ascii_case(first));
+        let is_it = |name: &str| may_be(name) && Words::new(name, 0) == wanted;
+        let head = |name: &str| name.split(['(', ',']).next().is_some_and(is_it);
         let whole = self.impacts.iter().find(|impact| is_it(&impact.name));
         whole.or_else(|| self.impacts.iter().find(|impact| head(&impact.name)))
     }

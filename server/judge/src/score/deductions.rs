@@ -188,7 +188,7 @@ pub(super) fn for_flags(
                 "A report of the effect alone does not identify the bug.",
             ),
             Flag::CommonPattern => (
-                "Put in the title what this protocol loses, not the class of bug.",
+                "Expect duplicates, and lead the title with what is particular to this protocol.",
                 "Patterns from a checklist are the most duplicated and the most often rejected.",
             ),
             Flag::SpeculativeImpact => (

@@ -40,6 +40,8 @@ impl Poc {
     }
 
     fn as_written(ws: &Workspace, finding: &Finding, statements: &[Statement]) -> Self {
+        const MOST_FILES: usize = 8;
+        let paths = || finding.poc_paths.iter().take(MOST_FILES);
         let of_code = |role, code: &str| match (is_test(role, code), role) {
             (true, _) if checks_outcome(code) => Self::Asserting,
             (true, _) => Self::Coded,
@@ -49,7 +51,7 @@ impl Poc {
         let inline = code_blocks(finding)
             .filter(|(role, _)| is_claim(*role))
             .map(|(role, code)| of_code(role, code));
-        let in_files = finding.poc_paths.iter().map(|path| match ws.find_path(&path.value) {
+        let in_files = paths().map(|path| match ws.find_path(&path.value) {
             PathMatch::One(name) => {
                 ws.file(&name).map_or(Self::Coded, |file| of_code(Some(Role::Poc), &file.text))
             }
@@ -62,9 +64,8 @@ impl Poc {
             .any(|link| link.url.value.starts_with("https://gist."))
             .then_some(Self::Coded);
         // A sentence that only points to a file proves nothing if the file is not there.
-        let points_to_file = |statement: &Statement| {
-            finding.poc_paths.iter().any(|path| statement.sentence.span.covers(path.span))
-        };
+        let points_to_file =
+            |statement: &Statement| paths().any(|path| statement.sentence.span.covers(path.span));
         let is_scenario = |statement: &Statement| {
             statement.sentence.role == Some(Role::Poc)
                 && (statement.names_code()

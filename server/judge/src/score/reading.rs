@@ -18,10 +18,13 @@ use crate::criteria::{Prose, Sentence};
 pub(super) enum Wording {
     Fault,
     Action,
+    Move,
     Actor,
     Harm,
     Effect,
+    Amiss,
     Stake,
+    Party,
     Hedge,
     Guess,
     Vague,
@@ -157,7 +160,8 @@ impl<'a> Statement<'a> {
 
     pub fn states_harm(&self) -> bool {
         let is_impact = self.sentence.role == Some(Role::Impact);
-        self.is_concrete() && (self.has(Wording::Harm) || (is_impact && self.has(Wording::Effect)))
+        (self.is_concrete() || self.has(Wording::Party))
+            && (self.has(Wording::Harm) || (is_impact && self.has(Wording::Effect)))
     }
 
     /// Whether it is about something in the protocol, as filler is not.
@@ -227,6 +231,8 @@ pub(super) fn identifiers(code: &str) -> impl Iterator<Item = &str> {
 
 /// The words of `sentence` that are code: in backticks, called, or spelt as no English word is.
 fn names_in<'a>(finding: &'a Finding, sentence: &Sentence) -> Vec<&'a str> {
+    const NOT_CODE: [&str; 9] =
+        ["sol", "PoC", "PoCs", "DoS", "DDoS", "DoSed", "DeFi", "GitHub", "OpenZeppelin"];
     let mut names = Vec::new();
     let mut end = 0;
     for (_, span) in sentence.words.iter() {
@@ -250,7 +256,7 @@ fn names_in<'a>(finding: &'a Finding, sentence: &Sentence) -> Vec<&'a str> {
                 .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
         if is_code
             && name.len() > 1
-            && name != "sol"
+            && !NOT_CODE.contains(&name)
             && !name.starts_with(|c: char| c.is_ascii_digit())
         {
             names.push(name);

@@ -51,7 +51,7 @@ pub(super) fn assess(finding: &Finding, reading: &Reading) -> Vec<Quality> {
             (Some(rating), _) => (rating, "that is your own rating"),
             (_, Signal::RootCause) => root_cause(finding, reading),
             (_, Signal::Impact) => impact(reading),
-            (_, Signal::Poc) => poc(reading.poc),
+            (_, Signal::Poc) => poc(finding, reading.poc),
             (_, Signal::Steps) => steps(reading),
             (_, Signal::Remediation) => remediation(finding, reading),
             (_, Signal::Snippets) => snippets(reading),
@@ -97,13 +97,17 @@ fn root_cause(finding: &Finding, reading: &Reading) -> Rated {
 }
 
 fn impact(reading: &Reading) -> Rated {
+    let says_something = |statement: &Statement| {
+        statement.is_concrete()
+            || statement.has(Wording::Harm)
+            || statement.has(Wording::Amiss)
+            || statement.states_harm()
+    };
     if reading.impact().any(|statement| statement.states_harm() && !statement.has(Wording::Hedge)) {
         (Rating::Strong, "a harm is stated outright")
     } else if reading.impact().any(Statement::states_harm) {
         (Rating::Weak, "the harm is stated only with a \"could\" or an \"if\"")
-    } else if reading
-        .of_role(Role::Impact)
-        .any(|statement| statement.is_concrete() || statement.has(Wording::Harm))
+    } else if reading.of_role(Role::Impact).any(says_something)
         || reading.claims().any(Statement::states_harm)
     {
         (Rating::Weak, "the impact does not say who loses what")
@@ -112,13 +116,16 @@ fn impact(reading: &Reading) -> Rated {
     }
 }
 
-fn poc(poc: Poc) -> Rated {
+fn poc(finding: &Finding, poc: Poc) -> Rated {
     match poc {
         Poc::Passing => (Rating::Strong, "its last run passed"),
         Poc::Asserting => (Rating::Strong, "a test shows the outcome"),
         Poc::Coded => (Rating::Weak, "no test that checks an outcome can be seen in its code"),
         Poc::Failing => (Rating::Weak, "its last run failed"),
         Poc::Written => (Rating::Weak, "it is in words, and not in code"),
+        Poc::Absent if !finding.poc_paths.is_empty() => {
+            (Rating::Missing, "the file that it names is not there, or holds no code")
+        }
         Poc::Absent => (Rating::Missing, "there is no test and no worked scenario"),
     }
 }
@@ -130,7 +137,9 @@ fn steps(reading: &Reading) -> Rated {
     let numbered =
         path().filter(|statement| statement.sentence.opens_step && statement.is_concrete()).count();
     let acted = path().filter(|statement| statement.has(Wording::Actor)).count();
-    let narrates = |statement: &Statement| statement.names_code() && statement.has(Wording::Action);
+    let narrates = |statement: &Statement| {
+        statement.has(Wording::Move) || (statement.names_code() && statement.has(Wording::Action))
+    };
     if numbered >= 3 || acted >= 3 {
         (Rating::Strong, "the path is given step by step")
     } else if reading.poc.shows_outcome() {

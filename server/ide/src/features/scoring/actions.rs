@@ -21,7 +21,7 @@ pub(super) fn actions(at: &At) -> Option<Vec<Action>> {
     let open = score
         .raised()
         .filter(|(raised, _)| raised.state != State::Dismissed && !raised.is_answered);
-    for (raised, rule) in open.filter(|(raised, _)| on_title || on_line_of(raised.span)) {
+    for (_, rule) in open.filter(|(raised, _)| on_title || on_line_of(raised.span)) {
         let key = score.criteria.key_of(rule);
         let record = |answer: Answer| {
             let change = Change::editing(file, vec![answer_edit(finding, &key, answer)]);

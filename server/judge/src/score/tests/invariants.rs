@@ -27,7 +27,7 @@ fn claiming_a_higher_severity_never_raises_the_score() {
 
 #[test]
 fn filler_never_raises_the_score() {
-    let filler = "1. It is worth noting, however, that this is not a small matter.\n\
+    let filler = "1. It is worth noting, however, that the protocol should serve its users.\n\
                   2. Then, after some thought, one sees that nothing is simple.\n\
                   3. Lorem ipsum dolor sit amet.\n\n```\nlorem ipsum\n```\n\n"
         .repeat(20);

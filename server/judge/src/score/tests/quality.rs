@@ -53,6 +53,7 @@ fn the_poc() {
         "90 = 100 - 10 PoC weak"
     );
     assert_eq!(Case { poc: "_No response_", ..PERFECT }.sum(), "85 = 100 - 15 PoC missing");
+    assert_eq!(Case { poc: "No PoC yet.", ..PERFECT }.sum(), "85 = 100 - 15 PoC missing");
     let in_file = Case {
         poc: "@test/Twice.t.sol",
         files: "--- test/Twice.t.sol\nfunction testIt() { assertEq(a, b); }",
