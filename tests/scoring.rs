@@ -76,7 +76,7 @@ fn bad_settings_are_named() {
     let audit = audit().with("findings.toml", "platform = \"sherlock\"\n[score]\nrules-off = [\"AI-4\", \"AI-44\", \"cantina/X-1\", \"dust\"]\n");
     let output = audit.run(&["score"]);
     assert!(output.stderr.contains("`AI-44`") && output.stderr.lines().count() == 1, "{output:?}");
-    assert!(output.stdout.contains("dismissed: the settings switch it off"));
+    assert!(output.stdout.contains("dismissed: it is switched off here"));
     audit.write("findings.toml", "platform = \"acme\"\n[score.platforms]\nacme = \"acme.yaml\"\n");
     let output = audit.run(&["score"]);
     assert!(output.code == 2 && output.stderr.contains("acme.yaml"), "{output:?}");

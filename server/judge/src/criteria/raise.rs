@@ -75,7 +75,7 @@ impl Criteria {
                 answer.and_then(|entry| answered(index, entry, sign.as_ref())).or(sign)?;
             if raised.state != State::Dismissed && self.is_off(rule, settings) {
                 raised.state = State::Dismissed;
-                raised.why = "the settings switch it off".into();
+                raised.why = "it is switched off here".into();
             } else if raised.state == State::Triggered && !rule.confirmed {
                 raised.state = State::Suspected;
             }

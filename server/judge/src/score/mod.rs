@@ -11,6 +11,7 @@ mod reading;
 mod severity;
 mod signals;
 pub mod stated;
+mod terms;
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use self::poc::requires_poc;
 use self::reading::Reading;
 pub use self::severity::{Alignment, Standing};
 pub use self::signals::{Quality, Rating, SIGNALS_FIELD, Signal};
+pub use self::terms::settings_for;
 use crate::criteria::{self, Criteria, CriteriaError, Invalidator, Prose, Raised};
 
 pub const CEILING: u32 = 100;
@@ -56,7 +58,7 @@ pub fn score(
     finding: &Finding,
 ) -> Result<Score, CriteriaError> {
     let criteria = criteria::active(ws, finding)?;
-    let settings = &ws.settings().score;
+    let settings = &*settings_for(ws, &criteria, finding);
     let prose = Prose::of(finding);
     let reading = Reading::of(ws, file, finding, &prose);
     let signals = signals::assess(finding, &reading);

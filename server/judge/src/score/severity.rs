@@ -6,6 +6,7 @@ use findings_syntax::{Finding, Severity};
 use findings_workspace::Workspace;
 
 use super::stated::{self, Axis, Loss};
+use super::terms::program_impact;
 use crate::criteria::{Criteria, Fact, Level, Outcome, Prose, Raised, State, Threshold};
 
 #[derive(Debug)]
@@ -50,15 +51,7 @@ impl Grounds {
         let claimed = finding.severity();
         let mut grounds = Self { claimed, supported: claimed, reasons: Vec::new() };
         grounds.use_matrix(criteria, finding, prose);
-        let listed =
-            stated::listed_impacts(ws, criteria, finding).into_iter().map(|impact| impact.value);
-        if let Some(impact) = listed.min_by_key(|impact| impact.severity) {
-            grounds.supported = Some(impact.severity);
-            let title = impact.name.lines().next().unwrap_or_default();
-            grounds
-                .reasons
-                .push(format!("{} lists \"{title}\" as {}", criteria.label, impact.severity));
-        }
+        grounds.use_impact_list(ws, criteria, finding);
         if let Some(top) = criteria.accepted().next() {
             grounds.cap(top.severity, || {
                 format!("{} has no level above {}", criteria.label, top.name)
@@ -73,6 +66,19 @@ impl Grounds {
             grounds.cap(lowered(level.severity), || why);
         }
         grounds
+    }
+
+    fn use_impact_list(&mut self, ws: &Workspace, criteria: &Criteria, finding: &Finding) {
+        let listed = stated::listed_impacts(ws, criteria, finding).into_iter();
+        let standard = listed.map(|impact| impact.value).min_by_key(|impact| impact.severity);
+        let (owner, name, severity) = match (program_impact(ws, criteria, finding), standard) {
+            (Some((name, severity)), _) => ("the program", name, severity),
+            (None, Some(impact)) => (criteria.label.as_str(), impact.name.clone(), impact.severity),
+            (None, None) => return,
+        };
+        self.supported = Some(severity);
+        let title = name.lines().next().unwrap_or_default();
+        self.reasons.push(format!("{owner} lists \"{title}\" as {severity}"));
     }
 
     fn use_matrix(&mut self, criteria: &Criteria, finding: &Finding, prose: &Prose) {

@@ -202,3 +202,19 @@ fn facts_raise_their_invalidators() {
         ["X-1 Suspected", ""]
     );
 }
+
+#[test]
+fn a_bounty_programs_terms_outrank_its_platforms() {
+    let files = "--- program.yaml\nplatform: immunefi\nurl: https://example.com/p\nretrieved: 2026-06-15\n\
+                 assets: [{path: src/Vault.sol}]\nimpacts: [{name: Theft of gas, severity: High}]\n\
+                 poc_required: [Critical]\nwaived_defaults: [AI-11]";
+    let (title, fields) = ("A Sybil redeems twice", "program_impact: Theft of gas");
+    let standard = Case { platform: "immunefi", files, title, fields, poc: "", ..PERFECT };
+    assert_eq!(
+        standard.score().deductions.iter().map(|part| part.points).collect::<Vec<_>>(),
+        [60, 25, 15, 10]
+    );
+    let under_program = Case { settings: "program = \"program.yaml\"", ..standard };
+    assert_eq!(under_program.sum(), "85 = 100 - 15 PoC missing");
+    assert_eq!(Case { severity: "Critical", ..under_program }.score().points, 100 - 25 - 15 - 10);
+}

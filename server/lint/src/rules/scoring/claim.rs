@@ -30,6 +30,10 @@ fn inflated(ctx: &Context, finding: &Finding, out: &mut Sink) {
     let (Ok(criteria), Some(claim)) = (criteria::active(ctx, finding), &finding.claim) else {
         return;
     };
+    // Triage reports a severity that a bounty program's own list does not bear out.
+    if ctx.settings().program.is_some() && !criteria.impacts.is_empty() {
+        return;
+    }
     let severity = score::alignment(ctx, &criteria, finding);
     let (Standing::Inflated(_), Some(claimed), Some(supported)) =
         (severity.standing, severity.claimed, severity.supported)

@@ -1,7 +1,7 @@
 //! The invalidators that a finding runs into. They have no fixes: only the auditor can answer one.
 
 use findings_judge::criteria::{self, Criteria, Fact, Mode, Prose, Raised, State};
-use findings_judge::score::score;
+use findings_judge::score::{score, settings_for};
 use findings_syntax::Finding;
 
 use crate::{Check, Context, Level, Rule, Sink};
@@ -28,7 +28,8 @@ pub(super) const SUSPECTED: Rule = Rule {
 
 fn triggered(ctx: &Context, finding: &Finding, out: &mut Sink) {
     let Ok(criteria) = criteria::active(ctx, finding) else { return };
-    for raised in criteria.raised(finding, &Prose::of_title(finding), &[], &ctx.settings().score) {
+    let settings = settings_for(ctx, &criteria, finding);
+    for raised in criteria.raised(finding, &Prose::of_title(finding), &[], &settings) {
         if raised.state == State::Triggered && !raised.is_answered {
             out.report(raised.span, message(&criteria, &raised, "applies"));
         }
