@@ -36,7 +36,9 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), EncodingError> {
         let encoding = marked.iter().find(|(known, _)| *known == codec).map(|pair| pair.1);
         return Ok((text.into_owned(), encoding.unwrap_or_default()));
     }
-    if memchr::memchr(0, &bytes).is_some() {
+    // A stray NUL, as pasted terminal output leaves, does not make a text binary.
+    let nuls = memchr::memchr_iter(0, &bytes).count();
+    if nuls > 0 && (nuls > bytes.len() / 100 || str::from_utf8(&bytes).is_err()) {
         return Err(EncodingError::Binary);
     }
     Ok(match String::from_utf8(bytes) {
@@ -74,6 +76,12 @@ mod tests {
             let bytes = encode("“Café” — €5\r\n", encoding).unwrap();
             assert_eq!(decode(bytes), Ok(("“Café” — €5\r\n".to_owned(), encoding)));
         }
+    }
+
+    #[test]
+    fn a_stray_nul_is_text() {
+        let text = format!("{}\0", "a".repeat(200));
+        assert_eq!(decode(text.clone().into()), Ok((text, Utf8)));
     }
 
     #[test]

@@ -48,7 +48,7 @@ fn prose_cites_paths_links_and_names() {
 fn prose_that_only_looks_like_a_citation_is_none() {
     let prose = "`msg.sender` a.b 1:2 host.com:8080 token.transfer() Node.js `USDC.approve()` It ends.Then \
         *.sol https://example.com/A.sol:3 https://github.com/o/r/tree/main/src [ERC20.sol](https://example.com) \
-        <!-- Old.sol --> `README.md` std::mem::swap";
+        epo/blob/main/A.sol#L1 <!-- Old.sol --> `README.md` std::mem::swap";
     assert_eq!(cited(prose), "");
 }
 
