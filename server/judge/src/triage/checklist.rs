@@ -307,10 +307,15 @@ impl List<'_> {
             }
             Some(sign) => Check::new(item, CheckResult::Pass, format!("it has `{}`", sign.trim())),
             None if self.is_hosted => {
+                let weight = if self.proof.code().next().is_some() {
+                    Weight::Editorial
+                } else {
+                    self.weight
+                };
                 let todo = Todo::new(
-                    Weight::Editorial,
+                    weight,
                     "poc",
-                    "put the linked PoC into the report, or check it yourself: links are not followed",
+                    "put the linked PoC into the report: what is behind a link is not checked",
                 );
                 Check::new(
                     item,

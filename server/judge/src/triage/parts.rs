@@ -16,9 +16,13 @@ pub(super) fn checks(finding: &Finding) -> Vec<Check> {
         AttackPath, Description, Details, Impact, Likelihood, Preconditions, Recommendation,
         References, RootCause, Summary,
     };
+    // The list of impacts in a published report's header is no account of them.
+    let chosen = super::selection::impacts(finding).first().map(|impact| impact.span);
     let part = |item, roles: &[Role], weight, change: &str| {
         let written = finding.sections.iter().filter(|section| {
-            !section.is_empty && section.role.is_some_and(|role| roles.contains(&role))
+            !section.is_empty
+                && !chosen.is_some_and(|span| section.span.covers(span))
+                && section.role.is_some_and(|role| roles.contains(&role))
         });
         let is_filled = |body| {
             Words::new(finding.slice(body), 0).as_str().split(' ').nth(FEWEST_WORDS - 1).is_some()

@@ -3,7 +3,7 @@
 //! They are fields of the finding. A report that Immunefi has published has them as the `Target:`
 //! and `Impacts:` lines above its text instead.
 
-use findings_syntax::{BlockKind, Edit, Finding, Span, yaml};
+use findings_syntax::{Edit, Finding, Role, Span, yaml};
 
 use crate::criteria::phrases::Words;
 use crate::program::{Impact, Program};
@@ -77,29 +77,30 @@ fn selected(finding: &Finding, key: &str, label: &str) -> Vec<Selected> {
 
 /// What follows `label` in the header of a published report: on its line, or in the list below it.
 fn published(finding: &Finding, label: &str) -> Vec<Selected> {
-    let text_start = finding.sections.iter().find(|section| section.role.is_some());
-    let header = finding.blocks_in(Span::new(
-        finding.span.start,
-        text_start.map_or(finding.span.end, |first| first.span.start),
-    ));
-    let after_label = |span: Span| {
-        let (name, rest) = finding.slice(span).split_once(':')?;
-        let rest = rest.trim_start_matches(['*', ' ']);
-        name.trim_matches('*')
-            .eq_ignore_ascii_case(label)
-            .then(|| Span::new(span.end - rest.len(), span.end))
+    const HEADER_LINES: usize = 32;
+    let text = &finding.text;
+    let described =
+        finding.sections.iter().find(|section| section.role.is_some_and(Role::describes));
+    let end = described.map_or(finding.span.end, |first| first.span.start);
+    let lines = (finding.line()..text.line_of(end))
+        .take(HEADER_LINES)
+        .map(|line| text.trim(text.line_span(line)));
+    let lines: Vec<Span> = lines.filter(|line| !line.is_empty()).collect();
+    let labelled = |label: &str| {
+        lines.iter().enumerate().find_map(|(at, line)| {
+            let (name, rest) = text.slice(*line).split_once(':')?;
+            let rest = Span::new(line.end - rest.trim_start_matches(['*', ' ']).len(), line.end);
+            name.trim_matches(['*', '-', ' ']).eq_ignore_ascii_case(label).then_some((at, rest))
+        })
     };
-    let Some((at, rest)) =
-        header.iter().enumerate().find_map(|(at, block)| Some((at, after_label(block.span)?)))
-    else {
-        return Vec::new();
-    };
-    let below =
-        header[at + 1..].iter().take_while(|block| matches!(block.kind, BlockKind::Item { .. }));
-    let spans = if rest.is_empty() { below.map(|block| block.span).collect() } else { vec![rest] };
-    let selected = spans.into_iter().map(|span| {
-        let span = finding.text.trim(span);
-        Selected { value: finding.slice(span).replace('\\', ""), span, is_yaml: false }
-    });
-    selected.collect()
+    // Other reports have an "Impacts:" list too, in their own words, but no such line.
+    let Some((at, rest)) = labelled("report id").and(labelled(label)) else { return Vec::new() };
+    let below = lines[at + 1..]
+        .iter()
+        .take_while(|line| ["- ", "* "].iter().any(|mark| text.slice(**line).starts_with(mark)));
+    let items = below.map(|line| text.trim(Span::new(line.start + 2, line.end)));
+    let spans = if rest.is_empty() { items.collect() } else { vec![rest] };
+    let selected =
+        |span| Selected { value: text.slice(span).replace('\\', ""), span, is_yaml: false };
+    spans.into_iter().map(selected).collect()
 }

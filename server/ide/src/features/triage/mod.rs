@@ -1,7 +1,58 @@
-//! The `triage` feature.
+//! The program's assets, impacts and questions, where a finding selects or answers them.
 
-use crate::Feature;
+mod complete;
+mod hover;
+
+use std::sync::Arc;
+
+use findings_judge::program::{self, Program};
+use findings_judge::triage::Case;
+
+use crate::{Action, At, Completion, Feature, Hover, Invocation, Lens};
 
 pub(crate) struct Triage;
 
-impl Feature for Triage {}
+impl Feature for Triage {
+    fn hover(&self, at: &At) -> Option<Hover> {
+        hover::hover(at, &*program(at)?)
+    }
+
+    fn completions(&self, at: &At) -> Vec<Completion> {
+        program(at).and_then(|program| complete::completions(at, &program)).unwrap_or_default()
+    }
+
+    fn actions(&self, at: &At) -> Vec<Action> {
+        let answer = || {
+            Action::refactor(
+                "Answer a triage question…",
+                Invocation::new("findings.answerTriage", at.span),
+            )
+        };
+        at.finding().and_then(|_| program(at)).map(|_| answer()).into_iter().collect()
+    }
+
+    /// A report's findings get none, as all of them would be triaged again at every edit.
+    fn lenses(&self, at: &At) -> Vec<Lens> {
+        let lens = || {
+            let (file, finding) = at
+                .findings()
+                .next()
+                .filter(|(_, finding)| !finding.in_report && at.ws.is_indexed())?;
+            let triage = Case::new(at.ws, file, finding, &*program(at)?).triage();
+            let span = finding.anchor();
+            Some(Lens {
+                span,
+                title: format!("Triage: {}", triage.verdict),
+                invocation: Invocation::new("findings.triage", span),
+            })
+        };
+        lens().into_iter().collect()
+    }
+}
+
+fn program(at: &At) -> Option<Arc<Program>> {
+    at.file.and_then(|_| program::active(at.ws)?.ok())
+}
+
+#[cfg(test)]
+mod tests;

@@ -34,6 +34,20 @@ pub(super) fn items(part: Part, markdown: &str) -> Vec<Item> {
         } else {
             let listed = as_list_item(text);
             let is_nested = list_indent.is_some_and(|outer| indent >= outer + 2);
+            if !is_open
+                && listed.is_none()
+                && list_indent.is_some()
+                && !is_nested
+                && ends_a_sentence(text)
+            {
+                let list = items.iter_mut().rev().take_while(|item| item.is_listed);
+                list.for_each(|item| {
+                    item.lead_in =
+                        format!("{}, these {}", item.lead_in, plain(text).trim_end_matches('.'))
+                });
+                list_indent = None;
+                continue;
+            }
             match items.last_mut() {
                 Some(last) if is_nested || (is_open && listed.is_none()) => {
                     last.text.push_str(if listed.is_some() { "; " } else { " " });
@@ -48,8 +62,14 @@ pub(super) fn items(part: Part, markdown: &str) -> Vec<Item> {
                         lead_in = opener.text.trim_end_matches(':').to_owned();
                     }
                     list_indent = listed.map(|_| indent);
-                    let (heading, lead_in, text) =
-                        (heading.clone(), lead_in.clone(), plain(listed.unwrap_or(text)));
+                    // A paragraph that opens with a bold label has a subject of its own.
+                    let heading =
+                        if part == Part::OutOfScope && listed.is_none() && text.starts_with("**") {
+                            String::new()
+                        } else {
+                            heading.clone()
+                        };
+                    let (lead_in, text) = (lead_in.clone(), plain(listed.unwrap_or(text)));
                     items.push(Item { part, heading, lead_in, text, is_listed: listed.is_some() });
                 }
             }
@@ -60,9 +80,16 @@ pub(super) fn items(part: Part, markdown: &str) -> Vec<Item> {
 }
 
 impl Item {
-    /// Whether it only introduces a list.
-    pub fn is_opener(&self) -> bool {
+    fn is_opener(&self) -> bool {
         !self.is_listed && self.text.ends_with(':')
+    }
+
+    /// The item, unless it only introduces a list. An opener keeps any sentences before its last.
+    pub fn without_opening(mut self) -> Option<Self> {
+        if self.is_opener() {
+            self.text.truncate(self.text.rfind(". ")? + 1);
+        }
+        Some(self)
     }
 
     pub fn is_under(&self, phrases: &[&str]) -> bool {
@@ -79,6 +106,12 @@ impl Item {
 pub(super) fn mentions(text: &str, phrases: &[&str]) -> bool {
     let text = text.to_lowercase().replace('-', " ");
     phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+/// Whether a paragraph after a list is the predicate of a sentence whose subject was the list.
+fn ends_a_sentence(line: &str) -> bool {
+    const LONGEST: usize = 200;
+    line.len() <= LONGEST && ["are ", "is ", "will "].iter().any(|verb| line.starts_with(verb))
 }
 
 fn as_heading(line: &str) -> Option<&str> {

@@ -41,7 +41,9 @@ enum Kind {
 }
 
 pub(super) fn add(program: &mut Program, record: &Record, page: Vec<Item>) {
-    for item in page.into_iter().filter(|item| !item.is_opener() && !item.is_under(&ASIDE)) {
+    for item in
+        page.into_iter().filter_map(Item::without_opening).filter(|item| !item.is_under(&ASIDE))
+    {
         match kind_of(&item) {
             Some(Kind::KnownIssue) => program.known_issues.push(item.text.into()),
             Some(Kind::Audit) => program.audits.push(item.text.into()),
@@ -92,7 +94,7 @@ fn kind_of(item: &Item) -> Option<Kind> {
             return None;
         }
         Kind::Poc
-    } else if is_list_of(&["prohibited"]) {
+    } else if is_list_of(&["prohibited"]) || item.says(&["severity is reduced", "downgraded"]) {
         Kind::Term
     } else if item.part == Part::OutOfScope
         || item.says(&EXCLUDING)

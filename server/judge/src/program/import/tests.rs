@@ -22,7 +22,7 @@ fn record() -> Value {
         "knownIssues": [{"id": 12, "description": "Fees round up. ", "link": "https://acme.fi/12"}],
         "programOverview": "Acme lends.\n\n__Known Issues__\nThese are previously-discovered:\n\n- Dust stays\nin the pool\n  - even after exit\n\n__KYC__\n\n- Passport",
         "rewardsBody": "See [it](https://immunefi.com/immunefi-vulnerability-severity-classification-system-v2-2/).",
-        "impactsBody": "These are in scope:\n- The router\n\nThese are **out of scope**:\n- The old gauge",
+        "impactsBody": "These are in scope:\n- The router\n\nThese are **out of scope**:\n- The old gauge\n\nSo:\n- Its rewards\n\nare not eligible.",
         "customOutOfScopeInformation": "**Roles**\nKeepers are trusted.\n\n- AI-generated reports",
         "defaultOutOfScopeWebAndApplications": "- Clickjacking",
         "defaultProhibitedActivities": "- Testing on mainnet",
@@ -60,7 +60,12 @@ fn every_part_of_a_record_is_kept() {
     );
     assert_eq!(
         texts(&program.exclusions),
-        ["These are out of scope: The old gauge", "Roles: Keepers are trusted.", "Clickjacking"]
+        [
+            "These are out of scope: The old gauge",
+            "So, these are not eligible: Its rewards",
+            "Roles: Keepers are trusted.",
+            "Clickjacking"
+        ]
     );
     assert_eq!(
         texts(&program.terms),

@@ -121,10 +121,12 @@ impl<'a> Case<'a> {
             && target.places.iter().any(is_code)
             && listed().any(|place| matches!(place, Place::Address { .. }))
             && !self.program.assets.iter().any(|asset| asset.path.is_some());
-        let is_site = target.places.iter().any(|place| matches!(place, Place::Site { .. }));
-        !may_be_deployed
+        let stands_alone =
+            |place: &Place| matches!(place, Place::Site { .. }) || place.is_for_testing();
+        let stands_alone = target.places.iter().any(stands_alone);
+        (stands_alone || !may_be_deployed)
             && listed()
-                .any(|place| is_site || target.places.iter().any(|own| own.is_kind_of(place)))
+                .any(|place| stands_alone || target.places.iter().any(|own| own.is_kind_of(place)))
     }
 
     fn selected_target(&self, asset: &Selected) -> Target<'a> {

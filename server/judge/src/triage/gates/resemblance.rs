@@ -8,6 +8,7 @@ use crate::program::Vocabulary;
 
 /// A report says what it is about at its start.
 const PARAGRAPHS: usize = 6;
+const LONG_TEXT: usize = 20;
 /// So that a hostile program file cannot fill the editor with questions.
 pub(super) const MOST_RESEMBLANCES: usize = 20;
 
@@ -48,14 +49,16 @@ impl Gist {
         let words = issue.shared_words(title);
         let names_it = !issue.shared_names(title).is_empty() && words.len() >= 2;
         let half = words.len() * 2 >= issue.len().min(title.len());
-        let is_alike = names_it || (words.len() >= 3 && half) || has_most_of(&words, issue);
+        // A long text shares a few words with many a title by chance.
+        let enough = if issue.len() > LONG_TEXT { 4 } else { 3 };
+        let is_alike = names_it || (words.len() >= enough && half) || has_most_of(&words, issue);
         is_alike.then(|| Resemblance::new(*span, &words)).or_else(|| self.in_paragraph(issue))
     }
 
     /// An exclusion is often one name: of a contract, a role or a feature.
     pub fn resembles_exclusion(&self, exclusion: &Vocabulary) -> Option<Resemblance> {
         let (span, title) = &self.title;
-        let names = exclusion.shared_names(title);
+        let names = [exclusion.shared_names(title), exclusion.proper_nouns_in(title)].concat();
         if names.is_empty() {
             self.resembles_issue(exclusion)
         } else {

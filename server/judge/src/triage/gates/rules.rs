@@ -2,8 +2,8 @@
 
 use findings_workspace::paths;
 
-use super::question_id;
 use super::resemblance::{Gist, MOST_RESEMBLANCES, Resemblance};
+use super::{Target, question_id};
 use crate::criteria::phrases::Found;
 use crate::criteria::{Criteria, Invalidator, Prose, Raised, State, answers};
 use crate::program::{Clause, Fit, Place, Source, Vocabulary};
@@ -126,8 +126,11 @@ impl Case<'_> {
             return self.passing(format!("{name} gives way, as {why}"));
         }
         let (result, verb) = match raised.state {
-            State::Triggered => (GateResult::Fail, "applies"),
-            State::Suspected => (GateResult::Uncertain, "may apply"),
+            // Only a person can tell whether an exception holds.
+            State::Triggered if raised.is_answered || rule.exceptions.is_empty() => {
+                (GateResult::Fail, "applies")
+            }
+            State::Triggered | State::Suspected => (GateResult::Uncertain, "may apply"),
             State::Dismissed => (GateResult::Pass, "does not apply"),
         };
         let mut remark = Remark::new(result, raised.span, format!("{name} {verb}: {}", raised.why));
@@ -154,6 +157,12 @@ impl Case<'_> {
         }
         if rule.id == TEST_FILES && self.lists_test_file() {
             return Some("the program lists the file".into());
+        }
+        let is_real = |target: &Target| {
+            target.fit == Fit::Yes && !target.places.iter().any(Place::is_for_testing)
+        };
+        if rule.id == TEST_FILES && !raised.is_answered && self.target().is_some_and(is_real) {
+            return Some("the affected asset is no test".into());
         }
         let words = Vocabulary::of(self.finding.slice(raised.span));
         let has_them = |name: &str| {
@@ -208,9 +217,9 @@ impl Case<'_> {
             .chain(&program.automation)
             .chain(&program.terms)
             .count();
-        let question = "Having read the program's terms, with its rule on automation tools, do you find that the report keeps them?";
-        let remark = self
-            .passing(format!("only a person can check the program's own terms ({count}) in full"));
+        let question = "Does the report keep every exclusion and term in the program file, and any rule on automation tools?";
+        let remark =
+            self.passing(format!("the program's own clauses ({count}) are yours to read in full"));
         (count > 0).then(|| {
             remark.decided_by(Question::new(self.finding, "terms_kept", question), Reply::No)
         })

@@ -108,6 +108,13 @@ fn a_default_exclusion_holds_until_it_is_answered_or_waived() {
 }
 
 #[test]
+fn an_exclusion_that_has_exceptions_needs_a_person() {
+    let depeg = ready().title("Withdrawals stop if the oracle goes down");
+    depeg.expect(NeedsInformation, "ppupp");
+    depeg.field("invalidators:\n  immunefi/AI-8: applies").expect(RulesViolation, "ppfpp");
+}
+
+#[test]
 fn what_the_program_lists_beats_a_default() {
     let paid = "Freezing through a sybil attack";
     let sybil = ready().title("A sybil attack fills the queue of the vault");
@@ -135,6 +142,22 @@ fn the_programs_own_exclusions_and_the_users_guidance_are_questions() {
     assert_eq!(guided.gates[2].sources[0].origin, Origin::UserSupplied);
     let for_web = "exclusions: [{text: A donation that blocks a withdrawal, category: web_app}]";
     ready().terms(for_web).expect(ReadyWithChanges, "ppppp");
+}
+
+#[test]
+fn an_exclusion_is_raised_by_the_name_of_what_it_excludes() {
+    let terms =
+        "exclusions: [Reward Gauge is unused and will be removed soon, The Falcon relay network]";
+    ready().terms(terms).expect(ReadyWithChanges, "ppppp");
+    ready()
+        .terms(terms)
+        .title("Falcon drops every signed message")
+        .expect(NeedsInformation, "ppupp");
+    ready()
+        .terms(terms)
+        .listing("src")
+        .field("asset: src/RewardGauge.sol")
+        .expect(NeedsInformation, "ppupp");
 }
 
 #[test]
@@ -189,8 +212,12 @@ fn the_first_gate_that_fails_gives_the_verdict() {
 
 #[test]
 fn a_published_report_selects_in_its_header() {
-    let report = "# Withdrawals from the vault revert\n\n* **Report severity:** High\n* **Target:** src/Vault.sol\n\
+    let report = "# Withdrawals from the vault revert\n\n* **Report ID:** #1\n* **Report severity:** High\n* **Target:** src/Vault.sol\n\
                   * **Impacts:**\n  * Theft of unclaimed yield\n\n## Brief/Intro\nOne wei stops every withdrawal.\n";
-    let triage = Setup { report: report.into(), ..ready() }.expect(ReadyWithChanges, "ppppp");
-    assert_eq!(triage.impact.as_deref(), Some("Theft of unclaimed yield"));
+    let plain = report.replace("* **", "\n").replace("**", "").replace("  * ", "- ");
+    for report in [report.to_owned(), plain] {
+        let triage = Setup { report, ..ready() }.expect(ReadyWithChanges, "ppppp");
+        assert_eq!(triage.impact.as_deref(), Some("Theft of unclaimed yield"));
+        assert!(triage.changes.iter().any(|todo| todo.field == "impact"));
+    }
 }

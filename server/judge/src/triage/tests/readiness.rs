@@ -75,7 +75,7 @@ fn a_contracts_poc_needs_code_a_pinned_fork_and_a_command() {
 
 #[test]
 fn a_poc_behind_a_link_is_unknown() {
-    let triage = ready().poc("https://gist.github.com/acme/1").triage();
+    let triage = ready().poc("https://gist.github.com/acme/1").expect(ReadyWithChanges, "ppppp");
     assert!(failed(&triage).is_empty() && triage.poc_checklist[0].result == CheckResult::Unknown);
 }
 
