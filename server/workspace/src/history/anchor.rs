@@ -169,7 +169,8 @@ fn own_commit(citation: &Citation) -> Option<&str> {
 
 /// The text of a link often repeats its lines, as in `[Vault.sol#L12-L20](…)`.
 fn relabel(finding: &Finding, citation: &Citation, old: Lines, new: Lines) -> Option<Edit> {
-    let link = finding.links.iter().find(|link| link.url.span.covers(citation.span))?;
+    let before = finding.links.partition_point(|link| link.span.start <= citation.span.start);
+    let link = finding.links[..before].last().filter(|link| link.url.span.covers(citation.span))?;
     let label = finding
         .slice(Span::new(link.span.start, link.url.span.start))
         .trim_end_matches(['(', '<', ']', '`']);

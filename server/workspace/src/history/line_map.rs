@@ -105,6 +105,15 @@ impl LineMap {
             .reduce(|first, last| Lines::new(first.first, last.last))
     }
 
+    /// The new line that is most like one of `lines`, wherever in the compared lines it stands.
+    pub fn rewritten(&self, old: &Code, lines: Lines, new: &Code, within: Lines) -> Option<Lines> {
+        let is_new = |line: &usize| {
+            !self.stretches.iter().any(|stretch| stretch.is_kept && stretch.new.contains(*line))
+        };
+        let mut cited = (lines.first..=lines.last).take(MOST_COMPARED);
+        cited.find_map(|line| likeness(old, line, new, within).filter(is_new)).map(Lines::one)
+    }
+
     fn over(&self, lines: Lines) -> impl Iterator<Item = &Stretch> {
         let first = self.stretches.partition_point(|stretch| stretch.old.last < lines.first);
         self.stretches[first..].iter().take_while(move |stretch| stretch.old.first <= lines.last)
@@ -123,9 +132,9 @@ pub(super) fn is_same_text(old: &Code, old_lines: Lines, new: &Code, new_lines: 
 /// The line `among` the new ones that shares most of its words with the old `line`, if half.
 fn likeness(old: &Code, line: usize, new: &Code, among: Lines) -> Option<usize> {
     fn words(code: &Code, line: usize) -> Vec<TokenId> {
-        let words = code
-            .tokens_on(Lines::one(line))
-            .filter(|&token| code.text_of(token).starts_with(starts_word));
+        let words = code.tokens_on(Lines::one(line)).filter(|&token| {
+            code.text_of(token).starts_with(starts_word) && code.text_of(token) != "function"
+        });
         words.take(MOST_COMPARED).map(|token| code.ids[token]).collect()
     }
     let wanted = words(old, line);

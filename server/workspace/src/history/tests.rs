@@ -81,6 +81,12 @@ fn edited_code_is_changed_and_removed_code_is_deleted() {
         traced("9", &edited("        shares[msg.sender] -= amount;\n", "")),
         "Deleted src/Pool.sol"
     );
+    let paid_first =
+        OLD.replace("        token.transfer(msg.sender, amount - fee);\n", "").replace(
+            "        shares[msg.sender] -=",
+            "token.transfer(msg.sender, amount);\nshares[msg.sender] -=",
+        );
+    assert_eq!(traced("10", &format!("--- src/Pool.sol\n{paid_first}")), "Changed src/Pool.sol:9");
     assert_eq!(traced("9", "--- src/Other.sol\ncontract Other {}"), "Deleted ");
 }
 

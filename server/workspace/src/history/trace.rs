@@ -138,6 +138,7 @@ impl Versions {
             .filter(|found| self.compare(lines, *found).is_same_code())
             .or_else(|| self.search(lines))
             .or(followed)
+            .or_else(|| map.rewritten(old, lines, new, holder.and(successor)?.lines))
             .or_else(|| {
                 map.replacement(old, lines, new)
                     .filter(|_| holder.is_some() == function.is_some() && !lost_its_function)

@@ -1,7 +1,7 @@
 //! Tells where a finding describes the audited code from where it proposes code, reports that code
 //! is absent, or speaks of another protocol's. When in doubt it says that a text is no description.
 
-use findings_syntax::{Finding, Role, Span};
+use findings_syntax::{BlockKind, Finding, Role, Span};
 
 use crate::split_words;
 
@@ -30,8 +30,8 @@ const PROTOCOLS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const OFFERING: &[&str] = &[
-    "becomes", "change it to", "changed to", "correct code", "correct implementation", "correct version",
-    "corrected", "fix", "fixed version", "modified", "modify", "pseudocode", "replaced with", "rewritten",
+    "becomes", "change it to", "changed for", "changed to", "correct code", "correct implementation", "correct version",
+    "corrected", "fix", "fixed version", "modified", "pseudocode", "replaced with", "rewritten",
     "should be", "should instead", "should look", "should read", "simplified", "would be", "would look",
 ];
 const EDITED: [&str; 10] = [
@@ -92,15 +92,17 @@ impl<'f> Wording<'f> {
 
     /// The sentence that leads into the code block at `span`.
     pub fn leading_to(finding: &'f Finding, span: Span) -> Self {
-        let above = finding
-            .blocks_in(Span::new(finding.span.start, span.start))
-            .last()
-            .filter(|block| block.span.end <= span.start && block.kind.is_prose());
+        let above =
+            finding.blocks_in(Span::new(finding.span.start, span.start)).last().filter(|block| {
+                block.span.end <= span.start
+                    && (block.kind.is_prose() || matches!(block.kind, BlockKind::Heading { .. }))
+            });
         let end = above.map(|block| {
             block.span.start + finding.slice(block.span).trim_end_matches(['.', ' ']).len()
         });
+        let none = finding.slice(Span::at(span.start));
         Self {
-            before: end.map_or("", |end| Self::around(finding, Span::at(end)).before),
+            before: end.map_or(none, |end| Self::around(finding, Span::at(end)).before),
             after: "",
         }
     }

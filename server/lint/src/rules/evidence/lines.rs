@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::{Check, Context, Level, Rule, Sink};
 
+/// Each citation is held against every named function, so only so many are.
+const MOST_PLACED: usize = 100;
+
 pub(super) const MISPLACED_LINES: Rule = Rule {
     id: "misplaced-lines",
     level: Level::Hint,
@@ -46,8 +49,10 @@ The owner is never set (src/Vault.sol:2).",
 
 fn misplaced_lines(ctx: &Context, finding: &Finding, out: &mut Sink) {
     let mut words = None;
-    for (citation, located) in
-        ctx.cited_lines(finding).filter(|(citation, _)| citation.origin != Origin::Fence)
+    for (citation, located) in ctx
+        .cited_lines(finding)
+        .filter(|(citation, _)| citation.origin != Origin::Fence)
+        .take(MOST_PLACED)
     {
         let (Some(cited), Some(lines)) = (citation.lines, checkable(&located)) else { continue };
         let outline = located.file.outline();

@@ -219,6 +219,18 @@ L12 |   token.transfer(receiver, assets);
     }
 
     #[test]
+    fn code_that_is_modelled_on_the_source_is_no_quote() {
+        let edited = "```solidity\nassets = shares * totalAssets / totalShares;\ntotalSupply -= shares;\nemit Left(\n```";
+        assert_eq!(crate::testing::Case::unchecked(&RULE, &quoting(edited)).diagnostics().len(), 1);
+        case(&RULE, &quoting(&format!("Aave has:\n{edited}")));
+        case(
+            &RULE,
+            &quoting(&format!("https://github.com/other/fork/blob/main/Origin.sol#L5\n{edited}")),
+        );
+        case(&RULE, &quoting(edited).replace("src/Pool.sol", "test/Pool.t.sol"));
+    }
+
+    #[test]
     fn what_a_recommended_diff_removes_is_a_quote() {
         case(
             &RULE,

@@ -117,6 +117,13 @@ See src/Router.sol:withdraw too.
     }
 
     #[test]
+    fn a_slip_beside_the_right_name_is_only_noted() {
+        let level = |text: &str| Case::unchecked(&RULE, &with_code(text)).diagnostics()[0].1.level;
+        assert_eq!(level("It lowers `totalShare`."), Level::Warning);
+        assert_eq!(level("It reads `totalShares`, then lowers `totalShare`."), Level::Info);
+    }
+
+    #[test]
     fn names_that_need_not_exist_are_left_alone() {
         case(
             &RULE,

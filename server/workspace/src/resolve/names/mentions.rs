@@ -4,7 +4,7 @@ use findings_syntax::solidity::{self, TokenKind};
 use findings_syntax::{Citation, Finding, Origin, Span};
 
 use crate::resolve::stance::describes_code;
-use crate::split_words;
+use crate::{Resolution, Workspace, split_words};
 
 /// No identifier is longer, and the bound keeps comparisons cheap.
 const LONGEST: usize = 80;
@@ -23,7 +23,7 @@ pub(super) struct Mention<'f> {
 }
 
 /// The names in backticks, the calls, and the symbols of citations, where code is described.
-pub(super) fn mentions(finding: &Finding) -> Vec<Mention<'_>> {
+pub(super) fn mentions<'f>(ws: &Workspace, finding: &'f Finding) -> Vec<Mention<'f>> {
     let mut all = Vec::new();
     let plain = |span: Span| Mention {
         span,
@@ -70,10 +70,14 @@ pub(super) fn mentions(finding: &Finding) -> Vec<Mention<'_>> {
     // The text of a link to elsewhere names what lies there.
     let is_citation =
         |span: Span| holder(&finding.citations, |citation| citation.span, span).is_some();
+    let is_ours = |url: Span| {
+        let citation = holder(&finding.citations, |citation| citation.span, Span::at(url.start));
+        citation
+            .is_some_and(|citation| !matches!(ws.resolve(finding, citation), Resolution::External))
+    };
     let leads_elsewhere = |span: Span| {
-        holder(&finding.links, |link| link.span, span).is_some_and(|link| {
-            link.url.span.covers(span) || !is_citation(Span::at(link.url.span.start))
-        })
+        holder(&finding.links, |link| link.span, span)
+            .is_some_and(|link| link.url.span.covers(span) || !is_ours(link.url.span))
     };
     all.extend(
         loose

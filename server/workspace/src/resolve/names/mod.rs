@@ -3,23 +3,24 @@
 //! Most names that the code lacks are rightly there: authors make up variables, propose functions
 //! and compare with other protocols. So a name is unknown only on further evidence.
 
+mod member;
 mod mentions;
 mod slip;
 
 use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock};
 
-use findings_syntax::{Citation, Finding, Origin, Role, Span, solidity};
-use rustc_hash::{FxHashMap, FxHashSet};
+use findings_syntax::{Finding, Role, Span, solidity};
+use rustc_hash::FxHashSet;
 
 use self::mentions::{Mention, mentions};
 use self::slip::{Likeness, closest};
 use super::stance::Wording;
 use crate::symbols::words::{Usage, Vocabulary, Words};
-use crate::{Absent, Located, Resolution, SourceFile, Symbol, Workspace, split_words};
+use crate::{Absent, Located, Resolution, Workspace, split_words};
 
-/// The most names of one finding that are searched for a likeness.
-const MOST_SEARCHED: usize = 200;
+/// The most absent names of one finding that are judged, since each is sought in all the code.
+const MOST_JUDGED: usize = 200;
 
 static WELL_KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     include_str!("well_known.txt")
@@ -71,9 +72,9 @@ impl Workspace<'_> {
             commit: self.commit_read_for(finding, &cited),
             vocabularies: OnceCell::new(),
             own_words: OnceCell::new(),
-            likenesses: FxHashMap::default(),
+            judged: 0,
         };
-        mentions(finding)
+        mentions(self, finding)
             .iter()
             .map(|mention| Name { span: mention.span, verdict: judge.verdict(mention) })
             .collect()
@@ -95,13 +96,14 @@ struct Judge<'a> {
     commit: Option<String>,
     vocabularies: OnceCell<[Arc<Vocabulary>; 2]>,
     own_words: OnceCell<OwnWords<'a>>,
-    likenesses: FxHashMap<(&'a str, Usage), Option<(Likeness, String)>>,
+    judged: usize,
 }
 
 /// The words that the finding brings itself.
 struct OwnWords<'a> {
     in_code: FxHashSet<&'a str>,
     proposed: FxHashSet<&'a str>,
+    in_prose: FxHashSet<&'a str>,
 }
 
 impl<'a> Judge<'a> {
@@ -110,7 +112,12 @@ impl<'a> Judge<'a> {
         if let Some(citation) = mention.of {
             match self.ws.resolve(self.finding, citation) {
                 Resolution::Missing { what: Absent::Symbol(file), .. } => {
-                    return self.absent_member(mention, citation, &file);
+                    self.judged += 1;
+                    return if self.judged > MOST_JUDGED {
+                        NameVerdict::Unsure
+                    } else {
+                        self.absent_member(mention, citation, &file)
+                    };
                 }
                 // The member of a contract that is not here may be called anything.
                 Resolution::Unknown | Resolution::External
@@ -130,7 +137,9 @@ impl<'a> Judge<'a> {
         if self.is_known(name) {
             return NameVerdict::Known;
         }
-        self.absent_name(mention).map_or(NameVerdict::Unsure, NameVerdict::Unknown)
+        self.judged += 1;
+        let unknown = (self.judged <= MOST_JUDGED).then(|| self.absent_name(mention)).flatten();
+        unknown.map_or(NameVerdict::Unsure, NameVerdict::Unknown)
     }
 
     fn is_known(&self, name: &str) -> bool {
@@ -142,52 +151,65 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges a name that is nowhere in the code.
-    fn absent_name(&mut self, mention: &Mention) -> Option<UnknownName> {
+    fn absent_name(&self, mention: &Mention) -> Option<UnknownName> {
         let name = self.finding.slice(mention.span);
-        let wording = Wording::around(self.finding, mention.span);
+        let (own, wording) = (self.own_words(), Wording::around(self.finding, mention.span));
         if name.len() < 4
             || WELL_KNOWN.contains(name)
-            || self.own_words().in_code.contains(name)
+            || own.in_code.contains(name)
             || wording.introduces()
         {
             return None;
         }
         let is_function = mention.is_call || mention.of.is_some();
-        let is_compound = name[1..].contains(|c: char| c.is_ascii_uppercase() || c == '_')
-            && name.contains(char::is_lowercase)
-            || name.contains('_');
-        let is_proposed = self.own_words().proposed.contains(name) && wording.proposes();
-        let Some((likeness, nearest)) =
-            self.likeness(name, if is_function { Usage::Callable } else { Usage::Identifier })
-        else {
+        let (vocabulary, wanted) = (
+            &self.vocabularies()[0],
+            if is_function { Usage::Callable } else { Usage::Identifier },
+        );
+        let Some((likeness, nearest)) = closest(name, wanted, vocabulary.spelt_like(name)) else {
             return self.made_up_call(mention, &wording);
         };
+        let usage = vocabulary.words[nearest].usage;
+        let is_capitalised = name.starts_with(char::is_uppercase);
+        // A plain word may be English, and in a formula authors make names up.
+        let is_name = is_function
+            || (!mention.is_in_phrase
+                && (name.contains('_')
+                    || (name[1..].contains(char::is_uppercase)
+                        && name.contains(char::is_lowercase))));
+        // A reader who also meets the right name is not misled.
+        let misleads = !own.in_prose.contains(nearest)
+            && (usage == Usage::Callable || !own.in_code.contains(nearest));
         let is_sure = match likeness {
-            Likeness::Swapped
-                if is_function
-                    || name.len() >= 6
-                    || (name.len() == 5 && name.starts_with(char::is_uppercase)) =>
-            {
+            Likeness::Swapped if is_function || name.len() >= 6 - usize::from(is_capitalised) => {
                 true
             }
-            _ if is_proposed || wording.names_a_protocol() => return None,
-            Likeness::Styled if is_function || (is_compound && !mention.is_in_phrase) => false,
-            Likeness::Inflected if is_function && !mention.is_in_phrase => true,
-            Likeness::OneLetter if is_function || is_compound => {
-                !mention.is_in_phrase || is_function
+            _ if wording.names_a_protocol()
+                || (own.proposed.contains(name) && wording.proposes()) =>
+            {
+                return None;
             }
+            Likeness::Styled
+                if is_function
+                    || (is_name
+                        && usage == Usage::Contract
+                        && name[1..] != nearest[1..]
+                        && name.len() == nearest.len()) =>
+            {
+                false
+            }
+            Likeness::Inflected if is_function && !mention.is_in_phrase => misleads,
+            Likeness::OneLetter if is_name => misleads,
             // A word with a letter more or less is a slip; with another letter, it is English.
             Likeness::OneLetter
                 if name.len() >= 6 && name.len() != nearest.len() && !mention.is_in_phrase =>
             {
                 false
             }
-            Likeness::TwoLetters if is_function || (is_compound && !mention.is_in_phrase) => {
-                is_function
-            }
+            Likeness::TwoLetters if is_name => is_function && misleads,
             _ => return None,
         };
-        Some(UnknownName { nearest: Some(nearest), is_sure, ..UnknownName::default() })
+        Some(UnknownName { nearest: Some(nearest.to_owned()), is_sure, ..UnknownName::default() })
     }
 
     /// Judges a name that is like none in the code. Only a function is expected to exist.
@@ -219,76 +241,6 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Judges the symbol of `Vault::withdraw` or `Vault.sol:withdraw`, which `file` does not have.
-    fn absent_member(
-        &mut self,
-        mention: &Mention,
-        citation: &Citation,
-        file: &Arc<SourceFile>,
-    ) -> NameVerdict {
-        let name = self.finding.slice(mention.span);
-        let is_context = citation.origin == Origin::Context;
-        let contracts =
-            Symbol::all_in(file).filter(|symbol| symbol.declaration().kind.is_contract());
-        let lineage: Vec<Symbol> = contracts
-            .flat_map(|contract| self.ws.lineage(&contract, self.commit.as_deref()).contracts)
-            .collect();
-        // Authors also write a contract before its locals, its fields and the functions it calls.
-        if !is_context
-            && (solidity::is_builtin(name)
-                || lineage
-                    .iter()
-                    .any(|contract| split_words(&contract.file.text).any(|word| word == name)))
-        {
-            return NameVerdict::Known;
-        }
-        let members: Vec<Symbol> =
-            lineage.iter().flat_map(Symbol::members).chain(Symbol::all_in(file)).collect();
-        let slip = closest(
-            name,
-            Usage::Identifier,
-            members.iter().map(|member| (member.name(), Usage::Identifier, true)),
-        );
-        let wording = Wording::around(self.finding, citation.span);
-        let owner = citation.contract.as_ref().map_or(&file.name, |contract| &contract.value);
-        let is_interface =
-            lineage.iter().all(|contract| contract.declaration().kind == solidity::Kind::Interface);
-        let is_excused = wording.introduces()
-            || (slip.is_none()
-                && (is_interface
-                    || self.own_words().in_code.contains(name) && !self.is_known(name)
-                    || self.may_be_elsewhere(name, &wording)));
-        if !is_context && is_excused {
-            return NameVerdict::Unsure;
-        }
-        let elsewhere =
-            slip.is_none().then(|| self.ws.declarations_named(name)).unwrap_or_default();
-        let declarers = elsewhere
-            .iter()
-            .filter_map(|symbol| symbol.file.outline().parent_of(symbol.declaration()));
-        let declarer = declarers.min_by_key(|contract| contract.kind == solidity::Kind::Interface);
-        // A base is often named for the contract that extends it.
-        let extends_owner = |symbol: &Symbol| {
-            symbol.declaration().parent.is_some_and(|index| {
-                self.ws
-                    .lineage(&Symbol { index, ..symbol.clone() }, None)
-                    .contracts
-                    .iter()
-                    .any(|base| base.file.name == file.name)
-            })
-        };
-        if !is_context && elsewhere.iter().any(extends_owner) {
-            return NameVerdict::Known;
-        }
-        let is_loose = slip.is_some_and(|(likeness, _)| likeness == Likeness::Styled);
-        NameVerdict::Unknown(UnknownName {
-            owner: Some(owner.clone()),
-            nearest: slip.map(|(_, real)| real.to_owned()),
-            declared_by: declarer.map(|contract| contract.name.value.clone()),
-            is_sure: is_context || !is_loose,
-        })
-    }
-
     /// Whether the sentence may speak of code that is proposed, absent or another protocol's.
     fn may_be_elsewhere(&self, name: &str, wording: &Wording) -> bool {
         let is_ours = |word: &str| {
@@ -299,15 +251,6 @@ impl<'a> Judge<'a> {
             || wording.supposes()
             || wording.names_a_protocol()
             || wording.names_a_stranger(is_ours)
-    }
-
-    fn likeness(&mut self, name: &'a str, wanted: Usage) -> Option<(Likeness, String)> {
-        if !self.likenesses.contains_key(&(name, wanted)) && self.likenesses.len() < MOST_SEARCHED {
-            let found = closest(name, wanted, self.vocabularies()[0].spelt_like(name))
-                .map(|(likeness, real)| (likeness, real.to_owned()));
-            self.likenesses.insert((name, wanted), found);
-        }
-        self.likenesses.get(&(name, wanted))?.clone()
     }
 
     /// That of the code which the finding describes, then the working copy's.
@@ -321,6 +264,11 @@ impl<'a> Judge<'a> {
         let finding = self.finding;
         let words = |span: Span| split_words(finding.slice(span));
         self.own_words.get_or_init(|| OwnWords {
+            in_prose: finding
+                .prose_in(finding.span)
+                .chain([finding.anchor()])
+                .flat_map(words)
+                .collect(),
             in_code: finding.fences.iter().flat_map(|fence| words(fence.code)).collect(),
             proposed: [Role::Recommendation, Role::Poc]
                 .into_iter()

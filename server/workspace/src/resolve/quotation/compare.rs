@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use findings_syntax::Lines;
-use findings_syntax::solidity::TokenKind;
+use findings_syntax::solidity::{Token, TokenKind};
+use findings_syntax::{Finding, Lines};
 
 use super::lines::QuotedLine;
 use crate::symbols::code::{Code, starts_word};
@@ -17,16 +17,26 @@ pub(super) struct Likeness {
     pub change: Change,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The gravest comes last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
     /// The author explains: values stand for names, a message is left out, or words stand around.
     Gloss,
+    /// Brackets, a message's capitals or an underscore.
+    Slight,
     /// Some of the source is left out.
     Shortened,
+    /// One operator stands for another.
+    Operator,
     Altered,
 }
 
-pub(super) fn likeness(line: &QuotedLine, code: &Code, within: Range<usize>) -> Option<Likeness> {
+pub(super) fn likeness(
+    finding: &Finding,
+    line: &QuotedLine,
+    code: &Code,
+    within: Range<usize>,
+) -> Option<Likeness> {
     let pairs = align(line, code, within.clone());
     let (&(first_quoted, first), &(last_quoted, last)) = (pairs.first()?, pairs.last()?);
     // What the line has at either end stands for what the source has there, on the same line.
@@ -39,13 +49,10 @@ pub(super) fn likeness(line: &QuotedLine, code: &Code, within: Range<usize>) -> 
     differences.retain(|(_, source)| !source.is_empty());
     differences
         .extend(pairs.windows(2).map(|pair| (pair[0].0 + 1..pair[1].0, pair[0].1 + 1..pair[1].1)));
-    let change = differences
+    let changes = differences
         .into_iter()
-        .map(|(quoted, source)| judge(&line.kinds[quoted], code, source))
-        .fold(Change::Gloss, |worst, change| match (worst, change) {
-            (Change::Altered, _) | (_, Change::Gloss) => worst,
-            _ => change,
-        });
+        .map(|(quoted, source)| judge(finding, &line.tokens[quoted], code, source));
+    let change = changes.max().unwrap_or(Change::Gloss);
     let shares_a_word =
         pairs.iter().any(|(_, token)| code.text_of(*token).starts_with(starts_word));
     shares_a_word.then(|| Likeness {
@@ -55,22 +62,26 @@ pub(super) fn likeness(line: &QuotedLine, code: &Code, within: Range<usize>) -> 
     })
 }
 
-fn judge(quoted: &[TokenKind], code: &Code, source: Range<usize>) -> Change {
-    let mut texts = source.clone().map(|token| code.text_of(token));
-    let has_name =
-        texts.clone().any(|text| text.starts_with(|c: char| starts_word(c) && !c.is_ascii_digit()));
-    let is_value = quoted.contains(&TokenKind::Number)
-        && quoted.iter().all(|kind| matches!(kind, TokenKind::Number | TokenKind::Punctuation));
-    if quoted.is_empty() {
-        if texts.all(|text| text == "," || text.starts_with(['"', '\''])) {
-            Change::Gloss
-        } else {
-            Change::Shortened
+/// What it means that `quoted` stands where the source has the tokens `source`.
+fn judge(finding: &Finding, quoted: &[Token], code: &Code, source: Range<usize>) -> Change {
+    let ours: Vec<&str> = quoted.iter().map(|token| finding.slice(token.span)).collect();
+    let theirs: Vec<&str> = source.map(|token| code.text_of(token)).collect();
+    let is_string = |text: &&str| text.starts_with(['"', '\'']);
+    let is_name = |text: &&str| text.starts_with(|c: char| starts_word(c) && !c.is_ascii_digit());
+    let is_operator = |text: &str| text.bytes().all(|byte| b"+-*/%<>=!&|^".contains(&byte));
+    let is_value =
+        quoted.iter().any(|token| token.kind == TokenKind::Number) && !ours.iter().any(is_name);
+    match (ours.as_slice(), theirs.as_slice()) {
+        ([], _) if theirs.iter().all(|text| *text == "," || is_string(text)) => Change::Gloss,
+        _ if is_value && (theirs.iter().any(is_name) || ours[0] == "=") => Change::Gloss,
+        _ if ours.iter().chain(&theirs).all(|text| matches!(*text, "(" | ")")) || ours == ["("] => {
+            Change::Slight
         }
-    } else if is_value && has_name {
-        Change::Gloss
-    } else {
-        Change::Altered
+        ([one], [other]) if is_string(one) && one.eq_ignore_ascii_case(other) => Change::Slight,
+        ([one], [other]) if one.trim_matches('_') == other.trim_matches('_') => Change::Slight,
+        ([one], [other]) if is_operator(one) && is_operator(other) => Change::Operator,
+        ([], _) => Change::Shortened,
+        _ => Change::Altered,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads a code block as auditors write one: with pointers, line numbers, remarks, cuts and diff
 //! signs, none of which is in the source.
 
-use findings_syntax::solidity::{self, TokenKind};
+use findings_syntax::solidity::{self, Token, TokenKind};
 use findings_syntax::{Fence, Finding, Span};
 
 use crate::symbols::code::{TokenId, starts_word, token_id};
@@ -17,7 +17,8 @@ pub(super) struct QuotedLine {
     /// From its first token to its last, in the finding.
     pub span: Span,
     pub ids: Vec<TokenId>,
-    pub kinds: Vec<TokenKind>,
+    /// Their spans are in the finding.
+    pub tokens: Vec<Token>,
     /// The bytes of its tokens; 0 if it cannot say where a block is from.
     pub weight: usize,
     /// What follows the code on its line.
@@ -68,7 +69,12 @@ pub(super) fn quoted_lines(finding: &Finding, fence: &Fence) -> Vec<QuotedLine> 
         if let Some(last) = tokens.last() {
             starts_statement = is_cut || matches!(last.text(rest), ";" | "{" | "}");
         }
-        if is_cut || sign == Some('+') || line.starts_with("@@") || tokens.len() > MOST_TOKENS {
+        if is_cut
+            || sign == Some('+')
+            || line.starts_with("@@")
+            || rest.starts_with("import ")
+            || tokens.len() > MOST_TOKENS
+        {
             follows_a_gap = true;
         } else if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
             let span = text.span_of(&rest[first.span.start..last.span.end]);
@@ -79,7 +85,10 @@ pub(super) fn quoted_lines(finding: &Finding, fence: &Fence) -> Vec<QuotedLine> 
             lines.push(QuotedLine {
                 span,
                 ids: tokens.iter().map(|token| token_id(token.text(rest))).collect(),
-                kinds: tokens.iter().map(|token| token.kind).collect(),
+                tokens: tokens
+                    .iter()
+                    .map(|token| Token { span: text.span_of(token.text(rest)), ..*token })
+                    .collect(),
                 weight: if is_anchor { bytes } else { 0 },
                 remark: Span::new(span.end, text.span_of(line).end),
                 is_removed: sign == Some('-'),

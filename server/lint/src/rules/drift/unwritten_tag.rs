@@ -1,0 +1,28 @@
+use std::sync::Arc;
+
+use findings_workspace::{SourceFile, Tag, Workspace};
+
+use crate::{Check, Level, Rule, Sink};
+
+pub(super) const RULE: Rule = Rule {
+    id: "unwritten-tag",
+    level: Level::Hint,
+    summary: "No finding cites the code that an `@audit` tag is about.",
+    why: "A lead that is never written up is a lost finding. Write it up, or clear it as `@audit-ok`. It is shown in open Solidity files; `findings tags` lists them all.",
+    bad: "
+--- src/Vault.sol
+contract Vault {
+    // @audit Anyone can call this.
+    function sweep() external {}
+}",
+    good: "
+--- findings/sweep.md
+Anyone can sweep the vault (src/Vault.sol:3).",
+    check: Check::Source(check),
+};
+
+fn check(ws: &Workspace, file: &Arc<SourceFile>, out: &mut Sink) {
+    for tag in ws.tags(file).into_iter().filter(Tag::is_open).filter(|_| ws.is_indexed()) {
+        out.report(tag.span, "no finding cites this code yet");
+    }
+}

@@ -1,0 +1,100 @@
+//! Tells a misquote from code that is like the source on purpose: a PoC made from a test, the
+//! original of a fork, the implementation of an interface, or the code as it should be.
+
+use std::ops::Range;
+
+use findings_syntax::Span;
+use findings_syntax::solidity::tokens;
+
+use super::block::{Block, Suspect};
+use super::compare::Change;
+use super::{Candidate, Quotation};
+use crate::resolve::stance::{Wording, describes_code};
+use crate::{Located, Resolution, paths};
+
+/// More differences than this make another version of the code, and no quote.
+const MOST_DIFFERENCES: usize = 6;
+
+impl Block<'_> {
+    /// The quotation of the tokens in `extent`, of which `matched` lines are right.
+    pub(super) fn finish(
+        &self,
+        candidate: &Candidate,
+        extent: Range<usize>,
+        mut suspects: Vec<Suspect>,
+        matched: usize,
+    ) -> Quotation {
+        let source =
+            Located { lines: Some(candidate.code.lines_of(extent)), ..candidate.located.clone() };
+        if !describes_code(self.finding, self.fence.span.start) {
+            suspects.retain(|suspect| self.lines[suspect.line].is_removed);
+        } else if suspects.len() > matched.min(MOST_DIFFERENCES)
+            || (!suspects.is_empty() && self.lead().offers_code())
+        {
+            suspects.clear();
+        }
+        suspects.retain(|suspect| {
+            !Wording::of(self.finding.slice(self.lines[suspect.line].remark)).marks_an_edit()
+        });
+        // Nobody adapts code by turning one operator round and nothing else.
+        let is_one_operator =
+            matches!(suspects.as_slice(), [only] if only.change == Change::Operator);
+        if !suspects.is_empty()
+            && !is_one_operator
+            && (is_a_model(&source) || self.is_from_elsewhere(suspects.len()))
+        {
+            suspects.clear();
+        }
+        suspects.sort_by_key(|suspect| suspect.line);
+        Quotation {
+            fence: self.fence.span,
+            source,
+            differences: suspects.into_iter().map(|suspect| suspect.difference).collect(),
+        }
+    }
+
+    /// Whether the block is a test, a program of its own, or presented as another protocol's code.
+    fn is_from_elsewhere(&self, differences: usize) -> bool {
+        let starts = |words: &[&str]| {
+            self.lines.iter().any(|line| {
+                words.iter().any(|word| self.finding.slice(line.span).starts_with(word))
+            })
+        };
+        let lead = self.lead();
+        let from = self.finding.text.span_of(lead.before).start;
+        let within = |span: Span| (from..self.fence.span.end).contains(&span.start);
+        let links =
+            &self.finding.links[self.finding.links.partition_point(|link| link.span.end < from)..];
+        let last_link = links
+            .iter()
+            .take_while(|link| link.span.start < self.fence.span.end)
+            .filter(|link| within(link.url.span))
+            .last();
+        let is_ours = last_link.map(|link| {
+            let citation = self.finding.citation_at(link.url.span.start);
+            citation.is_some_and(|citation| {
+                !matches!(self.ws.resolve(self.finding, citation), Resolution::External)
+            })
+        });
+        starts(&["function test", "vm.", "hevm."])
+            || (differences > 1 && starts(&["pragma "]))
+            || is_ours.map_or_else(|| lead.names_a_protocol(), |is_ours| !is_ours)
+    }
+
+    fn lead(&self) -> Wording<'_> {
+        Wording::leading_to(self.finding, self.fence.span)
+    }
+}
+
+/// Whether other code is modelled on `source`: it is a test, a mock, or a bare signature.
+fn is_a_model(source: &Located) -> bool {
+    let (file, file_name) = (&source.file, paths::file_name(&source.file.name));
+    let is_test = file.name.split('/').any(|folder| matches!(folder, "test" | "tests" | "mocks"))
+        || [".t.sol", "Test", "Mock"].iter().any(|mark| file_name.contains(mark));
+    let has_no_body = |lines| {
+        let code = file.text.slice(file.text.lines_span(lines));
+        let has = |text: &str| tokens(code).any(|token| token.text(code) == text);
+        has("external") && !has("{") && !has("=")
+    };
+    is_test || source.lines.is_some_and(has_no_body)
+}
