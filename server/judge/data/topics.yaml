@@ -22,6 +22,7 @@ words:
   others: >-
     other user*|others|all user*|everyone|every user|all deposit*|all withdraw*|entire|whole|attacker*|
     malicious*|liquidat*|lender*|borrower*|queue|auction*|bid|bids|bidder*|grief*|prevent*|dos|ddos|denial
+  initializer: initialize|initializer*|initialization|initialise|initialiser*|initialisation|init
   blacklist: blacklist*|black list*|blocklist*|block list*|denylist*
   not-the-admin: >-
     not|cannot|cant|unable|bypass*|restrict*|still|anyone|attacker|previous|former|old|nft|position|token owner|
@@ -181,9 +182,9 @@ topics:
     name: Initializer front-run
     when: Someone else can call an initializer first, and deploying again cures it.
     plain:
-      - initializ*|initialis*|init + $front-run - pool|price
+      - $initializer + $front-run - pool|market|price
       - disableinitializer*|unprotected initializ*
-      - initializ*|initialis* + implementation + anyone|disabled|disable|uninitialized|attacker
+      - $initializer + implementation + anyone|disabled|disable|uninitialized|attacker
     title-hints: ["initializ* + anyone|access control|$front-run", uninitialized implementation*]
     unless: $taken|$stuck|selfdestruct|destroy*|loss|dos
   user-experience:

@@ -77,7 +77,7 @@ impl PlatformFile {
     /// This file laid over `base`. A severity replaces the inherited one whole, and an invalidator
     /// key by key.
     pub fn over(self, mut base: Self) -> Self {
-        let source = self.source.or(base.source);
+        let source = self.source;
         base.sources.extend(self.sources);
         base.topics.extend(self.topics);
         base.impacts.extend(self.impacts);
@@ -88,7 +88,11 @@ impl PlatformFile {
         base.invalidators.retain(|old| !self.without.contains(&old.id));
         for new in self.invalidators {
             match base.invalidators.iter_mut().find(|old| old.id == new.id) {
-                Some(old) => old.take_from(new),
+                Some(old) => {
+                    // Whoever changes a rule's result answers for it.
+                    let source = new.source.or(new.result.and(source.clone()));
+                    old.take_from(InvalidatorEntry { source, ..new });
+                }
                 None => {
                     let source = new.source.or(source.clone());
                     base.invalidators.push(InvalidatorEntry { source, ..new });
@@ -96,7 +100,9 @@ impl PlatformFile {
             }
         }
         let poc = self.poc.map(|poc| PocEntry { source: poc.source.or(source.clone()), ..poc });
+        let inherits_standard = self.standard.is_none() && base.standard.is_some();
         Self {
+            source: if inherits_standard { base.source } else { source },
             label: self.label,
             mode: self.mode.or(base.mode),
             compiled: self.compiled.or(base.compiled),
@@ -105,7 +111,6 @@ impl PlatformFile {
             matrix: self.matrix.or(base.matrix),
             impact_list: self.impact_list.or(base.impact_list),
             poc: poc.or(base.poc),
-            source,
             ..base
         }
     }

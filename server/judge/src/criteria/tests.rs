@@ -105,6 +105,7 @@ fn only_a_plain_title_triggers() {
     assert_eq!(states("sherlock", in_text), ["AI-4 Suspected"]);
     assert_eq!(states("sherlock", "# No zero address check after `ecrecover`"), ["AI-4 Suspected"]);
     assert_eq!(states("sherlock", "# Fee-on-transfer tokens break deposits"), ["AI-21 Suspected"]);
+    assert_eq!(states("sherlock", "# `initializeMarket` can be front-run"), ["AI-9 Suspected"]);
     let in_fix = "# Fees go astray\n\n## Recommendation\n\nAdd a zero address check.";
     assert_eq!(states("sherlock", in_fix), [""; 0]);
 }
@@ -168,6 +169,17 @@ fn a_user_adds_a_platform() {
         raised,
         [("A-1".into(), State::Triggered, "the title says \"legacy bridge\"".into())]
     );
+}
+
+#[test]
+fn what_a_user_changes_is_not_credited_to_the_platform() {
+    let own = "extends: sherlock\ninvalidators: [{id: AI-4, result: cap-low}]\n";
+    let acme = of_platform(&Fixture::new(&format!("{ACME}{own}")).workspace(), "acme").unwrap();
+    assert!(
+        acme.invalidator("AI-4").unwrap().describe().ends_with("Source: the criteria for acme.")
+    );
+    assert!(acme.invalidator("AI-3").unwrap().describe().ends_with("VII.2."));
+    assert!(acme.source.title.starts_with("Sherlock"));
 }
 
 #[test]

@@ -207,7 +207,7 @@ impl Cited {
                 _ => {}
             }
         }
-        let has_code = || ws.listing().files.iter().any(|name| paths::is_solidity(name));
+        let has_code = || ws.listing().files.iter().any(paths::is_solidity);
         Self { is_absent: has_absent && files.is_empty() && has_code(), files }
     }
 }
