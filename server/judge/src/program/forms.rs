@@ -153,16 +153,29 @@ pub(super) mod date {
     use jiff::civil::Date;
     use serde::Serializer;
 
-    use super::{Deserialize, Deserializer, day, de};
+    use super::{Deserializer, Visitor, day, de, fmt};
 
     pub fn serialize<S: Serializer>(date: &Date, to: S) -> Result<S::Ok, S::Error> {
         to.collect_str(date)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Date, D::Error> {
-        let text = String::deserialize(from)?;
-        day(&text)
-            .ok_or_else(|| de::Error::custom(format!("`{text}` is not a date such as 2026-12-01")))
+        from.deserialize_str(Day)
+    }
+
+    /// An error that a visitor raises bears the value's own line.
+    struct Day;
+
+    impl Visitor<'_> for Day {
+        type Value = Date;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a date")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<Date, E> {
+            day(text).ok_or_else(|| E::custom(format!("`{text}` is not a date such as 2026-12-01")))
+        }
     }
 }
 

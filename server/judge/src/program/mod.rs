@@ -80,6 +80,9 @@ impl Program {
         }
         let invalid = |error: yaml::Error| ProgramError::Invalid(error.to_string());
         let head: Head = yaml::from_str(text).map_err(invalid)?;
+        if head.platform.is_empty() {
+            return Err(ProgramError::Invalid("`platform` is empty".into()));
+        }
         if !head.platform.eq_ignore_ascii_case(PLATFORM) {
             return Err(ProgramError::UnsupportedPlatform(head.platform));
         }

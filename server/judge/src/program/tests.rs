@@ -86,7 +86,7 @@ fn each_fault_is_named() {
         ("impacts: [Sad users]", "needs a `severity`"),
         ("severity_system: v9", "not built in"),
         ("waived_defaults: [AI-99]", "`AI-99`"),
-        ("ends: soon", "not a date"),
+        ("ends: soon", "line 4: ends: `soon` is not a date"),
         ("version: 2", "upgrade"),
     ];
     for (rest, cause) in cases {

@@ -13,6 +13,7 @@ mod outline;
 mod parts;
 mod proof;
 mod remark;
+mod result;
 mod revise;
 pub mod selection;
 mod verdict;
@@ -26,8 +27,8 @@ pub use self::answers::{ANSWERS_FIELD, Question, Reply, unreadable_answers};
 pub use self::gates::{Gate, GateName, TESTED_LIVE};
 pub use self::outline::{Line, Part, outline};
 pub use self::remark::{Check, CheckResult, GateResult, Remark, Todo, Weight};
+pub use self::result::*;
 pub use self::revise::{Revision, revise};
-pub use self::verdict::*;
 use crate::program::Program;
 
 /// One finding under one program. Each gate can be asked alone, as the rules do.

@@ -18,8 +18,9 @@ pub(super) fn primacy(record: &Record, page: &[Item]) -> Levels {
         let placeholders = record.assets.iter().flatten().filter(|asset| asset.is_placeholder());
         let enabled: Vec<_> =
             placeholders.filter_map(|asset| Category::parse(&asset.kind)).collect();
-        let is_everywhere =
-            enabled.is_empty() && record.primacy.as_deref() == Some("primacy_of_impact");
+        let is_everywhere = enabled.is_empty()
+            && (record.primacy.as_deref() == Some("primacy_of_impact")
+                || adheres_to("impact", page));
         pairs.extend(
             paid(record).filter(|(category, _)| is_everywhere || enabled.contains(category)),
         );
@@ -35,6 +36,12 @@ pub(super) fn primacy(record: &Record, page: &[Item]) -> Levels {
         };
     }
     by_category(pairs)
+}
+
+/// Whether the page says that the program adheres to the Primacy of `kind`.
+pub(super) fn adheres_to(kind: &str, page: &[Item]) -> bool {
+    let phrase = format!("adheres to the primacy of {kind}");
+    page.iter().any(|item| mentions(&item.text, &[&phrase]))
 }
 
 pub(super) fn poc(record: &Record, page: &[Item]) -> Option<Levels> {

@@ -49,7 +49,7 @@ pub fn convert(json: &Value, retrieved: Date) -> Result<Imported, Error> {
     let body = serde_yaml::to_string(&program).map_err(|error| Error(error.to_string()))?;
     Program::parse(&body).map_err(|error| Error(format!("the file made from it {error}")))?;
     let summary = format!(
-        "{}: {} assets, {} impacts, {} known issues, {} exclusions",
+        "{} (assets: {}, impacts: {}, known issues: {}, exclusions: {})",
         record.project.as_deref().unwrap_or(&slug),
         program.assets.len(),
         program.impacts.len(),
@@ -99,8 +99,14 @@ fn program(record: &Record, retrieved: Date, notes: &mut Vec<String>) -> Program
         audits: audits(record),
         ..Program::default()
     };
+    let says_rules_only =
+        levels::adheres_to("rules", &page) && !levels::adheres_to("impact", &page);
     terms::add(&mut program, record, page);
     let gaps = [
+        (
+            says_rules_only && !program.primacy_of_impact.is_empty(),
+            "the record enables Primacy of Impact, but its text speaks only of the Primacy of Rules; check `primacy_of_impact`",
+        ),
         (program.assets.is_empty(), "the record lists no assets; add them under `assets`"),
         (program.impacts.is_empty(), "the record lists no impacts, so the standard ones apply"),
         (

@@ -78,13 +78,19 @@ fn kind_of(item: &Item) -> Option<Kind> {
     let has_link = item.text.contains("://");
     Some(if is_list_of(&["known issue", "known vulnerabilit"]) && item.is_listed {
         // A bare link is a list that we cannot read, as an audit is.
-        if item.text.split_whitespace().all(|word| word.contains("://")) {
+        let is_one_link = item.text.starts_with('[')
+            && item.text.ends_with(')')
+            && item.text.matches("](").count() == 1;
+        if has_link && (is_one_link || !item.text.contains(' ')) {
             Kind::Audit
         } else {
             Kind::KnownIssue
         }
     } else if item.is_under(&["known issue", "previous audit"]) {
-        match (has_link, item.says(&["previously discovered", "audit"])) {
+        match (
+            has_link,
+            item.says(&["previously discovered", "audit", "bug reports", "these reports"]),
+        ) {
             (true, _) if !item.says(&["immunefisupport"]) => Kind::Audit,
             (false, false) if item.is_under(&["known issue"]) => Kind::KnownIssue,
             _ => return None,

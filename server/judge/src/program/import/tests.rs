@@ -91,6 +91,8 @@ fn primacy_is_only_where_the_record_enables_it() {
     assert_eq!(levels(&json), [vec![], vec![Critical]]);
     (json["programOverview"], json["assets"]) = (json!(null), json!([]));
     assert_eq!(levels(&json), [vec![], vec![]]);
+    json["programOverview"] = json!("Acme adheres to the Primacy of Impact everywhere.");
+    assert_eq!(levels(&json), [vec![Critical], vec![Critical]]);
 }
 
 #[test]
