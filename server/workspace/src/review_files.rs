@@ -2,7 +2,33 @@
 
 use std::path::Path;
 
-pub(crate) fn is_review_file(path: &Path, _text: &str) -> bool {
-    let names = ["STATE.md", "ISSUE.md", "DISPUTE.md", "DUPLICATE.md", "SCORECARD.md"];
-    path.file_name().is_some_and(|file_name| names.iter().any(|name| file_name == *name))
+/// Each file's name, with words that only its own format has.
+const FILES: [(&str, &str); 5] = [
+    ("STATE.md", "## Processed Findings"),
+    ("ISSUE.md", "**Validity Confidence"),
+    ("DISPUTE.md", "# Dispute:"),
+    ("DUPLICATE.md", "# Duplicate:"),
+    ("SCORECARD.md", "# Audit Review Scorecard"),
+];
+
+/// The names are common ones, so outside a review's folder the text must agree.
+pub(crate) fn is_review_file(path: &Path, text: &str) -> bool {
+    let is_placed = || path.iter().any(|folder| folder == "audit_review");
+    FILES.iter().any(|(name, words)| path.ends_with(name) && (is_placed() || text.contains(words)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_alone_is_not_enough() {
+        assert!(is_review_file(Path::new("/a/test/audit_review/r/findings/1/ISSUE.md"), ""));
+        assert!(is_review_file(
+            Path::new("/a/STATE.md"),
+            "# Session State\n## Processed Findings\n"
+        ));
+        assert!(!is_review_file(Path::new("/a/docs/STATE.md"), "# The state machine\n"));
+        assert!(!is_review_file(Path::new("/a/findings/1/ISSUE.md"), "# Anyone can drain it\n"));
+    }
 }
