@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use findings_workspace::{EntryKind, HistoryError, Host, ReadError, Tree};
 use jiff::civil::Date;
 
-use crate::disk;
 use crate::git::Git;
+use crate::{disk, private_name};
 
 pub struct DiskHost {
     /// The root with its links resolved.
@@ -70,6 +70,6 @@ impl Host for DiskHost {
     }
 
     fn private_name(&self) -> Option<String> {
-        None
+        private_name::of(&self.real_root)
     }
 }

@@ -7,8 +7,11 @@ mod git;
 mod host;
 mod loading;
 mod lsp;
+mod poc;
+mod private_name;
 mod process;
 mod project;
+mod review;
 mod shell;
 
 fn main() -> std::process::ExitCode {

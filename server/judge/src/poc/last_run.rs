@@ -18,8 +18,7 @@ pub struct LastRun {
     pub date: Option<Date>,
 }
 
-/// The last run of the PoC of `finding`; of several files, the one with the worst news. The
-/// auditor's own word stands wherever no current run has executed the PoC.
+/// The last run of the PoC of `finding`; of several files, the one with the worst news.
 pub fn last_run(ws: &Workspace, file: &FindingFile, finding: &Finding) -> LastRun {
     let runs = pocs(ws, file, finding)
         .into_iter()
@@ -27,15 +26,7 @@ pub fn last_run(ws: &Workspace, file: &FindingFile, finding: &Finding) -> LastRu
     let worst = runs
         .min_by_key(|run| (run.current(), run.outcome))
         .unwrap_or(LastRun::only(Outcome::NotInspected));
-    let verified = Outcome::StaticallyVerifiedNotExecuted;
-    match worst.current() {
-        Outcome::NotRunnable | Outcome::NotInspected
-            if finding.field_text(STATUS_FIELD) == Some(verified.name()) =>
-        {
-            LastRun::only(verified)
-        }
-        _ => worst,
-    }
+    worst.or_verified(finding)
 }
 
 /// The last run of one file. `cited` is asked only if there is a run.
@@ -64,6 +55,18 @@ pub fn cited_files(ws: &Workspace, finding: &Finding) -> Vec<String> {
 impl LastRun {
     const fn only(outcome: Outcome) -> Self {
         Self { outcome, reason: None, stale: None, date: None }
+    }
+
+    /// The auditor's own word, where `finding` has it and no current run has executed the PoC.
+    #[must_use]
+    pub fn or_verified(self, finding: &Finding) -> Self {
+        let verified = Outcome::StaticallyVerifiedNotExecuted;
+        let is_open = matches!(self.current(), Outcome::NotRunnable | Outcome::NotInspected);
+        if is_open && finding.field_text(STATUS_FIELD) == Some(verified.name()) {
+            Self::only(verified)
+        } else {
+            self
+        }
     }
 
     /// The outcome that may be relied on: a stale run proves nothing.

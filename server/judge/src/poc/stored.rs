@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use findings_syntax::slug;
 use findings_syntax::solidity::{TokenKind, tokens};
-use findings_workspace::{PathMatch, Workspace, paths};
+use findings_workspace::{Workspace, paths};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -87,19 +87,11 @@ fn imported(ws: &Workspace, name: &str) -> BTreeSet<String> {
     let mut pending = vec![name.to_owned()];
     while let Some(name) = pending.pop() {
         let Ok(file) = ws.file(&name) else { continue };
-        for import in &file.outline().imports {
-            let base = if import.value.starts_with('.') { paths::parent(&name) } else { "" };
-            let candidates = match ws.find_path(&paths::join(base, &import.value)) {
-                PathMatch::One(name) => vec![name],
-                PathMatch::Several(names) => names,
-                _ => Vec::new(),
-            };
-            pending.extend(
-                candidates
-                    .into_iter()
-                    .filter(|name| ws.listing().contains(name) && found.insert(name.clone())),
-            );
-        }
+        let imports =
+            file.outline().imports.iter().filter_map(|path| ws.imported(&name, &path.value));
+        pending.extend(
+            imports.filter(|name| ws.listing().contains(name) && found.insert(name.clone())),
+        );
     }
     found
 }

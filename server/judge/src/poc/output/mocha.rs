@@ -3,7 +3,7 @@
 //! A list of tests is followed by the totals, and those by the failures. Tests may print anything
 //! into the list, so the totals decide and the list only lends the names.
 
-use super::{Test, TestStatus, forge};
+use super::{Test, TestStatus, forge, is_script_error};
 
 pub(super) fn tests(stdout: &str) -> Vec<Test> {
     let lines: Vec<&str> = stdout.lines().map(str::trim).collect();
@@ -72,7 +72,9 @@ fn failures(lines: &[&str]) -> Vec<Test> {
         };
         let reason = lines.next().map(|line| line.strip_prefix("Error: ").unwrap_or(line));
         let is_hook = name.starts_with("\"before ") && name.contains("\" hook");
-        let is_broken = is_hook || forge::is_broken(name, reason.unwrap_or_default());
+        let is_broken = is_hook
+            || reason.is_some_and(is_script_error)
+            || forge::is_broken(name, reason.unwrap_or_default());
         tests.push(Test::new(
             name,
             if is_broken { TestStatus::Broken } else { TestStatus::Failed },

@@ -85,7 +85,7 @@ impl Verdict {
             (Outcome::NotRunnable, Some(test.explain(" did not get to the exploit")))
         } else if let Some(test) = first(TestStatus::Skipped) {
             (Outcome::NotRunnable, Some(test.explain(" was skipped")))
-        } else if !succeeded {
+        } else if !succeeded || (tests.is_empty() && stderr.starts_with("Error")) {
             (Outcome::NotRunnable, Some(complaint(plan.framework, stdout, stderr)))
         } else if tests.is_empty() {
             (
@@ -104,6 +104,23 @@ impl Verdict {
     pub fn not_runnable(reason: impl Into<String>) -> Self {
         Self { outcome: Outcome::NotRunnable, reason: Some(reason.into()), tests: Vec::new() }
     }
+}
+
+/// Whether a test in JavaScript or Python died of what a compiler would have refused. Ape also
+/// reports a contract that does not compile as an `AttributeError`.
+fn is_script_error(reason: &str) -> bool {
+    const KINDS: [&str; 9] = [
+        "AttributeError",
+        "CompileError",
+        "CompilerError",
+        "HardhatError",
+        "ImportError",
+        "ModuleNotFoundError",
+        "NameError",
+        "ReferenceError",
+        "TypeError",
+    ];
+    reason.split_once(':').is_some_and(|(kind, _)| KINDS.iter().any(|known| kind.ends_with(known)))
 }
 
 /// The first error that the tool printed, with its place if it is the compiler's.

@@ -1,6 +1,6 @@
 //! The closing summary that pytest prints for `ape test -rA`.
 
-use super::{Test, TestStatus};
+use super::{Test, TestStatus, is_script_error};
 
 pub(super) fn tests(stdout: &str) -> Vec<Test> {
     // What the tests themselves print comes before it.
@@ -25,12 +25,6 @@ fn test(line: &str) -> Option<Test> {
     let (id, reason) =
         rest.split_once(separator).map_or((rest, None), |(id, reason)| (id, Some(reason)));
     let name = id.split_once("::").map_or(id, |(_, name)| name);
-    // Ape compiles when a test first asks for a contract.
-    let is_uncompiled = reason.is_some_and(|reason| {
-        reason
-            .split(':')
-            .next()
-            .is_some_and(|kind| kind.contains("Compile") || kind.contains("Solc"))
-    });
-    Some(Test::new(name, if is_uncompiled { TestStatus::Broken } else { status }, reason))
+    let is_broken = reason.is_some_and(is_script_error);
+    Some(Test::new(name, if is_broken { TestStatus::Broken } else { status }, reason))
 }

@@ -74,7 +74,7 @@ fn a_compile_error_is_named_with_its_place() {
 
 #[test]
 fn mocha_is_judged_by_its_last_totals() {
-    let hardhat = |succeeded, text, outcome, reason| {
+    let hardhat = |succeeded, text: &str, outcome, reason| {
         check(Framework::Hardhat, succeeded, text, outcome, reason)
     };
     hardhat(true, "  A\n    ✔ drains (51ms)\n\n  1 passing (53ms)\n", ExecutedPass, "");
@@ -87,6 +87,12 @@ fn mocha_is_judged_by_its_last_totals() {
     );
     let failed = "  0 passing (1ms)\n  1 failing\n\n  1) A\n       drains:\n\n      AssertionError: 1 == 2\n";
     hardhat(false, failed, ExecutedFail, "drains: AssertionError: 1 == 2");
+    hardhat(
+        false,
+        &failed.replace("AssertionError", "ReferenceError"),
+        NotRunnable,
+        "ReferenceError",
+    );
     let hook = "  0 passing (1ms)\n  1 failing\n\n  1) A\n   \"before each\" hook for \"x\":\n   Error: no node\n";
     hardhat(false, hook, NotRunnable, "no node");
     hardhat(
@@ -105,9 +111,9 @@ fn pytest_is_judged_by_its_summary() {
         ("FAILED t.py::test_a - assert 1 == 2", ExecutedFail, "test_a: assert 1 == 2"),
         ("ERROR t.py::test_a - RuntimeError: no node", NotRunnable, "no node"),
         (
-            "FAILED t.py::test_a - ape_solidity.exceptions.SolcCompileError: x",
+            "FAILED t.py::test_a - AttributeError: Vault - ParserError: x",
             NotRunnable,
-            "SolcCompileError",
+            "ParserError",
         ),
         ("SKIPPED [1] t.py:7: later", NotRunnable, "t.py:7 was skipped: later"),
     ] {
