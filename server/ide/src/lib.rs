@@ -7,7 +7,6 @@ mod at;
 mod feature;
 pub mod features;
 mod fixes;
-pub mod markdown;
 mod model;
 pub mod outline;
 #[cfg(test)]
@@ -16,6 +15,7 @@ mod testing;
 use std::path::Path;
 
 use findings_lint::Diagnostic;
+pub use findings_workspace::markdown;
 use findings_workspace::{Change, Workspace};
 
 pub use at::At;

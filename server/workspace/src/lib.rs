@@ -10,6 +10,7 @@ mod finding_file;
 mod history;
 mod host;
 mod listing;
+pub mod markdown;
 mod memo;
 mod new_finding;
 pub mod paths;
