@@ -19,7 +19,7 @@ impl DiskHost {
         Self { real_root: fs::canonicalize(root).unwrap_or_else(|_| root.to_owned()) }
     }
 
-    fn confined(&self, path: &Path) -> Result<PathBuf, ReadError> {
+    pub fn confined(&self, path: &Path) -> Result<PathBuf, ReadError> {
         let real = fs::canonicalize(path).map_err(disk::read_error)?;
         if real.starts_with(&self.real_root) { Ok(real) } else { Err(ReadError::OutsideRoot) }
     }

@@ -10,4 +10,5 @@ pub mod poc;
 pub mod program;
 pub mod review;
 pub mod score;
+pub mod status;
 pub mod triage;

@@ -1,4 +1,4 @@
-//! Writes SARIF 2.1.0.
+//! Writes SARIF 2.1.0: the diagnostics of `check`, and the frame that `export` fills with findings.
 
 use findings_lint::{Diagnostic, Level, rules};
 use findings_syntax::Text;
@@ -32,16 +32,32 @@ pub fn of_diagnostics(files: &[Checked]) -> Value {
             Level::Warning => "warning",
             Level::Info | Level::Hint => "note",
         };
-        let location = json!({
-            "artifactLocation": { "uri": utf8_percent_encode(&file.path, NOT_IN_A_PATH).to_string() },
-            "region": { "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 },
-        });
-        json!({ "ruleId": diagnostic.rule, "level": level, "message": { "text": diagnostic.message }, "locations": [{ "physicalLocation": location }] })
+        let region = json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 });
+        json!({
+            "ruleId": diagnostic.rule,
+            "level": level,
+            "message": { "text": diagnostic.message },
+            "locations": [location(&file.path, Some(region))],
+        })
     });
-    let driver = json!({ "name": "findings", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>() });
+    log(rules.collect(), results.collect())
+}
+
+pub(crate) fn log(rules: Vec<Value>, results: Vec<Value>) -> Value {
+    let driver =
+        json!({ "name": "findings", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>() }],
+        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results }],
     })
+}
+
+pub(crate) fn location(path: &str, region: Option<Value>) -> Value {
+    let uri = utf8_percent_encode(path, NOT_IN_A_PATH).to_string();
+    let mut physical = json!({ "artifactLocation": { "uri": uri } });
+    if let Some(region) = region {
+        physical["region"] = region;
+    }
+    json!({ "physicalLocation": physical })
 }

@@ -20,6 +20,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
 
+pub use self::delivery::read_image;
 use crate::lsp;
 use crate::shell::{Shell, printable};
 

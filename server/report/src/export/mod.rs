@@ -1,0 +1,102 @@
+//! `findings export`: findings as text for a platform's form, or as another tool's file.
+
+mod platform;
+pub(crate) mod table;
+pub(crate) mod tools;
+
+use findings_syntax::Finding;
+use findings_workspace::{Workspace, nearest};
+
+use crate::record::{Audience, Record};
+use crate::{Chosen, Note, form};
+
+/// The targets that are not templates, each with its label.
+const OTHERS: [(&str, &str); 5] = [
+    ("github", "GitHub"),
+    ("json", "JSON"),
+    ("sarif", "SARIF"),
+    ("csv", "CSV"),
+    ("weaudit", "weAudit"),
+];
+
+#[derive(Debug)]
+pub struct Exported {
+    pub text: String,
+    /// What the target asks for and a finding lacks, and what could not be carried over.
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("there is no target `{name}`; {hint}")]
+    UnknownTarget { name: String, hint: String },
+    #[error(
+        "a Grimoire file holds one finding, and there are {0}; choose one with --id, or split a report with `findings import`"
+    )]
+    Several(usize),
+    #[error("cannot write the CSV: {0}")]
+    Csv(#[from] csv::Error),
+}
+
+/// The name and the label of each target.
+pub fn targets(ws: &Workspace) -> Vec<(String, String)> {
+    let templates = ws.settings().templates().iter().filter(|it| it.name != "sherlock-legacy");
+    let mut targets: Vec<_> = templates.map(|it| (it.name.clone(), it.label.clone())).collect();
+    targets.dedup();
+    targets.extend(OTHERS.map(|(name, label)| (name.to_owned(), label.to_owned())));
+    targets
+}
+
+pub fn export(ws: &Workspace, findings: &[Chosen], target: &str) -> Result<Exported, ExportError> {
+    let templates = ws.settings().templates();
+    let served = templates.iter().find(|it| it.platforms.iter().any(|name| name == target));
+    let template = templates.get(if target == "github" { "generic" } else { target }).or(served);
+    let audience = match template {
+        Some(template) if template.frontmatter => Audience::Colleague,
+        _ => Audience::Outsider,
+    };
+    let read = |&(file, finding): &Chosen| crate::record_of(ws, file, finding, audience);
+    let mut records: Vec<Record> = findings.iter().map(read).collect();
+    let text = match (template, target) {
+        (Some(template), _) if template.frontmatter => match records.as_slice() {
+            [only] => form::with_frontmatter(template, only),
+            several => return Err(ExportError::Several(several.len())),
+        },
+        (Some(template), _) => {
+            let write = |record: &mut Record| platform::write(template, target, record);
+            records.iter_mut().map(write).collect::<Vec<_>>().join("\n---\n\n")
+        }
+        (None, "json") => pretty(&table::json(ws, findings, &records)),
+        (None, "csv") => table::csv(&records)?,
+        (None, "sarif") => pretty(&tools::sarif(ws, findings, &records)),
+        (None, "weaudit") => pretty(&tools::weaudit(ws, &mut records)),
+        (None, _) => return Err(unknown(ws, target)),
+    };
+    let notes = findings.iter().zip(records).flat_map(|(&(file, finding), record)| {
+        let notes = record.notes.into_iter().chain(comments_left_out(finding));
+        notes.map(|message| Note::on(file, finding, message))
+    });
+    Ok(Exported { text, notes: notes.collect() })
+}
+
+/// A comment may be a private note or a payload that the author forgot to quote.
+fn comments_left_out(finding: &Finding) -> Option<String> {
+    let text = finding.slice(finding.span);
+    let is_ours = |comment: &str| comment[4..].trim_start().starts_with("findings");
+    let has_any = crate::markdown::comments(text).iter().any(|span| !is_ours(&text[span.range()]));
+    has_any.then(|| {
+        "has HTML comments, which are left out; put one in backticks to show it".to_owned()
+    })
+}
+
+fn pretty(value: &serde_json::Value) -> String {
+    format!("{value:#}\n")
+}
+
+fn unknown(ws: &Workspace, name: &str) -> ExportError {
+    let targets = targets(ws);
+    let names: Vec<&str> = targets.iter().map(|(name, _)| name.as_str()).collect();
+    let guess = nearest(name, names.iter().copied()).map(|it| format!("did you mean `{it}`? "));
+    let hint = format!("{}choose from {}", guess.unwrap_or_default(), names.join(", "));
+    ExportError::UnknownTarget { name: name.to_owned(), hint }
+}

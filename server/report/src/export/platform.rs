@@ -1,0 +1,168 @@
+//! The text to paste into a platform's form or a GitHub issue.
+
+use findings_judge::criteria::Criteria;
+use findings_syntax::{Edit, Role, Severity, Span, Template};
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use crate::form::Form;
+use crate::markdown;
+use crate::record::{Part, Record};
+
+/// What a form asks besides its sections.
+#[derive(Default)]
+struct Asks {
+    /// Its field for links to the code, if it has one apart from the text.
+    links: Option<&'static str>,
+    longest_title: Option<usize>,
+    /// Its other fields: the key of each in a finding, its label, and whether it is required.
+    fields: &'static [(&'static str, &'static str, bool)],
+    /// It keeps track of a finding, so its id, type and status matter there.
+    tracks: bool,
+    /// It takes all of an entrant's Lows as one submission.
+    gathers_lows: bool,
+}
+
+fn asks(template: &Template) -> Asks {
+    let none = Asks::default();
+    match template.name.as_str() {
+        "code4rena" => Asks {
+            links: Some("Links to root cause"),
+            longest_title: Some(255),
+            gathers_lows: true,
+            ..none
+        },
+        "codehawks" => Asks { gathers_lows: true, ..none },
+        "cantina" => Asks {
+            fields: &[("likelihood", "Rated likelihood", false), ("impact", "Rated impact", false)],
+            ..none
+        },
+        "immunefi" => Asks {
+            fields: &[("asset", "Asset", false), ("program_impact", "Program impact", true)],
+            ..none
+        },
+        "generic" => Asks { tracks: true, ..none },
+        _ => none,
+    }
+}
+
+/// What the form lacks is added to the record's notes.
+pub(super) fn write(template: &Template, target: &str, record: &mut Record) -> String {
+    let asks = asks(template);
+    let list = markdown::blocks(record.places.iter().map(|place| place.markdown()));
+    let mut parts = record.parts.clone();
+    if !record.text_has_places && asks.links.is_none() {
+        let after = parts.iter().rposition(|part| part.role.is_some_and(Role::describes));
+        parts.insert(
+            after.map_or(parts.len(), |at| at + 1),
+            Part::new("Affected code", Role::Location, &list),
+        );
+    }
+    let form = Form::fill(template, &parts);
+
+    let id = record.id.as_ref().filter(|_| asks.tracks).map(|id| format!("[{id}] "));
+    let mut pieces = vec![markdown::heading(1, &(id.unwrap_or_default() + &record.title))];
+    let mut facts = vec![("Severity", severity(template, record))];
+    facts.extend(asks.fields.iter().map(|(key, label, _)| (*label, record.field(key))));
+    facts.push(("Broken invariant", record.field("broken_invariant")));
+    if asks.tracks {
+        facts.extend([
+            ("Type", record.kind.as_deref().map(markdown::one_line)),
+            ("Status", record.field("status")),
+        ]);
+    }
+    pieces.extend(
+        facts.into_iter().filter_map(|(label, value)| Some(format!("**{label}:** {}", value?))),
+    );
+    if let Some(heading) = asks.links {
+        pieces.extend([markdown::heading(template.level.into(), heading), list]);
+    }
+    pieces.push(form.text());
+
+    let label = if target == "github" { "An issue" } else { &template.label };
+    let missing = form.missing().map(|heading| format!("\"{heading}\""));
+    let lacks: Vec<String> = missing.chain(lacks(template, target, &asks, record)).collect();
+    if !lacks.is_empty() {
+        record.notes.push(format!("lacks what {label} asks for: {}", lacks.join(", ")));
+    }
+    if asks.gathers_lows && record.severity.is_some_and(|it| it >= Severity::Low) {
+        record.notes.push(format!(
+            "is below Medium, and {label} takes all of those together as one submission"
+        ));
+    }
+    let text = markdown::blocks(pieces) + "\n";
+    if target == "github" { without_mentions(&text) } else { text }
+}
+
+/// A severity above the scale comes down to its top. One below it is never raised.
+fn severity(template: &Template, record: &mut Record) -> Option<String> {
+    let Some(own) = record.severity else { return record.field("severity") };
+    if let Some(name) = template.severity_name(own) {
+        return Some(name.to_owned());
+    }
+    let label = &template.label;
+    let lower = template.severities.iter().find(|step| step.severity > own).map(|step| &step.name);
+    let outcome = lower
+        .map_or("so it may be rejected".to_owned(), |name| format!("so it goes out as {name}"));
+    record.notes.push(format!("is {own}, which {label} does not have, {outcome}"));
+    Some(lower.map_or(own.name(), String::as_str).to_owned())
+}
+
+fn lacks(template: &Template, target: &str, asks: &Asks, record: &Record) -> Vec<String> {
+    let mut lacks = Vec::new();
+    if record.severity.is_none() {
+        lacks.push("a severity".to_owned());
+    }
+    if let Some(limit) = asks.longest_title.filter(|limit| record.title.chars().count() > *limit) {
+        lacks.push(format!("a title of at most {limit} characters"));
+    }
+    let is_linked = record.places.iter().any(|place| place.url.is_some() && place.lines.is_some());
+    if asks.links.is_some() && !is_linked {
+        lacks.push("a link to the lines of the root cause".to_owned());
+    }
+    let unset =
+        asks.fields.iter().filter(|(key, _, required)| *required && record.field(key).is_none());
+    lacks.extend(unset.map(|(key, ..)| format!("the field `{key}`")));
+
+    let Some(criteria) = Criteria::builtin(target) else { return lacks };
+    let is_needed =
+        record.severity.zip(criteria.poc.required_from).is_some_and(|(own, from)| own <= from);
+    let is_section = template.sections.iter().any(|it| it.role == Role::Poc && it.required);
+    let has_code = |part: &Part| {
+        markdown::events(&part.body)
+            .any(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+    };
+    let suffices = |part: &Part| match part.role {
+        Some(Role::Poc) => criteria.poc.written_suffices || has_code(part),
+        Some(Role::AttackPath) => criteria.poc.written_suffices,
+        _ => false,
+    };
+    if is_needed && !is_section && !record.parts.iter().any(suffices) {
+        lacks
+            .push(if criteria.poc.written_suffices { "a PoC" } else { "a PoC in code" }.to_owned());
+    }
+    lacks
+}
+
+/// On GitHub, `@audit` in a sentence notifies the account of that name.
+fn without_mentions(text: &str) -> String {
+    let (mut edits, mut in_code) = (Vec::new(), false);
+    for (event, range) in markdown::events(text) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => in_code = true,
+            Event::End(TagEnd::CodeBlock) => in_code = false,
+            Event::Text(_) if !in_code => {
+                for at in text[range.clone()].match_indices('@').map(|(at, _)| range.start + at) {
+                    let name = text[at + 1..range.end]
+                        .bytes()
+                        .take_while(|it| it.is_ascii_alphanumeric() || b"-/".contains(it));
+                    let span = Span::new(at, at + 1 + name.count());
+                    if span.len() > 1 && text[..at].ends_with([' ', '\n', '(', '*']) {
+                        edits.push(Edit::replace(span, format!("`{}`", &text[span.range()])));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    markdown::edited(text, &edits)
+}

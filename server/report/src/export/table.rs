@@ -1,0 +1,70 @@
+//! Findings as rows, in JSON and CSV.
+
+use findings_workspace::Workspace;
+use serde_json::{Value, json};
+
+use crate::Chosen;
+use crate::record::Record;
+
+const COLUMNS: [&str; 8] =
+    ["id", "title", "severity", "type", "status", "commit", "context", "text"];
+/// A spreadsheet runs a cell that starts with one of these, even after white space.
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+pub(super) fn json(ws: &Workspace, findings: &[Chosen], records: &[Record]) -> Value {
+    let rows = findings.iter().zip(records).map(|(&(file, finding), record)| {
+        let citations = record.places.iter().map(|place| {
+            let (start_line, end_line) = place.lines.map(|lines| (lines.first, lines.last)).unzip();
+            json!({ "text": place.text, "file": place.file, "start_line": start_line, "end_line": end_line, "url": place.url })
+        });
+        json!({
+            "path": ws.name_of(&file.path),
+            "line": finding.line(),
+            "id": record.id,
+            "title": record.title,
+            "severity": record.severity,
+            "type": record.kind,
+            "dialect": finding.template.name,
+            "fields": record.fields,
+            "citations": citations.collect::<Value>(),
+            "text": record.text(2),
+        })
+    });
+    rows.collect()
+}
+
+pub(super) fn csv(records: &[Record]) -> csv::Result<String> {
+    let mut writer =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    writer.write_record(COLUMNS)?;
+    for record in records {
+        let context: Vec<&str> = record.places.iter().map(|place| place.text.as_str()).collect();
+        let cells = [
+            record.id.clone(),
+            Some(record.title.clone()),
+            record.severity.map(|it| it.name().to_owned()),
+            record.kind.clone(),
+            record.field("status"),
+            record.field("commit"),
+            Some(context.join("\n")),
+            Some(record.text(2)),
+        ];
+        writer.write_record(cells.map(|cell| guarded(cell.unwrap_or_default())))?;
+    }
+    writer.flush()?;
+    Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())
+}
+
+fn needs_guard(cell: &str) -> bool {
+    cell.trim_start_matches('\'').trim_start().starts_with(FORMULA_STARTS)
+        || cell.starts_with(['\t', '\r'])
+}
+
+/// A leading apostrophe makes a cell text.
+fn guarded(cell: String) -> String {
+    if needs_guard(&cell) { format!("'{cell}") } else { cell }
+}
+
+pub(crate) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+}

@@ -1,0 +1,113 @@
+//! A block of code, highlighted. Each line is an element, so that a long one wraps under its own
+//! indentation instead of running off the paper.
+
+use findings_syntax::solidity::{TokenKind, is_builtin, is_elementary_type, tokens};
+
+use super::escape;
+
+/// Solidity's tokens serve these well enough, and authors often tag Solidity as one of them.
+const LIKE_SOLIDITY: [&str; 12] = [
+    "solidity",
+    "sol",
+    "javascript",
+    "js",
+    "typescript",
+    "ts",
+    "java",
+    "c",
+    "cpp",
+    "go",
+    "rust",
+    "yul",
+];
+/// A deeper hanging indent would leave no room for the text.
+const DEEPEST_INDENT: usize = 24;
+
+/// With a `first` line, the lines are numbered.
+pub(crate) fn block(code: &str, language: &str, first: Option<usize>) -> String {
+    let code = dedented(&code.replace('\t', "    "));
+    let looks_like_code =
+        code.contains("function ") || code.lines().any(|line| line.ends_with(");"));
+    let is_diff = language == "diff";
+    let is_solidity =
+        LIKE_SOLIDITY.contains(&language) || ((language.is_empty() || is_diff) && looks_like_code);
+    let painted = if is_solidity { painted(&code) } else { escape(&code) };
+
+    let mut html =
+        format!("<pre class=\"code{}\"><code>", if first.is_some() { " numbered" } else { "" });
+    for (index, (line, painted)) in code.split('\n').zip(painted.split('\n')).enumerate() {
+        let class = match line.trim_start().chars().next() {
+            Some('+') if is_diff => " added",
+            Some('-') if is_diff => " removed",
+            _ if line.contains("@>") || line.contains("@audit") => " marked",
+            _ => "",
+        };
+        let indent = (line.len() - line.trim_start_matches([' ', '+', '-', '@', '>']).len())
+            .min(DEEPEST_INDENT);
+        let number =
+            first.map(|first| format!(" data-line=\"{}\"", first + index)).unwrap_or_default();
+        html.push_str(&format!(
+            "<span class=\"line{class}\" style=\"--indent:{indent}\"{number}>{painted}\n</span>"
+        ));
+    }
+    html + "</code></pre>\n"
+}
+
+/// No element spans a line break.
+fn painted(code: &str) -> String {
+    let (mut html, mut copied) = (String::new(), 0);
+    for token in tokens(code) {
+        let (text, after) = (token.text(code), &code[token.span.end..]);
+        let class = match token.kind {
+            TokenKind::Comment => "comment",
+            TokenKind::String => "string",
+            TokenKind::Number => "number",
+            TokenKind::Keyword if is_elementary_type(text) => "type",
+            TokenKind::Keyword => "keyword",
+            TokenKind::Identifier if matches!(text, "require" | "revert" | "assert") => "keyword",
+            TokenKind::Identifier if after.starts_with('(') => "call",
+            TokenKind::Identifier if is_builtin(text) && after.starts_with('.') => "type",
+            _ => continue,
+        };
+        html.push_str(&escape(&code[copied..token.span.start]));
+        let lines =
+            text.split('\n').map(|line| format!("<span class=\"{class}\">{}</span>", escape(line)));
+        html.push_str(&lines.collect::<Vec<_>>().join("\n"));
+        copied = token.span.end;
+    }
+    html + &escape(&code[copied..])
+}
+
+fn dedented(code: &str) -> String {
+    let lines: Vec<&str> =
+        code.trim_end().lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect();
+    let indents = lines
+        .iter()
+        .filter(|line| !line.is_empty())
+        .map(|line| line.len() - line.trim_start_matches(' ').len());
+    let shared = indents.min().unwrap_or(0);
+    lines.iter().map(|line| line.get(shared..).unwrap_or_default()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_are_painted_line_by_line_and_escaped() {
+        let html = block("    /* a\n    </pre> */\n    return 1;\n", "solidity", Some(7));
+        assert!(html.contains("\"8\"><span class=\"comment\">&lt;/pre&gt; */</span>\n"), "{html}");
+        assert!(html.contains("\"9\"><span class=\"keyword\">return</span> "), "{html}");
+    }
+
+    #[test]
+    fn changed_and_pointed_at_lines_stand_out() {
+        let html = block("- a\n+ b\n@> c\nd", "diff", None);
+        let classes: Vec<_> = html
+            .split("<span class=\"")
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next())
+            .collect();
+        assert_eq!(classes, ["line removed", "line added", "line marked", "line"]);
+    }
+}

@@ -1,0 +1,99 @@
+//! Imports what `findings export` wrote as JSON or CSV.
+
+use findings_syntax::Severity;
+use findings_workspace::Workspace;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{Candidate, ImportError, typed, written};
+use crate::export::table::unguarded;
+use crate::record::{Place, Record};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Row {
+    pub id: Option<String>,
+    pub title: String,
+    pub severity: Option<Severity>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub fields: Map<String, Value>,
+    pub context: Vec<String>,
+    pub citations: Vec<Cited>,
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Cited {
+    text: String,
+}
+
+impl Row {
+    pub fn candidate(self, ws: &Workspace) -> Result<Candidate, ImportError> {
+        let Self { id, title, severity, kind, mut fields, context, citations, text } = self;
+        fields.retain(|key, _| !["id", "title", "type", "context"].contains(&key.as_str()));
+        let entries = context.into_iter().chain(citations.into_iter().map(|cited| cited.text));
+        let places = entries.filter_map(|entry| Place::written(&entry)).collect();
+        let record = written::with_text(ws, &title, &text)?;
+        Ok(Candidate::written(Record { id, severity, kind, fields, places, ..record }, "export"))
+    }
+}
+
+pub(super) fn json(ws: &Workspace, json: Value) -> Result<Vec<Candidate>, ImportError> {
+    if json[0].get("text").is_none() {
+        return Err(ImportError::Refused(
+            "lists findings without their text; use `findings export --to json`".to_owned(),
+        ));
+    }
+    typed::<Vec<Row>>("export", json)?.into_iter().map(|row| row.candidate(ws)).collect()
+}
+
+/// A reader of `text`, if its first row names a `title` and a `text`. A spreadsheet may have saved
+/// it with another separator, and with columns moved or added.
+pub(super) fn csv_reader(text: &str) -> Option<(csv::Reader<&[u8]>, Vec<String>)> {
+    b",;\t".iter().find_map(|separator| {
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(*separator)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let columns: Vec<String> =
+            reader.headers().ok()?.iter().map(|it| it.trim().to_lowercase()).collect();
+        ["title", "text"]
+            .iter()
+            .all(|name| columns.iter().any(|it| it == name))
+            .then_some((reader, columns))
+    })
+}
+
+pub(super) fn csv(
+    ws: &Workspace,
+    reader: csv::Reader<&[u8]>,
+    columns: &[String],
+) -> Result<Vec<Candidate>, ImportError> {
+    let mut candidates = Vec::new();
+    for cells in reader.into_records() {
+        let cells = cells.map_err(|error| ImportError::Malformed("CSV", error.to_string()))?;
+        let filled = columns.iter().zip(&cells).filter(|(_, cell)| !cell.trim().is_empty());
+        let mut fields: Map<String, Value> =
+            filled.map(|(name, cell)| (name.clone(), unguarded(cell).into())).collect();
+        if fields.is_empty() {
+            continue;
+        }
+        let severity = fields.get("severity").and_then(Value::as_str).and_then(Severity::parse);
+        let mut take = |name: &str| Some(fields.shift_remove(name)?.as_str()?.to_owned());
+        let Some(title) = take("title") else {
+            let line = cells.position().map_or(0, csv::Position::line);
+            return Err(ImportError::Malformed(
+                "CSV",
+                format!("the row on line {line} has no title; give it one, or remove it"),
+            ));
+        };
+        let context = take("context").unwrap_or_default().lines().map(str::to_owned).collect();
+        let (id, kind, text) = (take("id"), take("type"), take("text").unwrap_or_default());
+        candidates.push(
+            Row { id, title, severity, kind, fields, context, text, ..Row::default() }
+                .candidate(ws)?,
+        );
+    }
+    Ok(candidates)
+}

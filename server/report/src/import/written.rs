@@ -1,0 +1,94 @@
+//! Imports Markdown: one finding in any dialect, or a whole report.
+
+use std::sync::Arc;
+
+use findings_syntax::{Citation, Document, Edit, Finding, ParseOptions, Shape, Text};
+use findings_workspace::{GENERATED_MARK, Workspace};
+
+use super::{Candidate, Import, ImportError, Source, ledger};
+use crate::record::{Audience, Record};
+
+/// A finding in Grimoire's format is copied, not written anew.
+pub(super) struct Verbatim(Arc<Finding>);
+
+impl Verbatim {
+    pub fn marked(&self, fingerprint: &str) -> String {
+        Edit::apply(&self.0.text, [&self.0.set_field(ledger::FIELD, fingerprint)])
+    }
+}
+
+pub(super) fn read(
+    ws: &Workspace,
+    source: &Source,
+    import: &mut Import,
+) -> Result<Vec<Candidate>, ImportError> {
+    let document = parse(ws, source.text.trim_start_matches(GENERATED_MARK))?;
+    let is_bare = |finding: &Arc<Finding>| {
+        finding.blocks.is_empty() || (finding.title.is_none() && finding.sections.is_empty())
+    };
+    if document.shape == Shape::Other && document.findings.iter().all(is_bare) {
+        return Err(ImportError::Empty);
+    }
+    if ws.document(source.path).is_some() {
+        import.notes.push(format!("{} is itself read as findings; move it out of the root or `exclude` it, or each counts twice", ws.name_of(source.path)));
+    }
+    let name = source.path.file_stem().unwrap_or_default().to_string_lossy();
+    let candidate = |finding: &Arc<Finding>| {
+        let mut record = Record::of(ws, finding, &name, Audience::Owner);
+        keep_commits(ws, &mut record);
+        let is_grimoire = finding.template.frontmatter && finding.frontmatter().is_some();
+        Candidate {
+            verbatim: is_grimoire.then(|| Verbatim(finding.clone())),
+            ..Candidate::written(record, &name)
+        }
+    };
+    Ok(document.findings.iter().map(candidate).collect())
+}
+
+/// A record whose sections are those of `text`, which is the body of one finding.
+pub(super) fn with_text(ws: &Workspace, title: &str, text: &str) -> Result<Record, ImportError> {
+    let document = parse(
+        ws,
+        &format!(
+            "---\ntitle: a\nseverity: Low\n---\n\n{}",
+            crate::markdown::under(1, &text.replace("\r\n", "\n"))
+        ),
+    )?;
+    let finding = document.findings.first().ok_or(ImportError::Empty)?;
+    let Record { parts, .. } = Record::of(ws, finding, title, Audience::Owner);
+    Ok(Record { title: crate::markdown::one_line(title), parts, ..Record::default() })
+}
+
+fn parse(ws: &Workspace, text: &str) -> Result<Document, ImportError> {
+    let options = ParseOptions {
+        templates: ws.settings().templates(),
+        platform: None,
+        expect_grimoire: false,
+    };
+    let document = Document::parse(Text::new(text), &options);
+    match document.complaints.first().filter(|_| document.findings.is_empty()) {
+        Some(complaint) => {
+            Err(ImportError::Refused(format!("cannot be read: {}", complaint.message)))
+        }
+        None => Ok(document),
+    }
+}
+
+/// A link's lines are those of its commit. One commit goes into `commit`, and links to any other
+/// stay links.
+fn keep_commits(ws: &Workspace, record: &mut Record) {
+    let commit_of = |url: &str| Some(Citation::parse(url)?.link?.commit()?.to_owned());
+    let ours = record.places.iter().filter(|place| place.located.is_some());
+    let first = ours.filter_map(|place| commit_of(place.url.as_ref()?)).next();
+    let pinned = record.field("commit").or(ws.settings().commit.clone());
+    let Some(pin) = pinned.clone().or(first) else { return };
+    if pinned.is_none() {
+        record.set("commit", &pin);
+    }
+    for place in &mut record.places {
+        let is_other = |commit: String| !commit.starts_with(&pin) && !pin.starts_with(&commit);
+        if let Some(url) = place.url.as_ref().filter(|url| commit_of(url).is_some_and(is_other)) {
+            place.text.clone_from(url);
+        }
+    }
+}

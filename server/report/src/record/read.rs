@@ -1,0 +1,242 @@
+//! Reads a parsed finding into a record. Every word of it lands in a field or in a part.
+
+use findings_judge::status::Status;
+use findings_syntax::{Edit, Field, Finding, Origin, Role, Section, Severity, Span, Value};
+use findings_workspace::Workspace;
+use rustc_hash::FxHashSet;
+
+use super::{Part, Place, Record, UNCLASSIFIED, inside, standalone};
+use crate::markdown;
+
+/// The fields that describe the flaw. Any other may be a private note or a recorded answer.
+const PUBLIC_FIELDS: [&str; 11] = [
+    "status",
+    "commit",
+    "confidence",
+    "module_id",
+    "labels",
+    "broken_invariant",
+    "difficulty",
+    "likelihood",
+    "impact",
+    "program_impact",
+    "asset",
+];
+/// These have members of their own.
+const LIFTED_FIELDS: [&str; 5] = ["id", "title", "severity", "type", "context"];
+const DISCUSSION: &str = "Discussion";
+const SEVERITY_LABELS: [&str; 6] = ["severity", "risk", "level", "rating", "report", "criticality"];
+
+/// Who will read the record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    /// Its owner, so comments and all fields stay.
+    Owner,
+    /// Someone with the same files, so paths stay paths.
+    Colleague,
+    /// Someone without them, so the PoC is inlined and citations become permalinks.
+    Outsider,
+}
+
+impl Record {
+    /// `name` stands in for a missing title.
+    pub fn of(ws: &Workspace, finding: &Finding, name: &str, audience: Audience) -> Self {
+        let fields = finding.fields.iter().flat_map(|fields| &fields.entries).filter(|field| {
+            let key = field.key.value.as_str();
+            let is_kept = audience == Audience::Owner || PUBLIC_FIELDS.contains(&key);
+            is_kept && !LIFTED_FIELDS.contains(&key)
+        });
+        let context = finding.citations.iter().filter(|it| it.origin == Origin::Context);
+        let mut record = Self {
+            id: finding.id.as_ref().map(|id| markdown::one_line(&id.value)),
+            title: markdown::one_line(finding.title_text().unwrap_or(name)),
+            severity: finding.severity(),
+            kind: finding.field_text("type").filter(|it| *it != UNCLASSIFIED).map(str::to_owned),
+            places: context.map(|citation| Place::cited(ws, finding, citation)).collect(),
+            fields: fields.map(entry).collect(),
+            ..Self::default()
+        };
+        if let Some(status) = Status::of(finding) {
+            record.set("status", status.name());
+        }
+        if let Some(claim) = finding.claim.as_ref().filter(|claim| claim.severity.is_none()) {
+            record.set("severity", &claim.written);
+        }
+        if let Some(url) = title_link(finding).filter(|_| audience == Audience::Owner) {
+            record.set("source", url);
+        }
+        record.read_parts(ws, finding, audience);
+        if record.places.is_empty() {
+            record.places = Place::gathered(ws, finding);
+            record.text_has_places = true;
+        }
+        if audience == Audience::Outsider {
+            standalone::link_places(ws, &mut record);
+            let private = finding.wiki_links.iter().filter(|link| link.value.contains('/'));
+            record.notes.extend(private.map(|link| {
+                format!("refers to [[{}]], which its reader will not have", link.value)
+            }));
+            let mut said = FxHashSet::default();
+            record.notes.retain(|note| said.insert(note.clone()));
+        }
+        record
+    }
+
+    fn read_parts(&mut self, ws: &Workspace, finding: &Finding, audience: Audience) {
+        let lead = [above_title(finding), finding.preamble];
+        let lead = markdown::blocks(lead.map(|span| self.body(ws, finding, span, audience)));
+        if !lead.is_empty() {
+            self.parts.push(Part { heading: String::new(), role: None, body: lead });
+        }
+        for section in &finding.sections {
+            if self.lift(ws, finding, section) {
+                continue;
+            }
+            let span = Span::new(section.body.start, section.span.end);
+            let mut body = self.body(ws, finding, span, audience);
+            let heading = markdown::one_line(&section.heading.value);
+            let is_prompt = |slot: usize| finding.template.sections[slot].purpose == body;
+            if body.trim_matches(['_', '*']).eq_ignore_ascii_case("no response")
+                || section.slot.is_some_and(is_prompt)
+            {
+                body.clear();
+            }
+            let part = Part { heading, role: section.role, body };
+            let is_name = (part.role.is_some() && !part.heading_says_more())
+                || is_severity_line(&part.heading);
+            let templates = ws.settings().templates();
+            if part.role == Some(Role::Discussion) && templates.role_of(&part.heading).is_none() {
+                self.add_reply(&part);
+            } else if !part.body.is_empty() || !is_name {
+                self.parts.push(part);
+            }
+        }
+    }
+
+    /// A reply is labelled with its author's name, which would mean nothing as a heading.
+    fn add_reply(&mut self, reply: &Part) {
+        let text = format!("**{}:** {}", reply.heading, reply.body);
+        match self.parts.last_mut().filter(|last| last.heading == DISCUSSION) {
+            Some(last) => last.body = markdown::blocks([&last.body, &text]),
+            None => self.parts.push(Part::new(DISCUSSION, Role::Discussion, text)),
+        }
+    }
+
+    /// Takes a section that only states a status, a type or places into the fields.
+    fn lift(&mut self, ws: &Workspace, finding: &Finding, section: &Section) -> bool {
+        let body = finding.slice(section.body);
+        let is_type = ["type", "assessed type"].contains(&&*section.heading.value.to_lowercase());
+        if is_type && self.kind.is_none() && !body.is_empty() && !body.contains('\n') {
+            self.kind = Some(body.to_owned());
+            return true;
+        }
+        if section.role == Some(Role::Location) && self.places.is_empty() && !body.is_empty() {
+            let cited = inside(&finding.citations, |it| it.span, section.body);
+            let shift = -section.body.start.cast_signed();
+            let cuts: Vec<_> =
+                cited.iter().map(|it| Edit::delete(it.span.shifted(shift))).collect();
+            let is_list = !markdown::edited(body, &cuts).contains(char::is_alphanumeric);
+            if is_list && !cited.is_empty() {
+                self.places = cited.iter().map(|it| Place::cited(ws, finding, it)).collect();
+                return true;
+            }
+        }
+        Status::stated(finding, section).is_some()
+    }
+
+    fn body(&mut self, ws: &Workspace, finding: &Finding, span: Span, to: Audience) -> String {
+        // Trimming must not turn indented code into prose.
+        let margin = finding.text[..span.start].trim_end_matches([' ', '\t']);
+        let is_indented = margin.ends_with('\n') && !span.is_empty();
+        let span = Span::new(if is_indented { margin.len() } else { span.start }, span.end);
+
+        let lifted =
+            finding.fields.iter().map(|fields| fields.span).chain(severity_lines(finding, span));
+        let mut edits: Vec<Edit> =
+            lifted.chain(self.type_line(finding, span)).map(Edit::delete).collect();
+        let mut pocs = Vec::new();
+        if to == Audience::Outsider {
+            edits.extend(standalone::links(ws, finding, span, &mut self.notes));
+            pocs = standalone::pocs(ws, finding, span, &mut edits, &mut self.notes);
+        }
+        edits.retain(|edit| edit.span.start >= span.start && edit.span.start < span.end);
+        for edit in &mut edits {
+            edit.span =
+                Span::new(edit.span.start - span.start, edit.span.end.min(span.end) - span.start);
+        }
+        let mut body =
+            markdown::edited(finding.slice(span), &edits).replace("\r\n", "\n").replace('\r', "\n");
+        if to != Audience::Owner {
+            body = markdown::without_comments(&body);
+        }
+        markdown::blocks([markdown::under(0, markdown::trimmed(&body))].into_iter().chain(pocs))
+    }
+
+    /// Reads the `**Type:**` line that a finding without frontmatter may have above its sections.
+    fn type_line(&mut self, finding: &Finding, span: Span) -> Option<Span> {
+        let mut blocks = finding.prose_in(span).filter(|it| finding.preamble.covers(*it));
+        let (line, kind) =
+            blocks.find_map(|it| Some((it, finding.slice(it).strip_prefix("**Type:** ")?)))?;
+        (self.kind.is_none() && !kind.contains('\n')).then(|| {
+            self.kind = Some(kind.to_owned());
+            line
+        })
+    }
+}
+
+impl Part {
+    /// Whether the heading is more than a section's name, as in "Impact: all deposits are lost".
+    pub fn heading_says_more(&self) -> bool {
+        self.heading.contains([':', '`', '(']) || self.heading.split(' ').count() > 4
+    }
+}
+
+/// What stands between the frontmatter and the title, unless it is the author's and severity lines.
+fn above_title(finding: &Finding) -> Span {
+    let start = finding.frontmatter().map_or(finding.span.start, |fields| fields.span.end);
+    let title = finding.text.line_start(finding.text.line_of(finding.anchor().start));
+    let span = Span::new(start, title.max(start));
+    let is_byline = finding.claim.as_ref().is_some_and(|claim| span.covers(claim.span));
+    let is_label = finding.slice(span).trim_matches(|c: char| !c.is_alphanumeric()) == "Title";
+    if is_byline || is_label { Span::at(start) } else { span }
+}
+
+/// The address that a report's heading links its title to.
+fn title_link(finding: &Finding) -> Option<&str> {
+    let title = finding.title.as_ref()?.span;
+    let line = finding.text.line_span(finding.text.line_of(title.end));
+    finding.slice(Span::new(title.end, line.end)).strip_prefix("](")?.trim_end().strip_suffix(')')
+}
+
+/// The lines of `span` that only repeat the finding's severity.
+fn severity_lines(finding: &Finding, span: Span) -> impl Iterator<Item = Span> {
+    let claim = finding.claim.as_ref().filter(|claim| claim.severity.is_some());
+    let lines = finding.prose_in(span).flat_map(|block| finding.text.lines_in(block));
+    let lines = lines.filter(|line| is_severity_line(line) && !line.contains('|'));
+    lines.filter_map(move |line| {
+        let (claim, own) = (claim?, finding.text.span_of(line));
+        let value = line.split_once(':').map(|(_, value)| value.trim_matches(['*', ' ']));
+        let repeats = own.covers(claim.span) || value.and_then(Severity::parse) == claim.severity;
+        repeats.then(|| finding.text.line_span(finding.text.line_of(own.start)))
+    })
+}
+
+fn is_severity_line(line: &str) -> bool {
+    let mut words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_label = |word: &str| SEVERITY_LABELS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let rated = words.clone().filter(|word| Severity::parse(word).is_some()).count();
+    rated <= 1 && words.all(|word| is_label(word) || Severity::parse(word).is_some())
+}
+
+fn entry(field: &Field) -> (String, serde_json::Value) {
+    (field.key.value.clone(), json(&field.value))
+}
+
+fn json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Empty => serde_json::Value::Null,
+        Value::Scalar(scalar) => scalar.value.as_str().into(),
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Map(fields) => fields.iter().map(entry).collect(),
+    }
+}

@@ -1,0 +1,110 @@
+//! One finding, as the report shows it.
+
+use findings_audit::{Map, parse_confidence};
+use findings_judge::status::Status;
+use findings_syntax::{Finding, Role, slug};
+use findings_workspace::paths;
+
+use super::texts::Texts;
+use super::{Entry, Excerpt, Location, Section};
+use crate::record::{Audience, Part, Place, Record, is_hidden};
+use crate::{Chosen, Note, markdown};
+
+/// A finding's title is a third-level heading, and its sections are fourth-level ones.
+const SECTION_LEVEL: usize = 4;
+const MOST_EXCERPTS: usize = 3;
+const LONGEST_EXCERPT: usize = 40;
+
+pub(super) fn of(map: &Map, (file, finding): Chosen, number: usize, texts: &mut Texts) -> Entry {
+    let ws = texts.ws;
+    let mut record = crate::record_of(ws, file, finding, Audience::Outsider);
+    let written = record.field("confidence");
+    let confidence = written.as_deref().and_then(parse_confidence);
+    let is_unsure =
+        confidence.is_some_and(|it| it < ws.settings().report.confidence_threshold.into());
+    let fix_withheld = is_unsure && withhold_fix(&mut record.parts);
+
+    let mut notes = std::mem::take(&mut record.notes);
+    notes.extend(fix_withheld.then(|| {
+        "is shown without its fix, as its `confidence` is below the threshold".to_owned()
+    }));
+    let status = Status::of(finding);
+    if record.field("status").is_none() && record.parts.iter().any(is_reply) {
+        notes.push("has a reply but no `status`, so it is shown as open".to_owned());
+    }
+    let sections = record.parts.iter().map(|part| Section {
+        title: part.heading.clone(),
+        role: part.role,
+        text: texts.inert(SECTION_LEVEL, &part.body, &file.path, &mut notes),
+    });
+    let sections = sections.collect();
+    texts.notes.extend(notes.into_iter().map(|note| Note::on(file, finding, note)));
+    let label = record.id.clone().unwrap_or_else(|| number.to_string());
+    let placement = map.place(ws, finding);
+    Entry {
+        number,
+        anchor: format!("finding-{}", slug(&label)),
+        label,
+        severity: record.severity,
+        status: status.unwrap_or_default(),
+        kind: record.kind.as_deref().map(markdown::one_line),
+        module: placement.module_id.as_deref().map(markdown::one_line),
+        labels: placement.labels.iter().map(ToString::to_string).collect(),
+        confidence: confidence.map(|it| it.floor().to_string()).or(written),
+        broken_invariant: record.field("broken_invariant"),
+        locations: record.places.iter().map(location).collect(),
+        excerpts: excerpts(&record, finding),
+        sections,
+        fix_withheld,
+        id: record.id,
+        title: record.title,
+    }
+}
+
+/// Whether it reads like the client's answer: "Fixed in commit…", "Acknowledged, because…".
+fn is_reply(part: &Part) -> bool {
+    let mut opening = part.body.split([' ', ',', '\n']).take(4);
+    part.role == Some(Role::Discussion) && opening.any(|word| Status::parse(word).is_some())
+}
+
+/// Takes out the recommendation, with the sections of no role that follow it.
+fn withhold_fix(parts: &mut Vec<Part>) -> bool {
+    let (before, mut is_fix) = (parts.len(), false);
+    parts.retain(|part| {
+        is_fix = part.role.map_or(is_fix, |role| role == Role::Recommendation);
+        !is_fix
+    });
+    parts.len() < before
+}
+
+fn location(place: &Place) -> Location {
+    let path = markdown::one_line(&place.label());
+    let name = if place.file.is_some() { paths::file_name(&path) } else { &path };
+    let url = place.url.as_deref().filter(|url| crate::html::is_web_address(url));
+    Location { name: name.to_owned(), url: url.map(super::inert::destination), path }
+}
+
+fn excerpts(record: &Record, finding: &Finding) -> Vec<Excerpt> {
+    let is_quotation =
+        |at: usize| !matches!(finding.role_at(at), Some(Role::Poc | Role::Recommendation));
+    if finding.fences.iter().any(|fence| is_quotation(fence.span.start)) {
+        return Vec::new();
+    }
+    let excerpts = record.places.iter().filter_map(|place| {
+        let located =
+            place.located.as_ref().filter(|it| it.certain && !is_hidden(&it.file.name))?;
+        let lines = located.valid_lines().filter(|lines| lines.count() <= LONGEST_EXCERPT)?;
+        let text = &located.file.text;
+        let first_line =
+            (lines.first..=lines.last).find(|line| !text.line(*line).trim().is_empty())?;
+        let code =
+            (first_line..=lines.last).map(|line| text.line(line)).collect::<Vec<_>>().join("\n");
+        Some(Excerpt {
+            location: location(place),
+            language: located.file.language().to_owned(),
+            first_line,
+            code,
+        })
+    });
+    excerpts.take(MOST_EXCERPTS).collect()
+}

@@ -1,0 +1,34 @@
+//! Gives findings the ids that the client will quote. An id says nothing of the severity, so it
+//! stays true when that changes.
+
+use std::collections::BTreeMap;
+
+use findings_syntax::{Edit, yaml};
+use findings_workspace::{Change, Workspace};
+
+use crate::Chosen;
+
+/// Numbers those of `findings` that have no id, the most severe first, after the highest number
+/// in `ws`, which must hold all the findings of its root. Also returns how many those are.
+pub fn assign_ids(ws: &Workspace, findings: &[Chosen]) -> (Change, usize) {
+    let prefix = &ws.settings().report.id_prefix;
+    let dismissed = crate::dismissed(ws);
+    let all = ws.findings().chain(dismissed.iter().flat_map(|file| file.findings()));
+    let numbers = all.filter_map(|(_, finding)| {
+        finding.id.as_ref()?.value.strip_prefix(prefix)?.parse::<u32>().ok()
+    });
+    let highest = u64::from(numbers.max().unwrap_or(0));
+
+    let mut unnamed: Vec<&Chosen> =
+        findings.iter().filter(|(_, finding)| finding.id.is_none()).collect();
+    unnamed.sort_by_key(|(_, finding)| (finding.severity().is_none(), finding.severity()));
+    let mut edits = BTreeMap::<_, (_, Vec<Edit>)>::new();
+    for ((file, finding), number) in unnamed.iter().zip(highest + 1..) {
+        let edit = finding.set_field("id", &yaml::quote(&format!("{prefix}{number:02}")));
+        edits.entry(&file.path).or_insert((file.text(), Vec::new())).1.push(edit);
+    }
+    let change = edits
+        .into_iter()
+        .fold(Change::default(), |change, (path, (text, edits))| change.edit(path, text, edits));
+    (change, unnamed.len())
+}

@@ -1,0 +1,127 @@
+//! `findings report`: what a firm sends to its client.
+//!
+//! It states what can be counted, and quotes the auditor for everything else. It draws no
+//! conclusion of its own.
+
+mod entry;
+mod ids;
+mod inert;
+mod model;
+mod pdf;
+mod render;
+mod system;
+pub(crate) mod texts;
+
+use std::path::Path;
+
+use findings_audit::Map;
+use findings_lint::{Diagnostic, Level};
+use findings_syntax::Severity;
+use findings_workspace::{ReadError, Workspace};
+use rustc_hash::FxHashSet;
+
+pub use self::ids::assign_ids;
+pub use self::model::*;
+pub use self::pdf::pages;
+pub use self::render::{Look, RenderError};
+use self::texts::Texts;
+pub use self::texts::is_own_text;
+use crate::{Chosen, Note, markdown};
+
+/// The warnings that would make the report say something false.
+const MISLEADING: [&str; 2] = ["unknown-status", "shared-id"];
+
+/// Reads an image under the root.
+pub type ReadImage<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, ReadError>;
+
+/// The report of `findings`, and what its author should know before sending it.
+pub fn build(
+    ws: &Workspace,
+    findings: &[Chosen],
+    left_out: usize,
+    read_image: ReadImage,
+) -> (Report, Vec<Note>) {
+    let settings = &ws.settings().report;
+    let map = Map::of(ws);
+    let mut texts = Texts { ws, read_image, notes: unfinished(ws, findings) };
+    let entries = entries(&map, findings, &mut texts);
+
+    let scale = Severity::ALL.into_iter().map(Some).chain([None]);
+    let tallies = scale
+        .map(|severity| Tally::of(severity, entries.iter().filter(|it| it.severity == severity)));
+    // "No Critical findings" is news, but not if a filter hid them.
+    let is_news =
+        |tally: &Tally| left_out == 0 && tally.severity.is_some_and(|it| it <= Severity::Low);
+    let mut modules = system::modules(&map, &entries);
+    let line = |text: &Option<String>| text.as_deref().map(markdown::one_line);
+    let folder = ws.root().file_name().unwrap_or_default().to_string_lossy();
+    let report = Report {
+        project: line(&settings.project).unwrap_or_else(|| markdown::one_line(&folder)),
+        client: line(&settings.client),
+        firm: line(&settings.firm),
+        auditors: settings.auditors.iter().map(|name| markdown::one_line(name)).collect(),
+        date: line(&settings.date).unwrap_or_else(|| ws.today().strftime("%-d %B %Y").to_string()),
+        version: line(&settings.version),
+        paper: settings.paper,
+        summary: texts.read(texts::SUMMARY),
+        severities: tallies.filter(|tally| tally.count > 0 || is_news(tally)).collect(),
+        total: Tally::of(None, entries.iter()),
+        left_out,
+        scope: system::scope(ws, &map, texts.read(texts::SCOPE)),
+        conclusions: texts.conclusions(&mut modules),
+        modules,
+        findings: entries,
+        risks: texts.read(texts::RISKS),
+        disclaimer: texts.read(texts::DISCLAIMER),
+        confidence_threshold: settings.confidence_threshold,
+    };
+    (report, texts.finish())
+}
+
+/// The most severe first, and then by id.
+fn entries(map: &Map, findings: &[Chosen], texts: &mut Texts) -> Vec<Entry> {
+    let mut findings = findings.to_vec();
+    findings.sort_by_cached_key(|(_, finding)| {
+        let id = finding.id.as_ref().map(|id| (id.value.len(), id.value.clone()));
+        (finding.severity().is_none(), finding.severity(), id.is_none(), id)
+    });
+    let mut anchors = FxHashSet::default();
+    let entries = findings.into_iter().zip(1..).map(|(chosen, number)| {
+        let mut entry = entry::of(map, chosen, number, texts);
+        if !anchors.insert(entry.anchor.clone()) {
+            entry.anchor = format!("{}--{number}", entry.anchor);
+        }
+        entry
+    });
+    entries.collect()
+}
+
+/// The findings that still have errors, or that nobody may have reviewed.
+fn unfinished(ws: &Workspace, findings: &[Chosen]) -> Vec<Note> {
+    let by_file: Vec<&[Chosen]> = findings.chunk_by(|a, b| a.0.path == b.0.path).collect();
+    let notes = ws.par_map(&by_file, |ws, findings| {
+        let mut serious = findings_lint::check(ws, findings[0].0);
+        serious.retain(|it: &Diagnostic| it.level == Level::Error || MISLEADING.contains(&it.rule));
+        let notes = findings.iter().filter_map(|(file, finding)| {
+            let mut own = serious.iter().filter(|it| finding.span.covers(it.span));
+            let (first, more) = (own.next()?, own.count());
+            let kind = if first.level == Level::Error { "an error" } else { "a fault" };
+            let more = if more > 0 {
+                format!(", and {more} more; run `findings check`")
+            } else {
+                String::new()
+            };
+            Some(Note::on(
+                file,
+                finding,
+                format!("still has {kind}: {} [{}]{more}", first.message, first.rule),
+            ))
+        });
+        notes.collect::<Vec<_>>()
+    });
+    let is_scanned =
+        |(file, _): &&Chosen| ws.name_of(&file.path).split('/').any(|it| it == "sigil-findings");
+    let scanned = findings.iter().filter(is_scanned).count();
+    let scanned = (scanned > 0).then(|| Note::general(format!("the report holds {scanned} from sigil-findings; name the findings folder to leave them out")));
+    notes.into_iter().flatten().chain(scanned).collect()
+}

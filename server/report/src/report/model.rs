@@ -1,0 +1,148 @@
+//! What a template is given, and what `findings report --format json` prints. Firms' templates
+//! depend on these names.
+//!
+//! A `title` is one line of Markdown. A `text` is Markdown that runs and fetches nothing.
+
+use findings_judge::status::Status;
+use findings_syntax::{Role, Severity};
+use findings_workspace::settings::Paper;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub project: String,
+    pub client: Option<String>,
+    pub firm: Option<String>,
+    pub auditors: Vec<String>,
+    pub date: String,
+    pub version: Option<String>,
+    pub paper: Paper,
+    pub summary: Option<String>,
+    /// The severities that the chart shows, highest first.
+    pub severities: Vec<Tally>,
+    pub total: Tally,
+    /// How many findings the filters left out.
+    pub left_out: usize,
+    pub scope: Scope,
+    pub modules: Vec<Module>,
+    pub findings: Vec<Entry>,
+    pub conclusions: Option<String>,
+    pub risks: Option<String>,
+    pub disclaimer: Option<String>,
+    pub confidence_threshold: u8,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Tally {
+    /// `None` for findings with no severity, and for the total.
+    pub severity: Option<Severity>,
+    pub count: usize,
+    pub open: usize,
+    pub acknowledged: usize,
+    pub fixed: usize,
+    pub disputed: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Scope {
+    pub text: Option<String>,
+    pub mode: Option<String>,
+    /// `github.com/owner/name`
+    pub repository: Option<String>,
+    pub commit: Option<String>,
+    /// The folder that all the files lie in: empty, or ending in `/`.
+    pub folder: String,
+    pub files: Vec<File>,
+    pub labels: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct File {
+    /// From the scope's folder.
+    pub path: String,
+    pub url: Option<String>,
+    pub contracts: Vec<String>,
+    /// The lines of its contracts that are neither blank nor comments.
+    pub lines: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Module {
+    pub id: String,
+    pub core_contracts: Vec<String>,
+    pub contracts: Vec<String>,
+    pub labels: Vec<String>,
+    /// The auditor's conclusion.
+    pub text: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    /// Its place in this report, from 1.
+    pub number: usize,
+    pub id: Option<String>,
+    /// The id, else the number.
+    pub label: String,
+    /// Fit for a URL's fragment, and unique.
+    pub anchor: String,
+    pub title: String,
+    pub severity: Option<Severity>,
+    pub status: Status,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub module: Option<String>,
+    pub labels: Vec<String>,
+    /// From 0 to 100, or the author's word.
+    pub confidence: Option<String>,
+    pub broken_invariant: Option<String>,
+    pub locations: Vec<Location>,
+    /// The cited code, for a finding that quotes none itself.
+    pub excerpts: Vec<Excerpt>,
+    pub sections: Vec<Section>,
+    /// Its confidence is below the threshold, so its recommendation is not among the sections.
+    pub fix_withheld: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Location {
+    /// `src/Vault.sol:40-52`
+    pub path: String,
+    /// `Vault.sol:40-52`
+    pub name: String,
+    pub url: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Excerpt {
+    pub location: Location,
+    pub language: String,
+    pub first_line: usize,
+    pub code: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Section {
+    /// Empty for the text above the first heading.
+    pub title: String,
+    pub role: Option<Role>,
+    pub text: String,
+}
+
+impl Tally {
+    pub(super) fn of<'a>(
+        severity: Option<Severity>,
+        entries: impl Iterator<Item = &'a Entry>,
+    ) -> Self {
+        let mut tally = Self { severity, ..Self::default() };
+        for entry in entries {
+            tally.count += 1;
+            *match entry.status {
+                Status::Open => &mut tally.open,
+                Status::Acknowledged => &mut tally.acknowledged,
+                Status::Fixed => &mut tally.fixed,
+                Status::Disputed => &mut tally.disputed,
+            } += 1;
+        }
+        tally
+    }
+}

@@ -1,1 +1,0 @@
-//! The `delivery` feature, through the real binary.
