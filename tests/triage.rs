@@ -201,3 +201,25 @@ fn the_editor_follows_the_program_file_and_records_answers() {
     audit.write("program.yaml", fresh().replace("src/Vault.sol", "src/Router.sol"));
     client.expect(REPORT, "unlisted-asset");
 }
+
+#[test]
+fn an_imported_program_is_triaged_under_and_never_loses_an_edit() {
+    let record = |severity: &str| {
+        let asset = json!({ "type": "smart_contract", "url": "https://github.com/acme/core/tree/main/src" });
+        let impact = json!({ "type": "smart_contract", "severity": severity, "title": "Permanent freezing of funds" });
+        json!({ "slug": "acme", "assets": [asset], "impacts": [impact], "pocPerTypeAndSeverity": [] }).to_string()
+    };
+    let audit = audit();
+    for severity in ["Critical", "Medium"] {
+        assert_eq!(audit.run_with_input(&["import", "-"], &record(severity)).code, 0);
+        let result = audit.json(&["triage", REPORT, "--program", "programs/acme.yaml"]);
+        assert_eq!(
+            (&result["verdict"], &result["severity"]),
+            (&json!("ready_with_changes"), &json!(severity))
+        );
+    }
+    let edited = audit.read("programs/acme.yaml") + "guidance: [The old gauge is unused]\n";
+    audit.write("programs/acme.yaml", &edited);
+    assert_eq!(audit.run_with_input(&["import", "-"], &record("Low")).code, 2);
+    assert_eq!(audit.read("programs/acme.yaml"), edited);
+}
