@@ -46,6 +46,21 @@ fn importing_again_keeps_an_edited_and_renamed_finding() {
 }
 
 #[test]
+fn our_own_report_can_be_imported() {
+    let theft = Audit::vault().read(THEFT).replace("type:", "status: disputed\ntype:");
+    let report = Audit::vault()
+        .with(THEFT, &theft)
+        .with("grimoire/findings/b.md", &theft)
+        .run(&["report", "--assign-ids"])
+        .stdout;
+    let audit = Audit::vault();
+    let created = audit.run_with_input(&["import", "-"], &report).stdout;
+    let text = audit.read(created.lines().nth(1).unwrap());
+    let fields = "severity: High\ntype: reentrancy\ncontext:\n  - src/Vault.sol:5-9\nid: F-02\nstatus: disputed\n";
+    assert!(text.contains(fields) && text.contains("## Description\n\n- **Module:**"), "{text}");
+}
+
+#[test]
 fn one_bad_file_does_not_stop_the_others() {
     let audit = Audit::vault()
         .with("bad.json", "{")

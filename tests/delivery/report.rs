@@ -71,7 +71,11 @@ fn the_auditors_words_come_from_files_and_are_asked_for() {
 
 #[test]
 fn a_filtered_report_says_that_it_is_an_extract() {
-    for filter in [["--severity", "critical,high"], ["--status", "open"]] {
+    for filter in [
+        ["--severity", "critical,high"],
+        ["--status", "open"],
+        ["--", "grimoire/findings/theft.md"],
+    ] {
         let text = audit().run(&["report", filter[0], filter[1]]).stdout;
         assert!(
             text.contains("1 finding: 1 High. It is an extract, and leaves out 1 other.")

@@ -26,7 +26,7 @@ impl Status {
         })
     }
 
-    /// The `status` field; else a section headed "Status" that holds a status and nothing more;
+    /// The `status` field; else a section or a line labelled "Status" that holds nothing more;
     /// else a tag before the title, such as `[FIXED]`. A sentence is never read: "Fixed in abc123"
     /// may be a claim that the next line refutes.
     pub fn of(finding: &Finding) -> Option<Self> {
@@ -37,7 +37,15 @@ impl Status {
         let lead = &finding.text[finding.text.line_start(finding.text.line_of(title))..title];
         let mut tags = lead.split('[').skip(1).filter_map(|rest| rest.split_once(']'));
         let stated = finding.sections_of(Role::Discussion).find_map(|it| Self::stated(finding, it));
-        stated.or_else(|| tags.find_map(|(tag, _)| Self::parse(tag)))
+        let lines = finding.prose_in(finding.preamble).flat_map(|it| finding.text.lines_in(it));
+        let mut listed = lines.filter_map(Self::labelled);
+        stated.or_else(|| listed.next()).or_else(|| tags.find_map(|(tag, _)| Self::parse(tag)))
+    }
+
+    /// The status in a line such as `**Status:** Fixed`.
+    pub fn labelled(line: &str) -> Option<Self> {
+        let (label, value) = line.split_once(':')?;
+        Self::parse(value).filter(|_| label.trim_matches(['*', ' ']).eq_ignore_ascii_case("status"))
     }
 
     /// The status that is all that `section` says.

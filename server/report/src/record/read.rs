@@ -153,7 +153,7 @@ impl Record {
         let lifted =
             finding.fields.iter().map(|fields| fields.span).chain(severity_lines(finding, span));
         let mut edits: Vec<Edit> =
-            lifted.chain(self.type_line(finding, span)).map(Edit::delete).collect();
+            lifted.chain(self.fact_lines(finding, span)).map(Edit::delete).collect();
         let mut pocs = Vec::new();
         if to == Audience::Outsider {
             edits.extend(standalone::links(ws, finding, span, &mut self.notes));
@@ -172,16 +172,22 @@ impl Record {
         markdown::blocks([markdown::under(0, markdown::trimmed(&body))].into_iter().chain(pocs))
     }
 
-    /// Reads the `**Type:**` line that a finding without frontmatter may have above its sections.
-    fn type_line(&mut self, finding: &Finding, span: Span) -> Option<Span> {
-        let mut blocks = finding.prose_in(span).filter(|it| finding.preamble.covers(*it));
-        let (line, kind) =
-            blocks.find_map(|it| Some((it, finding.slice(it).strip_prefix("**Type:** ")?)))?;
-        (self.kind.is_none() && !kind.contains('\n')).then(|| {
-            self.kind = Some(kind.to_owned());
-            line
-        })
+    /// The lines above the first section that only state the type or the status.
+    fn fact_lines(&mut self, finding: &Finding, span: Span) -> Vec<Span> {
+        let blocks = finding.prose_in(span).filter(|it| finding.preamble.covers(*it));
+        let facts = blocks.flat_map(|block| finding.text.lines_in(block)).filter(|line| {
+            let kind = line.strip_prefix("**Type:** ").filter(|_| self.kind.is_none());
+            self.kind = self.kind.take().or(kind.map(str::to_owned));
+            kind.is_some() || Status::labelled(line).is_some()
+        });
+        facts.map(|line| whole_line(finding, line)).collect()
     }
+}
+
+/// With its list marker and its line ending.
+fn whole_line(finding: &Finding, part: &str) -> Span {
+    let line = finding.text.line_of(finding.text.span_of(part).start);
+    Span::new(finding.text.line_start(line), finding.text.line_start(line + 1))
 }
 
 impl Part {
@@ -217,7 +223,7 @@ fn severity_lines(finding: &Finding, span: Span) -> impl Iterator<Item = Span> {
         let (claim, own) = (claim?, finding.text.span_of(line));
         let value = line.split_once(':').map(|(_, value)| value.trim_matches(['*', ' ']));
         let repeats = own.covers(claim.span) || value.and_then(Severity::parse) == claim.severity;
-        repeats.then(|| finding.text.line_span(finding.text.line_of(own.start)))
+        repeats.then(|| whole_line(finding, line))
     })
 }
 

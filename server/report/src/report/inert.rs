@@ -77,7 +77,16 @@ fn defuse(text: &str, embed: Embed) -> Vec<Edit> {
             _ => None,
         }
     };
-    markdown::events(text).filter_map(edit).collect()
+    // What lies inside an image is read in the next round, if it is still there.
+    let mut image_end = 0;
+    let outer = markdown::events(text).filter(|(event, range)| {
+        let is_outer = range.start >= image_end;
+        if is_outer && matches!(event, Event::Start(Tag::Image { .. })) {
+            image_end = range.end;
+        }
+        is_outer
+    });
+    outer.filter_map(edit).collect()
 }
 
 /// A remote image would tell its host who opened the report, so it becomes a link.

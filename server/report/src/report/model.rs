@@ -21,7 +21,7 @@ pub struct Report {
     /// The severities that the chart shows, highest first.
     pub severities: Vec<Tally>,
     pub total: Tally,
-    /// How many findings the filters left out.
+    /// How many findings were filtered out, or lie beside those that were named.
     pub left_out: usize,
     pub scope: Scope,
     pub modules: Vec<Module>,

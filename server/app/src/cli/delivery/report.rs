@@ -1,10 +1,11 @@
 //! `findings report`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use findings_report::Chosen;
 use findings_report::report::{self, Look};
 use findings_syntax::MAX_DOCUMENT;
 use findings_workspace::ReadError;
@@ -110,13 +111,22 @@ fn format(args: &Args) -> Result<Format> {
     }
 }
 
-/// The findings that pass the filter, and how many do not.
-fn chosen<'a>(project: &'a Project, filter: &Filter) -> (Vec<findings_report::Chosen<'a>>, usize) {
+/// The findings to report, and how many others lie in the same folders.
+fn chosen<'a>(project: &'a Project, filter: &Filter) -> (Vec<Chosen<'a>>, usize) {
+    let ws = project.workspace();
+    let is_finding = |(file, _): &Chosen| !report::is_own_text(&ws, &file.path);
     let mut findings = project.findings();
-    findings.retain(|(file, _)| !report::is_own_text(&project.workspace(), &file.path));
-    let (admitted, others): (Vec<_>, Vec<_>) =
-        findings.into_iter().partition(|it| filter.admits(it));
-    (admitted, others.len())
+    findings.retain(is_finding);
+    // A report is whole by itself, whatever lies beside it.
+    let alone = findings.iter().filter(|(_, finding)| !finding.in_report);
+    let folders: BTreeSet<_> = alone.map(|(file, _)| file.path.parent()).collect();
+    let named: BTreeSet<_> = findings.iter().map(|(file, _)| &file.path).collect();
+    let is_beside =
+        |(file, _): &Chosen| folders.contains(&file.path.parent()) && !named.contains(&file.path);
+    let all = findings.len() + ws.findings().filter(is_finding).filter(is_beside).count();
+    findings.retain(|finding| filter.admits(finding));
+    let left_out = all - findings.len();
+    (findings, left_out)
 }
 
 /// Only the command line names a template, never the settings: the audited repository could ship
