@@ -1,1 +1,68 @@
-//! The `dupes` module.
+//! Finds duplicate and similar findings, and describes the changes that settle a pair.
+//!
+//! Two findings are alike by their wording, and more so where they cite the same code. [`Pool`]
+//! compares a whole set at once, and [`closest`] answers for one finding as it is typed. Both only
+//! propose: nothing is merged or moved until the auditor picks a [`Decision`].
+
+mod cluster;
+mod index;
+mod keep;
+mod live;
+mod pair;
+mod places;
+mod pool;
+mod profile;
+mod settle;
+mod terms;
+
+use findings_syntax::{Finding, slug};
+use findings_workspace::{FindingFile, Workspace};
+
+pub use live::{Closest, closest};
+pub use pool::{Group, Match, Pool, Survey};
+pub use settle::{Decision, Refusal, settle};
+
+/// The field that lists the findings which the auditor has ruled to be other issues.
+const DISTINCT_FIELD: &str = "distinct_from";
+/// The field that lists the findings which the auditor has cross-referenced.
+const RELATED_FIELD: &str = "related";
+const KEY_FIELD: &str = "root_cause_key";
+
+/// A finding, with its file.
+pub type Filed<'a> = (&'a FindingFile, &'a Finding);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Related, but deleting either would lose something.
+    Similar,
+    /// The same root cause, code and impact.
+    Duplicate,
+}
+
+/// How one finding names another in a field: its file and, in a report, its id or its title. A line
+/// would not do, because it changes with every edit above it.
+pub fn label(ws: &Workspace, (file, finding): Filed) -> String {
+    let name = ws.name_of(&file.path);
+    match &finding.id {
+        _ if !finding.in_report => name,
+        Some(id) if !id.value.bytes().all(|byte| byte.is_ascii_digit()) => {
+            format!("{name}#{}", id.value)
+        }
+        _ => format!("{name}#{}", slug(finding.title_text().unwrap_or_default())),
+    }
+}
+
+/// The title on one line, after the id if there is one.
+pub fn heading(finding: &Finding) -> String {
+    let id = finding.id.as_ref().map(|id| format!("[{}]", id.value));
+    let title = finding.title_text().unwrap_or("(no title)").split_whitespace();
+    id.as_deref().into_iter().chain(title).collect::<Vec<_>>().join(" ")
+}
+
+/// Which of its file's findings it is.
+pub fn position((file, finding): Filed) -> usize {
+    file.document.findings.partition_point(|other| other.span.start < finding.span.start)
+}
+
+#[cfg(test)]
+mod tests;
