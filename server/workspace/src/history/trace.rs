@@ -57,6 +57,18 @@ struct Versions {
 impl Workspace<'_> {
     /// What became of `located` at the revision `to`, or in the working copy.
     pub fn trace(&self, located: &Located, to: Option<&str>) -> Trace {
+        let (name, from) = (&located.file.name, located.pin.commit());
+        let key =
+            (name.clone(), located.lines, [from, to].map(|revision| revision.map(str::to_owned)));
+        let follow = |ws: &Workspace| {
+            // This notes that the answer depends on the file of `located`.
+            ws.version_of(name, from);
+            ws.trace_anew(located, to)
+        };
+        (*self.memo(key, follow)).clone()
+    }
+
+    fn trace_anew(&self, located: &Located, to: Option<&str>) -> Trace {
         let (old, from) = (&located.file, located.pin.commit());
         let new = self.counterpart(&old.name, from, to);
         let lines = located.valid_lines();

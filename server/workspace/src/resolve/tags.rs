@@ -109,7 +109,7 @@ fn read_tag(line: &str) -> Option<(&str, &str, &str)> {
         Some((
             written,
             &written[1..written.len() - rest.len()],
-            rest.trim_start_matches([' ', '\t', ':', '-', '>']),
+            rest.trim_start_matches(|c: char| c.is_whitespace() || ":->".contains(c)),
         ))
     })
 }

@@ -1,5 +1,6 @@
 //! Reads the scope that came with the code: `scope.txt`, `out_of_scope.txt` or a contest's README.
 
+use findings_syntax::Text;
 use globset::GlobBuilder;
 use rustc_hash::FxHashSet;
 
@@ -86,7 +87,9 @@ impl ScopeList {
 
     /// What it says of the file of that name, if anything. A list of no file here says nothing.
     pub fn has(&self, name: &str) -> Option<bool> {
-        paths::under(&self.folder, name)?;
+        // Only the Solidity files of a README are read.
+        paths::under(&self.folder, name)
+            .filter(|_| paths::is_solidity(name) || !paths::is_markdown(&self.name))?;
         if self.excluded.contains(name) {
             Some(false)
         } else {
@@ -95,9 +98,9 @@ impl ScopeList {
     }
 }
 
-fn text_entries(text: &str, is_in: bool) -> Vec<Entry> {
+fn text_entries(text: &Text, is_in: bool) -> Vec<Entry> {
     let lines = text
-        .lines()
+        .lines_in(text.span())
         .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
         .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let entry = |line: &str| {
@@ -108,11 +111,11 @@ fn text_entries(text: &str, is_in: bool) -> Vec<Entry> {
     lines.map(entry).collect()
 }
 
-fn readme_entries(text: &str) -> Vec<Entry> {
+fn readme_entries(text: &Text) -> Vec<Entry> {
     let mut entries = Vec::new();
     // The level of the heading over the scope, while under it.
     let (mut section, mut is_in, mut in_fence) = (None, true, false);
-    for line in text.lines().map(str::trim) {
+    for line in text.lines_in(text.span()).map(str::trim) {
         in_fence ^= line.starts_with("```");
         let lower = line.to_lowercase().replace('-', " ");
         let excludes = EXCLUDING.iter().filter_map(|words| lower.find(words)).min();

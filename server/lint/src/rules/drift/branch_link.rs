@@ -1,3 +1,5 @@
+//! Links that will move with their branch.
+
 use findings_syntax::Finding;
 use findings_workspace::{Place, short_commit};
 

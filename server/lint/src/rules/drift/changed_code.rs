@@ -1,3 +1,5 @@
+//! Citations whose code has changed since the pin.
+
 use findings_syntax::Finding;
 use findings_workspace::{Drift, short_commit};
 
@@ -42,7 +44,7 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
                 );
             }
             (Drift::Deleted, _) => {
-                drop(out.report(span, format!("this code has been deleted since {commit}")))
+                out.report(span, format!("this code has been deleted since {commit}"));
             }
             _ => {}
         }

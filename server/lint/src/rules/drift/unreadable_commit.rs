@@ -1,3 +1,5 @@
+//! A pin whose commit cannot be read.
+
 use findings_workspace::{Located, Pin, short_commit};
 
 use crate::{Check, Context, Level, Rule, Sink};

@@ -1,3 +1,5 @@
+//! `@audit` tags that wait for a finding.
+
 use std::sync::Arc;
 
 use findings_workspace::{SourceFile, Tag, Workspace};

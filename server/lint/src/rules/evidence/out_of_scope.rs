@@ -1,3 +1,5 @@
+//! Findings about code that is not under audit.
+
 use findings_syntax::{Citation, Finding, Role};
 use findings_workspace::{Resolution, ScopeSource, is_noise, is_place, paths};
 

@@ -1,3 +1,5 @@
+//! Quoted code that differs from the source.
+
 use findings_syntax::{Edit, Finding, Span};
 use findings_workspace::{Difference, Located, short_commit};
 
@@ -228,6 +230,28 @@ L12 |   token.transfer(receiver, assets);
             &quoting(&format!("https://github.com/other/fork/blob/main/Origin.sol#L5\n{edited}")),
         );
         case(&RULE, &quoting(edited).replace("src/Pool.sol", "test/Pool.t.sol"));
+    }
+
+    #[test]
+    fn an_implementation_is_no_quote_of_its_interface() {
+        case(
+            &RULE,
+            "
+--- IRouter.sol
+interface IRouter {
+    function swap(
+        address tokenIn,
+        uint256 amountIn
+    ) external returns (uint256 amountOut);
+}
+--- findings/a.md
+```solidity
+function swap(
+    address tokenIn,
+    uint256 amountIn
+) public virtual returns (uint256 amountOut) {
+```",
+        );
     }
 
     #[test]

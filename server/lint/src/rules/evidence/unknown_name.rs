@@ -1,3 +1,5 @@
+//! Names that the code does not have.
+
 use findings_syntax::{Edit, Finding};
 use findings_workspace::{NameVerdict, UnknownName};
 

@@ -1,3 +1,5 @@
+//! Registry ids that do not exist, or that have the wrong title.
+
 use findings_syntax::{Edit, Finding, Span};
 use findings_workspace::{Reference, Registry, RegistryEntry, split_words};
 

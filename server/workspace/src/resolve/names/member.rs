@@ -54,8 +54,7 @@ impl Judge<'_> {
         if !is_context && is_excused {
             return NameVerdict::Unsure;
         }
-        let elsewhere =
-            slip.is_none().then(|| self.ws.declarations_named(name)).unwrap_or_default();
+        let elsewhere = if slip.is_none() { self.ws.declarations_named(name) } else { Vec::new() };
         let declarers = elsewhere
             .iter()
             .filter_map(|symbol| symbol.file.outline().parent_of(symbol.declaration()));

@@ -92,7 +92,9 @@ fn likeness(written: &str, folded: &str, real: &str) -> Option<Likeness> {
     } else {
         match strsim::osa_distance(folded, &other) {
             // So does one that starts a part of the name: `tokenIn`, `_setFee`, `amountBOut`.
-            1 if ours.len() == theirs.len() && starts_part(written, start) => None,
+            1 if ours.len() == theirs.len() && (starts_part(written, start) || is_digits(ours)) => {
+                None
+            }
             1 if folded.len() >= 5 => Some(Likeness::OneLetter),
             2 if folded.len() >= 10
                 && start > 0
@@ -148,6 +150,7 @@ mod tests {
             ("poolA", "pool", Some(Related)),
             ("RouterV3", "RouterV2", Some(Related)),
             ("IVault", "Vault", Some(Related)),
+            ("amount0Min", "amountAMin", None),
             ("setFee", "getFee", None),
             ("setPerformanceFee", "getPerformanceFee", None),
             ("unpauseDeposits", "pauseDeposits", None),

@@ -73,15 +73,15 @@ impl Block<'_> {
             };
             (extent.start, is_settled[line]) = (tokens.start, true);
         }
-        for line in last.line + 1..self.lines.len() {
+        for (line, is_settled) in is_settled.iter_mut().enumerate().skip(last.line + 1) {
             let window = extent.end..code.ids.len().min(extent.end + reach(line));
-            let is_next = !is_settled[line] && !self.lines[line].follows_a_gap;
+            let is_next = !*is_settled && !self.lines[line].follows_a_gap;
             let Some(tokens) =
                 is_next.then(|| self.place(line, code, window, &mut differences)).flatten()
             else {
                 break;
             };
-            (extent.end, is_settled[line]) = (tokens.end, true);
+            (extent.end, *is_settled) = (tokens.end, true);
         }
         self.finish(&piece.candidate, extent, differences, anchors.len())
     }
@@ -131,7 +131,12 @@ impl Block<'_> {
         if found.change == Change::Gloss {
             return (found.percent >= 40).then_some(found.tokens);
         }
-        if found.percent < if fills_the_gap { 50 } else { 65 } {
+        let is_like = if fills_the_gap {
+            found.percent >= 50
+        } else {
+            found.percent >= 65 && found.shares_names
+        };
+        if !is_like {
             return None;
         }
         let (lines, source) =

@@ -14,15 +14,17 @@ pub(super) struct Likeness {
     pub tokens: Range<usize>,
     /// How much of the longer of the two is in both.
     pub percent: usize,
+    /// Whether most of the line's names, or all but one, are there too.
+    pub shares_names: bool,
     pub change: Change,
 }
 
 /// The gravest comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
-    /// The author explains: values stand for names, a message is left out, or words stand around.
+    /// Values stand for names, a message is left out, brackets differ, or words stand around.
     Gloss,
-    /// Brackets, a message's capitals or an underscore.
+    /// A message's capitals, or an underscore.
     Slight,
     /// Some of the source is left out.
     Shortened,
@@ -55,7 +57,11 @@ pub(super) fn likeness(
     let change = changes.max().unwrap_or(Change::Gloss);
     let shares_a_word =
         pairs.iter().any(|(_, token)| code.text_of(*token).starts_with(starts_word));
+    let is_name = |token: &Token| token.kind == TokenKind::Identifier;
+    let shared_names = pairs.iter().filter(|(quoted, _)| is_name(&line.tokens[*quoted])).count();
+    let other_names = line.tokens.iter().filter(|token| is_name(token)).count() - shared_names;
     shares_a_word.then(|| Likeness {
+        shares_names: shared_names > 0 && (other_names <= 1 || other_names < shared_names),
         tokens: start..end,
         percent: 100 * pairs.len() / line.ids.len().max(end - start),
         change,
@@ -74,9 +80,10 @@ fn judge(finding: &Finding, quoted: &[Token], code: &Code, source: Range<usize>)
     match (ours.as_slice(), theirs.as_slice()) {
         ([], _) if theirs.iter().all(|text| *text == "," || is_string(text)) => Change::Gloss,
         _ if is_value && (theirs.iter().any(is_name) || ours[0] == "=") => Change::Gloss,
-        _ if ours.iter().chain(&theirs).all(|text| matches!(*text, "(" | ")")) || ours == ["("] => {
-            Change::Slight
+        _ if ours.iter().chain(&theirs).all(|text| matches!(*text, "(" | ")" | "{" | "}")) => {
+            Change::Gloss
         }
+        (["("], _) => Change::Gloss,
         ([one], [other]) if is_string(one) && one.eq_ignore_ascii_case(other) => Change::Slight,
         ([one], [other]) if one.trim_matches('_') == other.trim_matches('_') => Change::Slight,
         ([one], [other]) if is_operator(one) && is_operator(other) => Change::Operator,

@@ -3,14 +3,13 @@
 
 use std::ops::Range;
 
-use findings_syntax::Span;
-use findings_syntax::solidity::tokens;
+use findings_syntax::{Lines, Span};
 
 use super::block::{Block, Suspect};
 use super::compare::Change;
 use super::{Candidate, Quotation};
 use crate::resolve::stance::{Wording, describes_code};
-use crate::{Located, Resolution, paths};
+use crate::{Located, Resolution, SourceFile, paths};
 
 /// More differences than this make another version of the code, and no quote.
 const MOST_DIFFERENCES: usize = 6;
@@ -36,12 +35,16 @@ impl Block<'_> {
         suspects.retain(|suspect| {
             !Wording::of(self.finding.slice(self.lines[suspect.line].remark)).marks_an_edit()
         });
+        if self.finding.slice(self.fence.code).contains('{') {
+            suspects
+                .retain(|suspect| !is_in_signature(&source.file, suspect.difference.lines.first));
+        }
         // Nobody adapts code by turning one operator round and nothing else.
         let is_one_operator =
             matches!(suspects.as_slice(), [only] if only.change == Change::Operator);
         if !suspects.is_empty()
             && !is_one_operator
-            && (is_a_model(&source) || self.is_from_elsewhere(suspects.len()))
+            && (is_test(&source.file) || self.is_from_elsewhere(suspects.len()))
         {
             suspects.clear();
         }
@@ -86,15 +89,16 @@ impl Block<'_> {
     }
 }
 
-/// Whether other code is modelled on `source`: it is a test, a mock, or a bare signature.
-fn is_a_model(source: &Located) -> bool {
-    let (file, file_name) = (&source.file, paths::file_name(&source.file.name));
-    let is_test = file.name.split('/').any(|folder| matches!(folder, "test" | "tests" | "mocks"))
-        || [".t.sol", "Test", "Mock"].iter().any(|mark| file_name.contains(mark));
-    let has_no_body = |lines| {
-        let code = file.text.slice(file.text.lines_span(lines));
-        let has = |text: &str| tokens(code).any(|token| token.text(code) == text);
-        has("external") && !has("{") && !has("=")
-    };
-    is_test || source.lines.is_some_and(has_no_body)
+/// Whether `line` is in a function that has no body.
+fn is_in_signature(file: &SourceFile, line: usize) -> bool {
+    let function =
+        file.outline().callables_in(Lines::one(line)).next().filter(|_| !file.outline().has_errors);
+    function.is_some_and(|function| file.text.slice(function.span).ends_with(';'))
+}
+
+/// Whether it is a test or a mock, on which authors model their own.
+fn is_test(file: &SourceFile) -> bool {
+    let file_name = paths::file_name(&file.name);
+    file.name.split('/').any(|folder| matches!(folder, "test" | "tests" | "mocks"))
+        || [".t.sol", "Test", "Mock"].iter().any(|mark| file_name.contains(mark))
 }

@@ -62,7 +62,8 @@ pub(super) fn quoted_lines(finding: &Finding, fence: &Fence) -> Vec<QuotedLine> 
             || tokens.windows(2).any(|pair| pair.iter().all(|token| token.text(rest) == "."))
             || (tokens.len() == 1
                 && (tokens[0].text(rest) == "." || tokens[0].text(rest).contains("..")));
-        tokens.retain(|token| token.kind != TokenKind::Comment);
+        // A Markdown formatter puts a backslash before `_` and `*`.
+        tokens.retain(|token| token.kind != TokenKind::Comment && token.text(rest) != "\\");
         tokens.truncate(code_length(
             &tokens.iter().map(|token| token.text(rest)).collect::<Vec<_>>(),
         ));
