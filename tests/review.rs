@@ -265,3 +265,32 @@ fn a_review_can_be_done_in_the_editor() {
     let page = client.execute("findings.reviewStatus", json!({}));
     assert!(page["page"]["markdown"].as_str().unwrap().contains("1 of 4 processed"), "{page}");
 }
+
+#[test]
+fn a_likely_duplicate_is_noted_and_waits_for_its_original() {
+    let twin = "## [M-02] The vault is drained by reentrancy in `withdraw`\n\n`withdraw` pays before it clears the balance.\n";
+    for has_index in [true, false] {
+        let audit = started(&format!("{REPORT}\n{twin}"));
+        if !has_index {
+            fs::remove_file(audit.path(&format!("{FOLDER}/REPORT_INDEX.json"))).unwrap();
+        }
+        let first = audit.json(&["review", "next", FOLDER, "--slots", "9"]);
+        assert_eq!(ids(&first["findings"]), ["C-01", "H-01", "L-01"]);
+        audit.json(&record("H-01 disputed"));
+        let next = audit.run(&["review", "next", FOLDER, "--slots", "9"]).stdout;
+        assert!(next.contains("may duplicate H-01 (Disputed)"), "{next}");
+    }
+}
+
+#[test]
+fn a_lost_state_is_made_again_with_its_results() {
+    let audit = started(REPORT);
+    audit.json(&record("H-01 disputed"));
+    let state = format!("{FOLDER}/STATE.md");
+    audit.write(&state, "");
+    assert!(audit.run(&["review", "scorecard", FOLDER]).stderr.contains("lists no finding"));
+    fs::remove_file(audit.path(&state)).unwrap();
+    audit.json(&["review", "init", "acme.md"]);
+    let status = audit.json(&["review", "status", FOLDER]);
+    assert_eq!((&status["processed"], &status["remaining"]), (&json!(1), &json!(3)));
+}

@@ -48,8 +48,8 @@ impl Session {
         let review = Review::load(&snapshot.workspace(), &name)
             .map_err(|error| anyhow!("{shown}/{STATE_FILE} {error}"))?;
         ensure!(
-            !review.items.is_empty(),
-            "{shown}/{STATE_FILE} lists no finding; it needs a Processed Findings or a Remaining Findings section"
+            review.state.rows().next().is_some(),
+            "{shown}/{STATE_FILE} lists no finding; restore it, or remove it and run `findings review init` again, which keeps the results"
         );
         Ok(Self { snapshot, review, _lock })
     }
@@ -84,6 +84,7 @@ impl Session {
 
     /// Hands out findings until `slots` are in progress.
     pub fn next(&mut self, slots: usize) -> Result<Vec<Item>> {
+        self.review.find_duplicates(&self.snapshot.workspace());
         let chosen = self.review.hand_out(slots);
         self.save()?;
         Ok(chosen.into_iter().map(|at| self.review.items[at].clone()).collect())

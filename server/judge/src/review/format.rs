@@ -102,7 +102,9 @@ pub enum Confidence {
 impl Confidence {
     pub const ALL: [Self; 3] = [Self::High, Self::Medium, Self::Low];
 
-    pub fn parse(word: &str) -> Option<Self> {
+    /// Reads the first word. A remark after it must not cost the finding its score.
+    pub fn parse(text: &str) -> Option<Self> {
+        let word = text.split_whitespace().next()?;
         Self::ALL.into_iter().find(|level| level.to_string().eq_ignore_ascii_case(word))
     }
 }

@@ -5,6 +5,8 @@ use findings_workspace::{FindingFile, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::dupes::Pool;
+
 /// A finding as its auditor gave it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -25,7 +27,7 @@ pub struct Listed {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Similar {
     pub id: String,
-    pub similarity: f64,
+    pub similarity: f32,
 }
 
 impl Listed {
@@ -68,10 +70,17 @@ impl Listed {
 
 /// As [`list`], with each finding's likely duplicates.
 pub fn list_with_duplicates(ws: &Workspace, report: &FindingFile) -> Vec<Listed> {
-    list(ws, report)
-        .into_iter()
-        .map(|listed| Listed { similar: Some(Vec::new()), ..listed })
-        .collect()
+    const MOST: usize = 3;
+    let (mut listed, findings) = (list(ws, report), report.findings().collect::<Vec<_>>());
+    let pool = Pool::of(ws, &findings);
+    for own in 0..listed.len() {
+        let similar = pool
+            .related(ws, own)
+            .take(MOST)
+            .map(|(other, similarity)| Similar { id: listed[other].id.clone(), similarity });
+        listed[own].similar = Some(similar.collect());
+    }
+    listed
 }
 
 /// The findings of `report`, in its order. Each id is unique and can name a folder.

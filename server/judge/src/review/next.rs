@@ -1,11 +1,20 @@
 //! Hands findings out, so that no two in progress touch the same file.
 
-use findings_workspace::paths;
+use findings_workspace::{Workspace, paths};
 use rustc_hash::FxHashSet;
 
-use super::{Item, Progress, Review, StateLine};
+use super::{Item, Progress, Review, StateLine, list_with_duplicates};
 
 impl Review {
+    /// Looks for likely duplicates in the report, if the review was started without doing so.
+    pub fn find_duplicates(&mut self, ws: &Workspace) {
+        if self.items.iter().all(|item| item.listed.similar.is_none())
+            && let Some(report) = self.report(ws)
+        {
+            self.learn(&list_with_duplicates(ws, &report));
+        }
+    }
+
     /// Marks findings as in progress until `slots` are, the gravest first, and returns their places.
     pub fn hand_out(&mut self, slots: usize) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.items.len())
