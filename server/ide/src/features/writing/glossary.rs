@@ -21,6 +21,12 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("id", "The finding's name in the report, such as `F-01`."),
     ("status", "What the client did about it."),
     ("confidence", "How sure the finding is: a word, or a number from 0 to 100."),
+    ("module_id", "The module of the map that it belongs to. Unset, its citations decide."),
+    ("labels", "The kinds of protocol that it concerns. Unset, its citations decide."),
+    ("broken_invariant", "What should always hold, and does not."),
+    ("root_cause_key", "A name for the root cause. Findings with the same one are duplicates."),
+    ("distinct_from", "Findings that look like this one, and that you ruled to be other issues."),
+    ("related", "Findings that you have cross-referenced with this one."),
     ("impact", "How great the harm is, for the platforms that rate by impact and likelihood."),
     (
         "likelihood",

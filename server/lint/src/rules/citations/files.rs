@@ -1,7 +1,7 @@
 //! Cited files that are not there, or are there more than once.
 
 use findings_syntax::{Citation, Finding, Origin, Role, Spanned};
-use findings_workspace::{Absent, PathMatch, Resolution, Workspace, is_noise, paths};
+use findings_workspace::{Absent, PathMatch, ReadError, Resolution, Workspace, is_noise, paths};
 
 use super::{holds_code_like, respell};
 use crate::{Check, Context, Diagnostic, Level, Rule, Sink};
@@ -32,8 +32,15 @@ const MOST_LISTED: usize = 4;
 
 fn missing_file(ctx: &Context, finding: &Finding, out: &mut Sink) {
     for (citation, path) in cited_paths(finding) {
-        let Resolution::Missing { what, certain } = ctx.resolve(finding, citation) else {
-            continue;
+        let (what, certain) = match ctx.resolve(finding, citation) {
+            Resolution::Missing { what, certain } => (what, certain),
+            // These are links: one that leads out of the root, and one that leads nowhere.
+            Resolution::Opaque { why: ReadError::OutsideRoot, .. } => (Absent::OutsideRoot, true),
+            Resolution::Opaque { why: why @ (ReadError::NotFound | ReadError::Io(_)), name } => {
+                out.report(path.span, format!("`{name}` {why}")).at_most(Level::Warning);
+                continue;
+            }
+            _ => continue,
         };
         let is_our_link = citation.link.is_some() && holds_code_like(ctx, &path.value);
         let is_claim = citation.origin == Origin::Context || is_our_link;

@@ -1,6 +1,6 @@
 //! Lines that look like a section's heading and are not one.
 
-use findings_syntax::{Edit, Finding, Span};
+use findings_syntax::{BlockKind, Edit, Finding, Span};
 
 use crate::{Check, Context, Level, Rule, Sink};
 
@@ -8,7 +8,7 @@ pub(super) const BROKEN_HEADING: Rule = Rule {
     id: "broken-heading",
     level: Level::Warning,
     summary: "A section's `##` is followed by no space, or by a no-break space pasted from a web page.",
-    why: "Markdown reads the line as text, so the section is not there and nothing in it is checked as such.",
+    why: "Markdown shows the line as text, so to a reader the section is not there.",
     bad: "##Recommendation\n\nPay once.",
     good: "## Recommendation\n\nPay once.",
     check: Check::Finding(broken_heading),
@@ -31,10 +31,12 @@ pub(super) fn broken_headings<'a>(
     finding: &'a Finding,
 ) -> impl Iterator<Item = (Span, Span)> + 'a {
     let text = &finding.text;
-    let lines = finding
-        .prose_in(finding.span)
-        .map(|prose| text.lines_of(prose))
-        .flat_map(|it| it.first..=it.last);
+    // The parser forgives a no-break space and reads a heading, which no renderer does.
+    let blocks = finding
+        .blocks
+        .iter()
+        .filter(|block| block.kind.is_prose() || matches!(block.kind, BlockKind::Heading { .. }));
+    let lines = blocks.map(|block| text.lines_of(block.span)).flat_map(|it| it.first..=it.last);
     lines.map(|line| text.line_span(line)).filter_map(move |line| {
         let rest = text.slice(line).strip_prefix("##")?.trim_start_matches('#');
         let words = rest.trim_start_matches(['\u{A0}', '\u{202F}']);

@@ -3,7 +3,6 @@
 mod confidence;
 mod labels;
 mod modules;
-mod root_cause;
 
 use std::sync::Arc;
 
@@ -11,14 +10,8 @@ use findings_audit::Map;
 
 use crate::{Context, Rule};
 
-pub(super) const RULES: &[Rule] = &[
-    confidence::RULE,
-    labels::UNKNOWN,
-    labels::MISMATCH,
-    modules::UNKNOWN,
-    modules::MISMATCH,
-    root_cause::RULE,
-];
+pub(super) const RULES: &[Rule] =
+    &[confidence::RULE, labels::UNKNOWN, labels::MISMATCH, modules::UNKNOWN, modules::MISMATCH];
 
 /// The map, if it is whole. While a file is half typed its module may be absent, which proves nothing.
 fn whole_map(ctx: &Context) -> Option<Arc<Map>> {
