@@ -18,7 +18,8 @@ impl<'a> Workspace<'a> {
     ///
     /// The types of `key` and of the answer name the question, so give each question a type of its
     /// own. `compute` must depend on nothing but `key` and the view that it is given, and must not
-    /// ask its own question. An answer is kept for every key, so keys must not come from typing.
+    /// ask its own question. An answer is kept for every key, so keys that come from typing need
+    /// small answers.
     pub fn memo<K, T>(&self, key: K, compute: impl FnOnce(&Workspace<'a>) -> T) -> Arc<T>
     where
         K: Hash + Eq + Send + 'static,

@@ -120,7 +120,19 @@ JSON schema. Paths and globs start at the root. A glob with no `/` matches at an
 }
 
 fn settings_rows(prefix: &str, schema: &Value, page: &mut String) {
-    for (key, value) in schema["properties"].as_object().into_iter().flatten() {
+    let mut keys: Vec<(&str, &Value)> = schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.as_str(), value))
+        .collect();
+    // Tables that differ only in their names, such as one for each label, are described once.
+    if let [(_, first), _, ..] = keys[..]
+        && keys.iter().all(|(_, value)| *value == first)
+    {
+        keys = vec![("NAME", first)];
+    }
+    for (key, value) in keys {
         let meaning = value["description"]
             .as_str()
             .unwrap_or_default()

@@ -60,7 +60,7 @@ fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let text = mend_surrogates(&text);
     Ok(match serde_json::from_str::<Value>(&text) {
         Ok(message) if message["method"] == "exit" => None,
-        Ok(message) => Some(clean(message)),
+        Ok(message) => Some(replacement(message).unwrap_or_else(|| text.into_owned())),
         Err(error) => Some(refusal(&Value::Null, PARSE_ERROR, &error.to_string())),
     })
 }
@@ -88,28 +88,24 @@ fn read_headers(input: &mut impl BufRead) -> io::Result<Option<u64>> {
     }
 }
 
-fn clean(mut message: Value) -> String {
+/// What to pass on instead of `message`, if it cannot go as it is.
+fn replacement(mut message: Value) -> Option<String> {
     let is_request = message["method"].is_string();
-    if let Some(fields) = message.as_object_mut().filter(|_| is_request) {
-        // tower-lsp refuses parameters where it expects none, and some clients send them.
-        if fields["method"] == "shutdown" || fields.get("params").is_some_and(Value::is_null) {
-            fields.remove("params");
-        }
-    }
-    let is_valid = if is_request {
-        Request::deserialize(&message).is_ok()
-    } else {
-        Response::deserialize(&message).is_ok()
+    // Any parameters will do, and a whole document may be among them, so they are not copied.
+    let params = message.as_object_mut().and_then(|fields| fields.remove("params"));
+    let is_valid = match is_request {
+        true => Request::deserialize(&message).is_ok(),
+        false => message.is_object() && params.is_none() && Response::deserialize(&message).is_ok(),
     };
-    if is_valid && message.is_object() {
-        return message.to_string();
+    if !is_valid {
+        let id = message.get("id").filter(|id| is_request && Id::deserialize(*id).is_ok());
+        let why = "this is not a JSON-RPC request or response";
+        return Some(refusal(id.unwrap_or(&Value::Null), INVALID_REQUEST, why));
     }
-    let id = message.get("id").filter(|id| is_request && Id::deserialize(*id).is_ok());
-    refusal(
-        id.unwrap_or(&Value::Null),
-        INVALID_REQUEST,
-        "this is not a JSON-RPC request or response",
-    )
+    // tower-lsp refuses parameters where it expects none, and some clients send them.
+    params
+        .filter(|params| params.is_null() || message["method"] == "shutdown")
+        .map(|_| message.to_string())
 }
 
 /// The refusal travels as a request to the guard, so that its answer takes its turn on stdout.
@@ -121,6 +117,9 @@ fn refusal(id: &Value, code: i64, message: &str) -> String {
 fn mend_surrogates(text: &str) -> Cow<'_, str> {
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix(r"\u")?, 16).ok();
     let mut mended = Cow::Borrowed(text);
+    if !text.contains(r"\u") {
+        return mended;
+    }
     let mut next = 0;
     for (at, _) in text.match_indices('\\') {
         if at >= next {

@@ -79,7 +79,10 @@ impl Indexer {
         let history_changed = of_git.iter().any(|path| {
             !path.ends_with("index") && path.extension().is_none_or(|extension| extension != "lock")
         });
-        changed.retain(|path| self.watcher.covers(path) || *path == self.root);
+        // What is not indexed, such as a dependency, may still have been read on demand.
+        let unindexed: Vec<PathBuf> = changed
+            .extract_if(.., |path| !self.watcher.covers(path) && *path != self.root)
+            .collect();
         let was_indexed = self.snapshot()?.workspace().is_indexed();
         if changed.contains(&self.root.join(settings::FILE_NAME)) || (batch.rescan && was_indexed) {
             self.state.reload_settings(&self.root);
@@ -105,7 +108,10 @@ impl Indexer {
                     .map(|name| self.root.join(name)),
             );
         }
-        if changed.is_empty() && !(history_changed || batch.reparse || batch.rescan) {
+        if changed.is_empty()
+            && unindexed.is_empty()
+            && !(history_changed || batch.reparse || batch.rescan)
+        {
             return None;
         }
 
@@ -140,6 +146,7 @@ impl Indexer {
         }
         changed
             .iter()
+            .chain(&unindexed)
             .filter(|path| !world.open.contains_key(*path))
             .for_each(|path| live.touch(path));
         listing.into_iter().for_each(|listing| live.set_listing(listing));

@@ -28,6 +28,11 @@ impl PathMatch {
 impl Workspace<'_> {
     /// What `path` means in the working copy.
     pub fn find_path(&self, path: &str) -> PathMatch {
+        // Several rules ask about each citation at each keystroke, and a miss costs system calls.
+        PathMatch::clone(&self.memo(path.to_owned(), |ws| ws.search_path(path)))
+    }
+
+    fn search_path(&self, path: &str) -> PathMatch {
         let name = match paths::name_under(self.root(), &self.path_of(path)) {
             Some(name) => name,
             // `/src/A.sol` is often written for `src/A.sol`.
