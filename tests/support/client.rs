@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
-use std::process::{Child, ChildStdin, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -31,12 +31,12 @@ pub struct Client {
 impl Client {
     /// A server that is not yet initialized.
     pub fn spawn(audit: &Audit) -> Self {
-        let mut child = audit
-            .command(&["server", "--stdio"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::start_program(audit.command(&["server", "--stdio"]), audit.root())
+    }
+
+    /// Any language server, not yet initialized.
+    pub fn start_program(mut command: Command, root: &Path) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut stdout = BufReader::new(child.stdout.take().unwrap());
         let (sender, inbox) = mpsc::channel();
         std::thread::spawn(move || {
@@ -49,7 +49,10 @@ impl Client {
                         0;
                         header.strip_prefix("Content-Length:").unwrap().trim().parse().unwrap()
                     ];
-                stdout.read_exact(&mut body).unwrap();
+                // A server that is killed may end in the middle of a message.
+                if stdout.read_exact(&mut body).is_err() {
+                    return;
+                }
                 let _ = sender.send(serde_json::from_slice(&body).unwrap());
                 header.clear();
             }
@@ -59,7 +62,7 @@ impl Client {
             stdin: child.stdin.take(),
             child,
             inbox,
-            root: audit.root().to_owned(),
+            root: root.to_owned(),
             next_id: 0,
             open,
             published,

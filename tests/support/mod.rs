@@ -2,6 +2,7 @@
 
 mod audit;
 mod client;
+pub mod generated;
 
 pub use audit::{Audit, Output};
 pub use client::Client;
@@ -38,3 +39,9 @@ context:
 
 Clear the balance before the external call.
 ";
+
+/// A field of a process's status in `/proc`, such as `VmHWM`, in KiB; `None` where there is none.
+pub fn memory_of(child: &std::process::Child, field: &str) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
+    status.lines().find(|line| line.starts_with(field))?.split_whitespace().nth(1)?.parse().ok()
+}

@@ -1,0 +1,83 @@
+//! Times the release binary beside `rumdl`, in one run: `cargo bench --bench peers [-- FOLDER]`.
+//!
+//! FOLDER is a root with findings, their source and a long report; without it one is generated. It
+//! is only read. This is a measurement and not a test: it prints figures and never fails on them.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::print_stdout,
+    reason = "a benchmark prints, and may stop at a fault"
+)]
+
+mod commands;
+mod editing;
+#[path = "../support/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+mod support;
+
+use std::path::Path;
+use std::process::Command;
+
+use fastrand::Rng;
+
+use self::editing::{Server, Subject};
+use self::support::generated;
+
+const FINDINGS: &str = env!("CARGO_BIN_EXE_findings");
+
+fn main() {
+    assert!(
+        Command::new("rumdl").arg("--version").output().is_ok(),
+        "rumdl is not on PATH; run `pip install rumdl`"
+    );
+    let generated = generated::audit(600, 120)
+        .with("report.md", generated::report(&mut Rng::with_seed(2), 120, 100));
+    let given = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    // Cargo runs a benchmark in its package's folder, and `PWD` still names the user's.
+    let given = given.map(|folder| {
+        Path::new(&std::env::var("PWD").unwrap_or_default()).join(folder).canonicalize().unwrap()
+    });
+    let root = given.as_deref().unwrap_or(generated.root());
+    let subject = Subject::choose(root);
+
+    println!("| Measure | findings | rumdl | Ratio | Target |\n|---|---|---|---|---|");
+    let [ours, peer] =
+        [Server::Findings, Server::Rumdl].map(|server| editing::session(server, root, &subject));
+    row("Edit to diagnostics, finding, p50 (ms)", ours.finding_edit.0, peer.finding_edit.0, 1.0);
+    row("Edit to diagnostics, finding, p95 (ms)", ours.finding_edit.1, peer.finding_edit.1, 1.0);
+    row("Edit to diagnostics, report, p50 (ms)", ours.report_edit, peer.report_edit, 0.25);
+    row("Start to first diagnostics (ms)", ours.start, peer.start, 2.0);
+    row("Hover (ms)", ours.hover, peer.hover, 2.0);
+    row("Completion, beside its hover (ms)", ours.completion, peer.hover, 2.0);
+    row("Definition, beside its hover (ms)", ours.definition, peer.hover, 2.0);
+    row("Peak memory of the server (MiB)", ours.peak_memory, peer.peak_memory, 2.0);
+    let rumdl = commands::measure("rumdl", &["check", "--no-cache", "."], root);
+    row(
+        "`check` on the folder (ms)",
+        commands::measure(FINDINGS, &["check"], root).time,
+        rumdl.time,
+        4.0,
+    );
+
+    println!("\n| On generated audits | Result |\n|---|---|");
+    editing::large_folders();
+    commands::scaling();
+}
+
+fn row(measure: &str, ours: f64, peer: f64, target: f64) {
+    let missed = if ours > peer * target { ", missed" } else { "" };
+    println!("| {measure} | {ours:.2} | {peer:.2} | {:.2} | {target}{missed} |", ours / peer);
+}
+
+/// The value that `share` of `values` do not exceed.
+fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[((values.len() - 1) as f64 * share).round() as usize]
+}
+
+/// The milliseconds that `work` takes.
+fn timed(work: impl FnOnce()) -> f64 {
+    let started = std::time::Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1000.0
+}

@@ -1,0 +1,100 @@
+//! The repository keeps to its own documentation.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::Audit;
+
+/// Each uses only those before it.
+const CRATES: [&str; 8] = ["syntax", "workspace", "judge", "audit", "lint", "report", "ide", "app"];
+
+fn read(name: &str) -> String {
+    fs::read_to_string(Audit::repository().join(name)).unwrap().replace("\r\n", "\n")
+}
+
+fn dependencies(name: &str) -> Vec<String> {
+    let manifest: toml::Table =
+        toml::from_str(&read(&format!("server/{name}/Cargo.toml"))).unwrap();
+    manifest["dependencies"].as_table().unwrap().keys().cloned().collect()
+}
+
+#[test]
+fn dependencies_point_one_way() {
+    assert_eq!(Audit::repository().join("server").read_dir().unwrap().count(), CRATES.len());
+    for (place, name) in CRATES.iter().enumerate() {
+        for dependency in dependencies(name) {
+            let is_allowed = match dependency.strip_prefix("findings-") {
+                Some(ours) => CRATES[..place].contains(&ours),
+                None => {
+                    *name == "app"
+                        || !["tokio", "tower-lsp", "notify", "tempfile"]
+                            .contains(&dependency.as_str())
+                }
+            };
+            assert!(is_allowed, "{name} must not use {dependency}");
+        }
+    }
+}
+
+#[test]
+fn the_architecture_page_lists_the_crates_in_their_order() {
+    let page = read("docs/architecture.md");
+    let rows = page.lines().filter_map(|line| line.strip_prefix("| `server/")?.split('`').next());
+    assert_eq!(rows.collect::<Vec<_>>(), CRATES);
+}
+
+#[test]
+fn generated_pages_are_current() {
+    let pages = [
+        ("docs/rules.md", "rule --format markdown"),
+        ("docs/settings.md", "schema --format markdown"),
+        ("docs/findings.schema.json", "schema"),
+    ];
+    for (name, command) in pages {
+        let fresh = Audit::new().run(&command.split(' ').collect::<Vec<_>>()).stdout;
+        assert!(read(name) == fresh, "{name} is stale; run `cargo run -- {command} > {name}`");
+    }
+}
+
+#[test]
+fn the_editors_offer_only_commands_that_exist_and_the_docs_name_them_all() {
+    let audit = Audit::new();
+    let offered = crate::support::Client::spawn(&audit).initialize(json!({ "capabilities": {} }));
+    let commands: Vec<String> = serde_json::from_value(
+        offered["capabilities"]["executeCommandProvider"]["commands"].clone(),
+    )
+    .unwrap();
+    let manifest: Value = serde_json::from_str(&read("editors/vscode/package.json")).unwrap();
+    let in_vscode = manifest["contributes"]["commands"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["command"].as_str().unwrap());
+    let lua = read("editors/nvim/lua/findings/init.lua");
+    let in_neovim = lua.split('\'').filter(|text| {
+        text.starts_with("findings.") && !["findings.show", "findings.client"].contains(text)
+    });
+    for command in in_vscode
+        .filter(|name| !["findings.restart", "findings.showLog"].contains(name))
+        .chain(in_neovim)
+    {
+        assert!(commands.iter().any(|known| known == command), "the server has no {command}");
+    }
+    let page = read("docs/protocol.md");
+    commands.iter().for_each(|command| {
+        assert!(page.contains(&format!("`{command}`")), "docs/protocol.md lacks {command}")
+    });
+}
+
+#[test]
+fn the_readme_links_to_every_page() {
+    let readme = read("README.md");
+    for entry in Audit::repository().join("docs").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert!(
+            !name.ends_with(".md") || readme.contains(&format!("(docs/{name})")),
+            "README.md lacks docs/{name}"
+        );
+    }
+}
