@@ -152,6 +152,55 @@ test(':Findings new asks for a title and opens the finding', function()
   assert(vim.fn.getline(2) == 'title: Fees are lost', text())
 end)
 
+test('a selection becomes a finding, and an @audit tag is listed', function()
+  go('src/Rewards.sol', 1, 0)
+  vim.api.nvim_buf_set_lines(0, 2, 2, false, { '// @audit the bonus ignores time' })
+  vim.cmd('Findings tags')
+  assert(quickfix('tags')[1].text:find('the bonus ignores time'))
+  vim.cmd('cclose | silent undo')
+  go('src/Vault.sol', 1, 0)
+  vim.cmd('58,61Findings new Send hands over control')
+  wait('the finding', function() return is_showing('send-hands-over-control.md') end)
+  assert(text():find('src/Vault.sol:58-61', 1, true) and text():find('function _send'), text())
+end)
+
+test('the map, the score, the duplicates and the report open as pages', function()
+  local pages = { map = 'FeeCollector', score = 'Acceptance Score', dupes = 'uplicate', report = 'Disclaimer' }
+  for subcommand, expected in pairs(pages) do
+    go(DRAFT, 2, 0)
+    vim.cmd('Findings ' .. subcommand)
+    wait(subcommand, function() return vim.bo.buftype == 'nofile' and text():find(expected) ~= nil end)
+  end
+end)
+
+test('a finding is copied for a platform that the user picks', function()
+  go(DRAFT, 2, 0)
+  vim.ui.select = function(choices, _, answer)
+    answer(vim.iter(choices):find(function(choice) return choice.value == 'sherlock' end))
+  end
+  vim.cmd('Findings copy')
+  wait('the copy', function() return vim.fn.getreg('"'):find('### Mitigation') ~= nil end)
+end)
+
+test('the platform switches', function()
+  vim.cmd('Findings platform cantina')
+  wait('the setting', function() return vim.list_contains(vim.fn.readfile('findings.toml'), 'platform = "cantina"') end)
+  wait('the reply', function() return next(vim.lsp.get_clients()[1].requests) == nil end)
+end)
+
+test('a PoC does not run unless the project is trusted', function()
+  local asked
+  vim.fn.confirm = function(question)
+    asked = question
+    return 2
+  end
+  vim.cmd('Findings poc')
+  assert(asked:find('Trust it'))
+  for _, request in pairs(vim.lsp.get_clients()[1].requests) do
+    assert(request.method ~= 'workspace/executeCommand')
+  end
+end)
+
 test('subcommands complete', function()
   assert(vim.deep_equal(vim.fn.getcompletion('Findings li', 'cmdline'), { 'list' }))
   assert(vim.list_contains(vim.fn.getcompletion('Findings ', 'cmdline'), 'fix'))

@@ -131,6 +131,13 @@ suite("in Restricted Mode, with no Solidity extension", restricted, (test) => {
     await code.see(".tab.active", "first-depositor");
   });
 
+  test("a PoC is refused", async (code) => {
+    await code.open("theft-of-all-deposits");
+    await (await code.see(".codelens-decoration a", "Run")).click();
+    await code.see(".notification-list-item", /trust/);
+    await code.command("Notifications: Clear All Notifications");
+  });
+
   test("a new finding is asked for and opened", async (code, keys) => {
     await code.command("Findings: New Finding");
     await code.see(".quick-input-message", "Title of the finding");
@@ -168,6 +175,39 @@ suite("trusted, beside a Solidity extension", trusted, (test) => {
     await code.see(".squiggly-error");
     await code.command("Findings: Fix All Safe Problems");
     await code.see(".view-line", /title:\s\WVault:/);
+  });
+
+  test("a finding is copied for a platform", async (code) => {
+    await code.command("Findings: Copy for Platform");
+    await (await code.see(".quick-input-list .monaco-list-row", "Sherlock")).click();
+    await code.see(".notification-list-item", /Copied/);
+    assert.match(await code.page.evaluate("navigator.clipboard.readText()"), /### Mitigation/);
+    await code.command("Notifications: Clear All Notifications");
+  });
+
+  test("the map and the report open beside the finding", async (code) => {
+    for (const [command, expected] of [["Show the Map", "FeeCollector"], ["Preview Report", "Disclaimer"]]) {
+      await code.command(`Findings: ${command}`);
+      await code.page.frameLocator("iframe.webview.ready >> nth=-1").frameLocator("#active-frame").getByText(expected).first().waitFor({ state: "attached" });
+    }
+    await code.page.screenshot({ path: "test/screenshots/report-preview.png" });
+    await code.command("View: Close All Editors in Group");
+  });
+
+  test("the platform switches, and the status bar says so", async (code) => {
+    await code.command("Findings: Switch Platform");
+    await (await code.see(".quick-input-list .monaco-list-row", /cantina/i)).click();
+    await code.see(".statusbar-item", "5 findings · cantina");
+  });
+
+  test("cited Solidity shows its findings, and a tag is listed", async (code, keys) => {
+    await code.open("FeeCollector.sol");
+    await code.see(".codelens-decoration", /High/);
+    await code.goTo(3, 1);
+    await keys.type("// @audit who may call this");
+    await code.open("draft.md");
+    await code.command("Findings: List @audit Tags");
+    await code.see(".tab.active", "FeeCollector.sol");
   });
 
   test("unsaved Solidity counts", async (code, keys) => {
