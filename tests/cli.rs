@@ -228,3 +228,35 @@ fn rule_explains_one_and_suggests_the_nearest() {
         "{output:#?}"
     );
 }
+
+#[test]
+fn an_earlier_audit_that_came_with_the_code_is_kept_out() {
+    let earlier = "# Findings\n\n## [H-01] Old flaw\n\nText.\n\n## [M-01] Older flaw\n\nText.\n";
+    let audit = Audit::new().with("audits/[2024] v1.md", earlier).with(THEFT, FINDING);
+    assert!(
+        audit.run(&["report"]).stderr.contains("v1.md is a report of its own, and adds 2 findings")
+    );
+    let git = |arguments: &[&str]| {
+        let mut git = std::process::Command::new("git");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ]);
+        git.args(arguments)
+            .current_dir(audit.root())
+            .output()
+            .map(|output| assert!(output.status.success(), "{output:?}"))
+    };
+    if git(&["init"]).and(git(&["add", "audits"])).and(git(&["commit", "-m", "Code"])).is_err() {
+        return println!("skipped the rest: there is no git");
+    }
+    audit.write("mine.md", earlier);
+    assert!(audit.run(&["init"]).stderr.contains("v1.md came with the code"));
+    let listed = audit.json(&["list"]);
+    let paths: Vec<_> = listed.as_array().unwrap().iter().map(|row| &row["path"]).collect();
+    assert_eq!(paths, [THEFT, "mine.md", "mine.md"]);
+}

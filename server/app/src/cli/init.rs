@@ -1,14 +1,16 @@
 //! `findings init`. It only ever adds: a second run changes nothing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use findings_syntax::Shape;
 use findings_workspace::Settings;
 use findings_workspace::settings::{self, Layers};
 
 use super::Status;
 use crate::disk;
 use crate::git::Git;
+use crate::project::Project;
 use crate::shell::Shell;
 
 #[derive(clap::Args)]
@@ -43,18 +45,40 @@ pub fn run(args: Args, shell: &Shell) -> Result<Status> {
             .with_context(|| format!("cannot make {}", shell.display(&folder)))?;
     }
     let head = Git::at(&root).and_then(|git| git.commit("HEAD")).ok();
-    disk::create_new(&file, starter(chosen.platform.as_deref(), head.as_deref()))?;
+    let shipped = shipped_reports(shell, &root)?;
+    disk::create_new(&file, starter(chosen.platform.as_deref(), head.as_deref(), &shipped))?;
     shell.print(format!(
         "Made {}, grimoire/findings and grimoire/pocs.\nNext: findings new \"<title>\"",
         shell.display(&file)
     ))?;
+    for name in &shipped {
+        shell.note(format!(
+            "{name} came with the code, so it is under `exclude`; if it is yours, take it out."
+        ));
+    }
     if head.is_some() {
         shell.note("This folder is in a git repository. If it has a remote, add grimoire/ to .git/info/exclude so that no finding is pushed.");
     }
     Ok(Status::Clean)
 }
 
-fn starter(platform: Option<&str>, head: Option<&str>) -> String {
+/// The reports that are committed beside the code, outside any findings folder. They are most
+/// likely earlier audits, whose findings must not end up in this one's report.
+fn shipped_reports(shell: &Shell, root: &Path) -> Result<Vec<String>> {
+    let project =
+        Project::open(&Shell { cwd: shell.cwd.clone(), root: Some(root.to_owned()) }, &[], None)?;
+    let ws = project.workspace();
+    let reports = project.files().into_iter().filter(|file| file.document.shape == Shape::Report);
+    let is_shipped = |name: &String| {
+        !name.split('/').any(|folder| folder.ends_with("findings"))
+            && matches!(ws.file_at("HEAD", name), Ok(Some(_)))
+    };
+    Ok(reports.map(|file| ws.name_of(&file.path)).filter(is_shipped).collect())
+}
+
+fn starter(platform: Option<&str>, head: Option<&str>, shipped: &[String]) -> String {
+    let exclude =
+        toml::Value::from(shipped.iter().map(|name| settings::glob_of(name)).collect::<Vec<_>>());
     let platform = platform
         .map_or("# platform = \"sherlock\"".to_owned(), |name| format!("platform = \"{name}\""));
     let commit = head.unwrap_or("0123abc");
@@ -68,6 +92,9 @@ fn starter(platform: Option<&str>, head: Option<&str>) -> String {
 
 # The files under audit. Unset, scope.txt or the contest's README decides.
 # scope = [\"src\", \"!src/mocks\"]
+
+# Markdown that holds no findings of yours, such as earlier audits.
+exclude = {exclude}
 
 # The level of a rule: error, warning, info, hint or off. `findings rule` lists them.
 [rules]

@@ -91,7 +91,7 @@ impl<'m> View<'m> {
         let files: FxHashSet<&str> = contracts.iter().map(|contract| &*contract.file).collect();
         let is_bare = |c: &&Contract| c.has_code() && self.coverage.of(c).is_empty();
         format!(
-            "{} in {}, {} of code, {}, {}. No finding cites {}.",
+            "{} in {}, {} of code, {}, {}. With no finding: {}.",
             count(contracts.len(), "contract", "contracts"),
             count(files.len(), "file", "files"),
             count(contracts.iter().map(|contract| contract.code_lines).sum(), "line", "lines"),

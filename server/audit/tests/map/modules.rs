@@ -90,6 +90,6 @@ fn the_overview_shows_what_nobody_has_written_about() {
     let text = view.overview(Style::Text);
     let row = |name| text.lines().find(|line| line.starts_with(name)).unwrap();
     assert!(row("Desk ").ends_with("1 High") && row("Pot ").ends_with("none"), "{text}");
-    assert!(text.contains("No finding cites 4 "), "{text}");
+    assert!(text.contains("With no finding: 4 "), "{text}");
     assert!(view.mermaid().contains("c0 ==>|\"risky: Lending-Oracle\"| c4"));
 }

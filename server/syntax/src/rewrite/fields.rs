@@ -85,23 +85,6 @@ impl Finding {
         }
     }
 
-    /// Removes the lines of `key`, and the comment too if it held nothing else.
-    pub fn remove_field(&self, key: &str) -> Option<Edit> {
-        let (fields, field) = (self.fields.as_ref()?, self.field(key)?);
-        if self.frontmatter().is_none() && self.text.trim(fields.body) == field.span {
-            let above = self.text.trim(Span::new(0, fields.span.start)).end;
-            return Some(Edit::delete(Span::new(
-                self.text.next_line_start(above).min(fields.span.start),
-                fields.span.end,
-            )));
-        }
-        let start = self.text.line_start(self.text.line_of(field.span.start));
-        Some(Edit::delete(Span::new(
-            start,
-            self.text.next_line_start(field.span.end).min(fields.body.end),
-        )))
-    }
-
     /// `tail` is what follows the colon.
     fn add_field(&self, key: &str, tail: &str) -> Edit {
         let line = format!("{key}:{tail}\n");

@@ -132,8 +132,6 @@ fn spans(document: &Document) -> Vec<Span> {
                 finding.push_item(key, "a"),
                 finding.set_entry(key, "k", "a"),
             ]
-            .into_iter()
-            .chain(finding.remove_field(key))
         });
         spans.extend(
             repairs.chain(edits).chain([finding.add_section(1, "")]).map(|edit: Edit| edit.span),

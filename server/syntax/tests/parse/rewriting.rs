@@ -50,7 +50,6 @@ fn without_frontmatter_the_fields_live_in_a_comment() {
         (twice.field_text("commit"), twice.slice(twice.sections[0].body)),
         (Some("abc"), "A")
     );
-    assert_eq!(edited(&once, |it| it.remove_field("commit").unwrap()), plain);
     let open = edited("# T\n\n```\ncode", |it| it.set_field("commit", "abc"));
     assert_eq!(finding(&open).field_text("commit"), Some("abc"));
 }

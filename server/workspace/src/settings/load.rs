@@ -111,7 +111,7 @@ impl Settings {
                 GlobSet::empty()
             })
         };
-        let folder = self.folder.as_deref().map(globset::escape);
+        let folder = self.folder.as_deref().map(glob_of);
         let (out, within) = self
             .scope
             .iter()
@@ -190,6 +190,11 @@ fn unknown(what: &str, name: &str, known: Vec<&str>) -> String {
         }
         None => format!("unknown {what} `{name}`; expected one of {}", known.join(", ")),
     }
+}
+
+/// The glob that matches the file or folder of that name, and none of its namesakes.
+pub fn glob_of(name: &str) -> String {
+    format!("./{}", globset::escape(name.trim_start_matches("./")))
 }
 
 /// As in `.gitignore`, a folder's pattern covers all in it, and one with no `/` matches anywhere.

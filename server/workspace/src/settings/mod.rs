@@ -18,7 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::dupes::*;
-pub use self::load::{Layers, SettingsProblem};
+pub use self::load::{Layers, SettingsProblem, glob_of};
 pub use self::map::*;
 pub use self::poc::*;
 pub use self::report::*;

@@ -77,6 +77,9 @@ pub fn run(args: Args, shell: &Shell) -> Result<Status> {
         read_image(project.root(), path)
     });
     super::warn_of(shell, &notes);
+    if args.paths.is_empty() {
+        warn_of_other_reports(shell, &findings);
+    }
     let text = match format {
         Format::Markdown => report.markdown(&look)?,
         Format::Html | Format::Pdf => report.html(&look, &BTreeMap::new())?,
@@ -97,6 +100,20 @@ pub fn run(args: Args, shell: &Shell) -> Result<Status> {
         plural(findings.len(), "finding")
     ));
     Ok(Status::Clean)
+}
+
+/// An earlier audit that came with the code must not reach the client as this one's work.
+fn warn_of_other_reports(shell: &Shell, findings: &[Chosen]) {
+    let mut counts: BTreeMap<&Path, usize> = BTreeMap::new();
+    for (file, _) in findings.iter().filter(|(_, finding)| finding.in_report) {
+        *counts.entry(&file.path).or_default() += 1;
+    }
+    for (path, count) in counts.into_iter().filter(|(_, count)| *count < findings.len()) {
+        shell.warn(format!(
+            "{} is a report of its own, and adds {}; if it is not yours, put it under `exclude` in findings.toml",
+            shell.display(path), plural(count, "finding")
+        ));
+    }
 }
 
 fn format(args: &Args) -> Result<Format> {
