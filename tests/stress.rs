@@ -167,3 +167,48 @@ fn wait_until_equal(client: &mut Client, saved: &Audit) {
         );
     }
 }
+
+#[test]
+fn fixes_settle_and_lose_no_sentence() {
+    let (audit, mut rng) = (generated::audit(0, 4), Rng::with_seed(11));
+    let slips = [
+        ("title: ", "title: `a`: "),
+        ("severity: ", "Severity: x"),
+        ("type: logic-error\n", ""),
+        ("## Details", "##Details"),
+        ("\n---\n", "\n"),
+        (".sol:", ".sol:9"),
+        ("## Description", "## References"),
+        ("src/", "scr/"),
+        ("```\n", ""),
+    ];
+    let names: Vec<String> = (0..150).map(generated::finding_name).collect();
+    for name in &names {
+        let mut text = generated::finding(&mut rng, 4)
+            .replace(".\n", ". KEEP\n")
+            .replace("title: ", "title: KEEP ");
+        for (right, wrong) in rng.choose_multiple(slips, 3) {
+            text = text.replacen(right, wrong, 1);
+        }
+        for _ in 0..3 {
+            let spaces: Vec<usize> = text.match_indices([' ', '\n']).map(|(at, _)| at).collect();
+            text.insert_str(spaces[rng.usize(..spaces.len())], PIECES[rng.usize(..PIECES.len())]);
+        }
+        audit.write(name, text);
+    }
+    let texts = || names.iter().map(|name| audit.read(name)).collect::<Vec<_>>();
+    for flags in [&["check", "--fix"][..], &["check", "--fix", "--unsafe-fixes"]] {
+        let before = texts();
+        assert!(audit.run(flags).stderr.starts_with("Made "));
+        let after = texts();
+        for (before, after) in before.iter().zip(&after) {
+            assert_eq!(
+                before.matches("KEEP").count(),
+                after.matches("KEEP").count(),
+                "{before}\n{after}"
+            );
+        }
+        audit.run(flags);
+        assert!(texts() == after, "{flags:?} do not settle");
+    }
+}
