@@ -3,8 +3,8 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 
 use findings_syntax::Finding;
@@ -136,7 +136,10 @@ impl<'a> Workspace<'a> {
                 taken.map_while(|at| Some((at, map(&view, items.get(at)?)))).collect();
             (done, view.reads.into_inner())
         };
-        let cores = thread::available_parallelism().map_or(1, usize::from);
+        // Asking reads several files on Linux.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        let cores = *CORES;
         let mut results = Vec::with_capacity(items.len());
         thread::scope(|scope| {
             let others: Vec<_> =

@@ -47,7 +47,7 @@ pub fn pump_stdin(runtime: Handle) -> (DuplexStream, oneshot::Receiver<()>) {
 
 fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let Some(length) = read_headers(input)? else { return Ok(None) };
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(length.min(MAX_MESSAGE) as usize);
     if length > MAX_MESSAGE {
         return Err(io::Error::other(format!(
             "limit-exceeded: a message of {length} bytes is over the limit of {} MiB",
@@ -56,7 +56,8 @@ fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
     } else if input.take(length).read_to_end(&mut bytes)? < length as usize {
         return Ok(None);
     }
-    let text = String::from_utf8_lossy(&bytes);
+    // The strict conversion is several times faster, and nearly always succeeds.
+    let text = str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Cow::from);
     let text = mend_surrogates(&text);
     Ok(match serde_json::from_str::<Value>(&text) {
         Ok(message) if message["method"] == "exit" => None,

@@ -19,8 +19,11 @@ const LIKELY_DUPLICATE: Rule = Rule {
 };
 
 fn check(ctx: &Context, out: &mut Sink) {
-    for own in ctx.file.findings() {
-        if let Some(Closest { other, reasons, .. }) = dupes::closest(ctx, own, Kind::Duplicate) {
+    // An edit alters every weight a little, so each finding of a report is compared again.
+    let findings: Vec<_> = ctx.file.findings().collect();
+    let closest = ctx.par_map(&findings, |ws, own| dupes::closest(ws, *own, Kind::Duplicate));
+    for (own, closest) in findings.into_iter().zip(closest) {
+        if let Some(Closest { other, reasons, .. }) = closest {
             let message = format!(
                 "likely a duplicate of {}: {}",
                 dupes::label(ctx, other),
