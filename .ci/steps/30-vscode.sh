@@ -7,9 +7,10 @@ need_chromium
 need_conda code-server
 need_findings
 
-cd editors/vscode
+cd editors/vscode || exit
 npm ci --ignore-scripts --loglevel error
 npm run --silent lint
+(cd ../.. && editors/vscode/node_modules/.bin/eslint --config editors/vscode/eslint.config.mjs .ci fixtures)
 npm run --silent typecheck
 npm run --silent package -- "$(command -v findings)"
 CODE_SERVER=$TOOLS/code-server timeout 1500 npm test --silent

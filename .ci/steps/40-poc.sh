@@ -44,7 +44,7 @@ expect() {
     local said status=0
     said=$(findings "${@:3}" 2>&1) || status=$?
     if [ "$status" != "$1" ] || [[ $said != *"$2"* ]]; then
-        printf 'error: `findings %s` should exit with %s and say "%s", but exited with %s:\n%s\n' "${*:3}" "$1" "$2" "$status" "$said" >&2
+        printf 'error: "findings %s" should exit with %s and say "%s", but exited with %s:\n%s\n' "${*:3}" "$1" "$2" "$status" "$said" >&2
         return 1
     fi
     echo "ok: $(basename "$PWD"): $2"
@@ -53,7 +53,7 @@ expect() {
 # enter FRAMEWORK [PACKAGES]
 enter() {
     mkdir "$scratch/$1"
-    cd "$scratch/$1"
+    cd "$scratch/$1" || exit
     cp -r "$fixture/code/." "$fixture/$1/." .
     [ -z "${2:-}" ] || ln -s "$TOOLS/$2/node_modules" .
 }

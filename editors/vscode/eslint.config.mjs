@@ -7,6 +7,8 @@ export default defineConfig(
   { ignores: ["dist", "server"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  // CI also runs this configuration from the top of the repository, on the PoC fixtures.
+  { files: ["fixtures/**/test/*.js"], languageOptions: { globals: globals.mocha } },
   {
     files: ["src/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -37,7 +37,7 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
   private showHtml(title: string, html: string): void {
     if (this.panel === undefined) {
       const options = { enableFindWidget: true, localResourceRoots: [] };
-      this.panel = vscode.window.createWebviewPanel("findings.page", title, vscode.ViewColumn.Beside, options);
+      this.panel = vscode.window.createWebviewPanel("findings.page", title, vscode.ViewColumn.Two, options);
       this.panel.onDidDispose(() => (this.panel = undefined));
     }
     this.panel.title = title;

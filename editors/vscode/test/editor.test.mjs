@@ -133,6 +133,7 @@ suite("in Restricted Mode, with no Solidity extension", restricted, (test) => {
 
   test("a PoC is refused", async (code) => {
     await code.open("theft-of-all-deposits");
+    await code.page.keyboard.press("Control+End");
     await (await code.see(".codelens-decoration a", "Run")).click();
     await code.see(".notification-list-item", /trust/);
     await code.command("Notifications: Clear All Notifications");
@@ -192,6 +193,7 @@ suite("trusted, beside a Solidity extension", trusted, (test) => {
     }
     await code.page.screenshot({ path: "test/screenshots/report-preview.png" });
     await code.command("View: Close All Editors in Group");
+    await code.command("View: Toggle Panel Visibility");
   });
 
   test("the platform switches, and the status bar says so", async (code) => {
@@ -202,7 +204,8 @@ suite("trusted, beside a Solidity extension", trusted, (test) => {
 
   test("cited Solidity shows its findings, and a tag is listed", async (code, keys) => {
     await code.open("FeeCollector.sol");
-    await code.see(".codelens-decoration", /High/);
+    await code.goTo(26, 1);
+    await code.see(".codelens-decoration", /Anyone\scan\ssteal/);
     await code.goTo(3, 1);
     await keys.type("// @audit who may call this");
     await code.open("draft.md");
