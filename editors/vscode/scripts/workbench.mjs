@@ -20,6 +20,8 @@ const SETTINGS = {
   "update.mode": "none",
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
+  "editor.hover.above": false,
+  "editor.occurrencesHighlight": "off",
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
