@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Diagnostic, Fix, check};
 
 /// Fixes that have not settled by now are undoing each other.
-const MOST_ROUNDS: usize = 24;
+const MOST_ROUNDS: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Safety {
@@ -54,6 +54,8 @@ pub fn fix_all(ws: &Workspace, file: &FindingFile, safety: Safety) -> Option<Fix
         if unmended.is_empty() {
             fixed = Fixed { text, count: fixed.count + fixes.len() };
             diagnostics = left;
+            // What was futile may work in the new text.
+            futile.clear();
         }
         futile.extend(unmended);
     }
