@@ -16,25 +16,19 @@ pub struct SourceFile {
     /// Its path from the root.
     pub name: String,
     pub text: Text,
-    outline: OnceLock<Arc<Outline>>,
-    /// An earlier version, whose declarations stand in for those that a half-typed edit hides.
-    earlier: Option<(Text, Arc<Outline>)>,
+    outline: OnceLock<Outline>,
 }
 
 impl SourceFile {
     pub(crate) fn new(path: PathBuf, name: String, text: Text) -> Self {
-        Self { path, name, text, outline: OnceLock::new(), earlier: None }
+        Self { path, name, text, outline: OnceLock::new() }
     }
 
     /// Parsed on first use. It is empty for a file that is not Solidity.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| {
-            Arc::new(match &self.earlier {
-                _ if !paths::is_solidity(&self.name) => Outline::default(),
-                Some((old, outline)) => outline.reparse(old, &self.text),
-                None => Outline::parse(&self.text),
-            })
-        })
+        // Nothing is kept from an earlier version, so that the editor agrees with a fresh check.
+        let parse = || paths::is_solidity(&self.name).then(|| Outline::parse(&self.text));
+        self.outline.get_or_init(|| parse().unwrap_or_default())
     }
 
     /// The tag of a code fence that quotes this file.
@@ -99,19 +93,11 @@ impl Workspace<'_> {
     ) -> Result<Arc<SourceFile>, ReadError> {
         self.note(Key::file(path));
         let name = paths::name_under(self.root(), path).ok_or(ReadError::OutsideRoot)?;
-        let unsaved = self.snapshot.overlays.get(path);
-        let text = match unsaved {
+        let text = match self.snapshot.overlays.get(path) {
             Some(text) => text.clone(),
             None => Text::new(self.snapshot.host.read(path)?),
         };
-        let earlier = match previous {
-            Some(previous) if previous.text == text => return Ok(previous),
-            Some(previous) if unsaved.is_some() => match previous.outline.get() {
-                Some(outline) => Some((previous.text.clone(), outline.clone())),
-                None => previous.earlier.clone(),
-            },
-            _ => None,
-        };
-        Ok(Arc::new(SourceFile { earlier, ..SourceFile::new(path.to_owned(), name, text) }))
+        let unchanged = previous.filter(|previous| previous.text == text);
+        Ok(unchanged.unwrap_or_else(|| Arc::new(SourceFile::new(path.to_owned(), name, text))))
     }
 }

@@ -1,33 +1,14 @@
 //! Keeps an outline useful while the file is broken.
 //!
 //! After a dangling `a.` or an unclosed brace the tree loses or stretches the declarations that
-//! follow. Those that begin with a keyword are found again from the tokens, and the rest are
-//! carried over from the outline before the edit.
+//! follow. Those that begin with a keyword are found again from the tokens.
 
 use std::collections::BTreeMap;
 
 use super::{Declaration, Kind, Outline, Token, TokenKind, tokens};
-use crate::{Edit, Span, Spanned, Text};
+use crate::{Span, Spanned, Text};
 
 impl Outline {
-    /// The outline of `new`, where `self` is that of `old`. Declarations that errors now hide are
-    /// kept if the edit did not touch them.
-    pub fn reparse(&self, old: &Text, new: &Text) -> Self {
-        let mut outline = Self::parse(new);
-        if outline.has_errors {
-            let edit = Edit::between(old, new);
-            let untouched = self.declarations.iter().filter_map(|last| carried(last, &edit, new));
-            let commented = |kept: &Declaration| {
-                let after = outline.comments.partition_point(|span| span.end <= kept.span.start);
-                outline.comments.get(after).is_some_and(|span| span.covers(kept.name.span))
-            };
-            let kept = untouched.filter(|kept| !commented(kept)).collect();
-            outline.adopt(kept);
-            outline.link();
-        }
-        outline
-    }
-
     /// Adds `trusted`, each in place of any declaration with its name at its place.
     pub(super) fn adopt(&mut self, trusted: Vec<Declaration>) {
         let all = self.declarations.drain(..).chain(trusted);
@@ -54,21 +35,6 @@ impl Outline {
             true
         });
     }
-}
-
-/// Where `last` is after `edit`, unless the edit touched it.
-fn carried(last: &Declaration, edit: &Edit, new: &Text) -> Option<Declaration> {
-    let mut moved = last.clone();
-    if last.span.start >= edit.span.end {
-        let by = edit.text.len().cast_signed() - edit.span.len().cast_signed();
-        for span in [&mut moved.span, &mut moved.header, &mut moved.name.span] {
-            *span = span.shifted(by);
-        }
-    } else if last.span.end > edit.span.start {
-        return None;
-    }
-    moved.lines = new.lines_of(moved.span);
-    Some(moved)
 }
 
 /// The declarations that begin with a keyword, read from the tokens alone.
@@ -177,13 +143,6 @@ mod tests {
 }
 library Sums { function add() internal {} }
 ";
-    const NAMES: &str = "Till Till.pay Till.owed Till.take Sums Sums.add";
-
-    fn names(outline: &Outline) -> String {
-        let names: Vec<_> =
-            outline.declarations.iter().map(|d| outline.qualified_name(d)).collect();
-        names.join(" ")
-    }
 
     #[test]
     fn a_half_typed_statement_hides_no_function() {
@@ -197,28 +156,11 @@ library Sums { function add() internal {} }
         }
     }
 
-    #[test]
-    fn what_an_edit_hides_is_kept_where_it_now_is() {
-        let old = Text::new(GOOD);
-        let new = Text::new(GOOD.replace("= 1;", "= 1;\n a."));
-        let outline = Outline::parse(&old).reparse(&old, &new);
-        assert_eq!(names(&outline), NAMES);
-        assert_eq!(new.slice(outline.enclosing(6).unwrap().span), "uint public owed;");
-    }
-
-    #[test]
-    fn what_is_commented_out_is_not_kept() {
-        let old = Text::new(GOOD.replace("= 1;", "= ;"));
-        let new = Text::new(old.replace("    uint public", "//    uint public"));
-        assert!(!names(&Outline::parse(&old).reparse(&old, &new)).contains("owed"));
-    }
-
     proptest! {
         #[test]
         fn any_edit_leaves_names_at_their_spans(at in 0..GOOD.len(), cut in 0..30_usize, typed in "[{}(;.\"é/* ]{0,3}") {
-            let old = Text::new(GOOD);
             let new = Text::new([&GOOD[..at], &typed, GOOD.get(at + cut..).unwrap_or("")].concat());
-            for found in Outline::parse(&old).reparse(&old, &new).declarations {
+            for found in Outline::parse(&new).declarations {
                 let written = new.slice(found.name.span);
                 prop_assert!(written == found.name.value || written == "function");
             }
