@@ -133,7 +133,8 @@ suite("in Restricted Mode, with no Solidity extension", restricted, (test) => {
 
   test("a PoC is refused", async (code) => {
     await code.open("theft-of-all-deposits");
-    await code.page.keyboard.press("Control+End");
+    await code.see(".view-line", /severity:\sCritical/);
+    await code.goTo(36, 1);
     await (await code.see(".codelens-decoration a", "Run")).click();
     await code.see(".notification-list-item", /trust/);
     await code.command("Notifications: Clear All Notifications");
