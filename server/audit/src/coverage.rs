@@ -35,7 +35,7 @@ pub struct Placement {
 impl Coverage {
     pub fn new(ws: &Workspace, map: &Map) -> Self {
         let mut findings: Vec<_> = ws.findings().collect();
-        findings.sort_by_key(|(_, finding)| (finding.severity().is_none(), finding.severity()));
+        findings.sort_by_key(|(_, finding)| Severity::rank(finding.severity()));
         let cited = ws.par_map(&findings, |ws, (_, finding)| map.cited(ws, finding));
         let mut mentions: FxHashMap<String, Vec<Mention>> = FxHashMap::default();
         for ((file, finding), contracts) in findings.into_iter().zip(cited) {

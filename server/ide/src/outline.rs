@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use findings_syntax::{Finding, Section, Span};
+use findings_syntax::{Finding, Section, Severity, Span};
 use findings_workspace::{FileKind, FindingFile, Workspace};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
@@ -64,7 +64,7 @@ pub fn search(ws: &Workspace, query: &str) -> Vec<Listed> {
                 detail: severity.map(|it| it.to_string()),
                 target: Target::finding(file, finding),
             };
-            found.push(((Reverse(score), severity.is_none(), severity), listed));
+            found.push(((Reverse(score), Severity::rank(severity)), listed));
         }
     }
     found.sort_by_key(|(rank, _)| *rank);

@@ -1,6 +1,7 @@
 //! Moves a piece of an author's Markdown into a larger document without changing what it says.
 
 use findings_syntax::{Edit, Span, Text};
+pub(crate) use findings_workspace::markdown::one_line;
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag};
 
 pub(crate) const DIALECT: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);
@@ -11,12 +12,6 @@ pub(crate) fn events(text: &str) -> OffsetIter<'_> {
 
 pub(crate) fn edited(text: &str, edits: &[Edit]) -> String {
     Edit::apply(&Text::new(text), edits)
-}
-
-/// `text` on one line, with no control character.
-pub(crate) fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The pieces that hold anything, with a blank line between them.

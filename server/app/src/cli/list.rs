@@ -8,6 +8,7 @@ use findings_workspace::{Resolution, Workspace};
 use serde::Serialize;
 
 use super::Status;
+use crate::cli::NO_FINDINGS;
 use crate::project::{Project, Reach};
 use crate::shell::Shell;
 
@@ -74,22 +75,19 @@ pub fn run(args: Args, shell: &Shell) -> Result<Status> {
         }));
     }
     rows.sort_by(|a, b| {
-        (rank(a.severity), &a.path, a.line).cmp(&(rank(b.severity), &b.path, b.line))
+        (Severity::rank(a.severity), &a.path, a.line).cmp(&(
+            Severity::rank(b.severity),
+            &b.path,
+            b.line,
+        ))
     });
     match args.format {
         Format::Json => shell.json(&rows)?,
         Format::Tsv => shell.print(rows.iter().map(tsv).collect::<String>())?,
-        Format::Text if rows.is_empty() => {
-            shell.note("No findings here. Start one with `findings new`, or name a file.")
-        }
+        Format::Text if rows.is_empty() => shell.note(NO_FINDINGS),
         Format::Text => shell.print(text(&rows))?,
     }
     Ok(Status::Clean)
-}
-
-/// Critical first, and findings with no severity last.
-pub fn rank(severity: Option<Severity>) -> (bool, Option<Severity>) {
-    (severity.is_none(), severity)
 }
 
 fn citation_row<'a>(ws: &Workspace, finding: &'a Finding, citation: &Citation) -> CitationRow<'a> {

@@ -5,7 +5,7 @@ mod delivery;
 mod drift;
 mod duplicates;
 mod init;
-pub mod list;
+mod list;
 mod mapping;
 pub mod new;
 mod poc;
@@ -23,6 +23,8 @@ use clap::{Parser, Subcommand, ValueEnum};
 pub use self::delivery::read_image;
 use crate::lsp;
 use crate::shell::{Shell, printable};
+
+const NO_FINDINGS: &str = "No findings here. Start one with `findings new`, or name a file.";
 
 /// Checks security findings against the code and the platform's rules, and carries them through
 /// to the contest form or the client's report.

@@ -1,5 +1,6 @@
 //! Hands findings out, so that no two in progress touch the same file.
 
+use findings_syntax::Severity;
 use findings_workspace::{Workspace, paths};
 use rustc_hash::FxHashSet;
 
@@ -22,7 +23,7 @@ impl Review {
             .collect();
         order.sort_by_key(|at| {
             let listed = &self.items[*at].listed;
-            (listed.is_self_invalid(), listed.severity.is_none(), listed.severity)
+            (listed.is_self_invalid(), Severity::rank(listed.severity))
         });
         let pending = || self.items.iter().filter(|item| item.is_pending());
         let free = slots.saturating_sub(pending().count());

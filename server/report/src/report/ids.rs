@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use findings_syntax::{Edit, yaml};
+use findings_syntax::{Edit, Severity, yaml};
 use findings_workspace::{Change, Workspace};
 
 use crate::Chosen;
@@ -21,7 +21,7 @@ pub fn assign_ids(ws: &Workspace, findings: &[Chosen]) -> (Change, usize) {
 
     let mut unnamed: Vec<&Chosen> =
         findings.iter().filter(|(_, finding)| finding.id.is_none()).collect();
-    unnamed.sort_by_key(|(_, finding)| (finding.severity().is_none(), finding.severity()));
+    unnamed.sort_by_key(|(_, finding)| Severity::rank(finding.severity()));
     let mut edits = BTreeMap::<_, (_, Vec<Edit>)>::new();
     for ((file, finding), number) in unnamed.iter().zip(highest + 1..) {
         let edit = finding.set_field("id", &yaml::quote(&format!("{prefix}{number:02}")));

@@ -83,7 +83,7 @@ fn entries(map: &Map, findings: &[Chosen], texts: &mut Texts) -> Vec<Entry> {
     let mut findings = findings.to_vec();
     findings.sort_by_cached_key(|(_, finding)| {
         let id = finding.id.as_ref().map(|id| (id.value.len(), id.value.clone()));
-        (finding.severity().is_none(), finding.severity(), id.is_none(), id)
+        (Severity::rank(finding.severity()), id.is_none(), id)
     });
     let mut anchors = FxHashSet::default();
     let entries = findings.into_iter().zip(1..).map(|(chosen, number)| {

@@ -39,6 +39,11 @@ impl Severity {
         })
     }
 
+    /// A sort key that puts Critical first, and findings with no severity last.
+    pub const fn rank(severity: Option<Self>) -> (bool, Option<Self>) {
+        (severity.is_none(), severity)
+    }
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::Critical => "Critical",

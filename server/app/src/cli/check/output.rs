@@ -6,6 +6,7 @@ use findings_report::sarif::Checked;
 use findings_syntax::Span;
 use serde::Serialize;
 
+use crate::cli::NO_FINDINGS;
 use crate::shell::{plural, printable};
 
 /// Each diagnostic under its source line, in colour.
@@ -106,7 +107,7 @@ pub fn github(files: &[Checked]) -> String {
 pub fn summary(files: &[Checked], findings: usize) -> String {
     let all = || files.iter().flat_map(|file| &file.diagnostics);
     if findings == 0 && all().next().is_none() {
-        return "No findings here. Start one with `findings new`, or name a file.".to_owned();
+        return NO_FINDINGS.to_owned();
     }
     let at =
         |levels: &[Level]| all().filter(|diagnostic| levels.contains(&diagnostic.level)).count();

@@ -12,6 +12,7 @@ use findings_judge::criteria;
 use findings_workspace::{GENERATED_MARK, ReadError, Workspace};
 
 use super::Status;
+use crate::cli::NO_FINDINGS;
 use crate::disk;
 use crate::project::Project;
 use crate::shell::Shell;
@@ -59,9 +60,7 @@ pub fn run(Command::Score(args): Command, shell: &Shell) -> Result<Status> {
         Format::Json => {
             shell.json(&all.iter().map(|entry| json::row(shell, entry)).collect::<Vec<_>>())?
         }
-        _ if all.is_empty() => {
-            shell.note("No findings here. Start one with `findings new`, or name a file.")
-        }
+        _ if all.is_empty() => shell.note(NO_FINDINGS),
         Format::Text => shell.print(text::text(shell, &all))?,
         Format::Markdown if args.write => {
             shell.note(report::tally(scored.iter().map(|entry| &entry.score)))

@@ -3,11 +3,12 @@
 use anyhow::{Context, Result, anyhow};
 use findings_ide::{self as ide, Effect, Target};
 use findings_lint::Level;
+use findings_syntax::Severity;
 use findings_workspace::{Change, Draft};
 use serde_json::json;
 
 use super::{Call, Command, Question, Reply};
-use crate::cli::{list, new};
+use crate::cli::new;
 use crate::lsp::{diagnostics, requests};
 
 /// Makes the code action of that `title`, for one that reaches beyond the open file.
@@ -59,7 +60,7 @@ fn list_findings(call: &Call) -> Result<Reply> {
                 "errors": count(Level::Error),
                 "warnings": count(Level::Warning),
             });
-            rows.push((list::rank(finding.severity()), row));
+            rows.push((Severity::rank(finding.severity()), row));
         }
     }
     rows.sort_by_key(|(rank, _)| *rank);

@@ -150,11 +150,7 @@ fn complaint(framework: Framework, stdout: &str, stderr: &str) -> String {
 /// A reason is the audited code's own text, of any length.
 fn one_line(text: &str) -> String {
     const LONGEST: usize = 400;
-    let words: Vec<&str> = text
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let line = words.join(" ");
+    let line = findings_workspace::markdown::one_line(text);
     if line.len() > LONGEST {
         format!("{}…", &line[..line.floor_char_boundary(LONGEST)])
     } else {
