@@ -105,8 +105,8 @@ fn strict_path(whole: &str, word: &str, in_code: bool) -> Option<Citation> {
     if !(is_contract || OTHER_EXTENSIONS.contains(&extension))
         || !file.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         || is_address
-// What is left of a link that was pasted over.
-|| name.contains("/blob/")
+        // What is left of a link that was pasted over.
+        || name.contains("/blob/")
         // `A.sol/B.sol` is a choice between two files, or a build artifact.
         || stem.contains(".sol/")
     {

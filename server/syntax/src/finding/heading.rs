@@ -64,6 +64,11 @@ impl<'a> Heading<'a> {
         headings.iter().any(Self::tells) && headings.iter().any(Self::answers)
     }
 
+    /// Whether `headings` have either.
+    pub fn tell_or_answer(headings: &[Self]) -> bool {
+        headings.iter().any(|it| it.tells() || it.answers())
+    }
+
     /// "Issue" does, but "Issues" stands over several.
     pub fn tells(&self) -> bool {
         let is_plural = ["findings", "issues", "bugs"]

@@ -22,8 +22,8 @@ pub(crate) fn read(written: &str, in_report: bool) -> Option<String> {
     if id.split_once('.').is_some_and(|(letters, _)| Severity::of_id(letters).is_some()) {
         id = id.replacen('.', "-", 1);
     }
-    let lead = id.trim_end_matches(|c: char| c.is_ascii_digit());
-    let digits = id.len() - lead.len();
+    let (lead, digits) = split_id(&id);
+    let digits = digits.len();
     // Only a code may come before the severity: `Router_G5` is a contract.
     let before = letters(&id).map_or("", |letters| &id[..Span::within(&id, letters).start]);
     let spells_severity = Severity::of_id(&id).is_some() && (before.is_empty() || is_code(before));
@@ -79,9 +79,14 @@ impl Severity {
     }
 }
 
+/// What stands before the number that `id` ends with, and its digits: `H-` and `01`.
+pub fn split_id(id: &str) -> (&str, &str) {
+    id.split_at(id.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+}
+
 /// The last run of letters before an id's number.
 pub(super) fn letters(id: &str) -> Option<&str> {
-    let lead = id.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['-', '_', ' ']);
+    let lead = split_id(id).0.trim_end_matches(['-', '_', ' ']);
     lead.rsplit(['-', '_']).next().filter(|letters| !letters.is_empty())
 }
 

@@ -102,8 +102,7 @@ impl Finding {
 
     /// Settles the id: that of the title, else the `id` field.
     pub(crate) fn name(&mut self, title: &Title) {
-        self.id =
-            title.id.clone().or_else(|| title.number.clone()).or_else(|| self.filled(key::ID));
+        self.id = title.key().cloned().or_else(|| self.filled(key::ID));
     }
 
     /// The value of `key`, if it is one scalar and not blank.

@@ -3,7 +3,6 @@
 use findings_text::{Spanned, Text, WordList, word_list};
 
 use super::id;
-
 use crate::markdown::undress;
 use crate::{Claim, Severity, Templates};
 
@@ -54,19 +53,29 @@ impl Title {
         title
     }
 
+    /// Its id or its number.
+    pub fn key(&self) -> Option<&Spanned> {
+        self.id.as_ref().or(self.number.as_ref())
+    }
+
     /// The severity that the id stands for: High for `H-01` and `TRST-H-1`.
+    pub fn id_severity(&self) -> Option<Severity> {
+        Severity::of_id(&self.id.as_ref()?.value)
+    }
+
+    /// The same, with the letters that say so.
     pub fn id_claim(&self, text: &Text) -> Option<Claim> {
         let id = self.id.as_ref()?;
         let (written, letters) = (text.slice(id.span), id::letters(&id.value)?);
         let at = written.rfind(letters)?;
-        Some(claim(text, &written[at..at + letters.len()], Severity::of_id(&id.value)?))
+        Some(claim(text, &written[at..at + letters.len()], self.id_severity()?))
     }
 
     /// `#31380 [SC-High] `, or any words and then `31380 - [Smart Contract - High] `.
     fn bounty_prefix<'a>(&mut self, text: &Text, heading: &'a str) -> Option<&'a str> {
         let (before, tagged) = heading.split_once('[')?;
         let before = before.trim_end_matches([' ', '-', '\\']);
-        let number = &before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+        let (_, number) = id::split_id(before);
         if number.len() < 4 {
             return None;
         }

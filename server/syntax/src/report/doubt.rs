@@ -9,7 +9,7 @@ use super::source::Source;
 use super::stated::REMEDY;
 use super::unheaded::Stretch;
 use crate::finding::heading::Heading;
-use crate::{BlockKind, Doubt, Role, Severity};
+use crate::{BlockKind, Doubt, Role, Severity, split_id};
 
 /// More than this many say nothing new.
 const MOST_SAID: usize = 3;
@@ -139,11 +139,10 @@ impl Outcome<'_> {
         self.entries.windows(2).filter_map(|pair| {
             let [own, next] =
                 [&pair[0], &pair[1]].map(|it| it.title.id.as_ref().map(|id| id.value.as_str()));
-            let prefix = own?.trim_end_matches(|c: char| c.is_ascii_digit());
-            let digits = &own?[prefix.len()..];
+            let (prefix, digits) = split_id(own?);
             let skipped = format!(
                 "{prefix}{:0width$}",
-                digits.parse::<u32>().ok()? + 1,
+                digits.parse::<u32>().ok()?.checked_add(1)?,
                 width = digits.len()
             );
             let is_read = next? == skipped

@@ -56,7 +56,12 @@ impl Entry {
 
     /// Its id or its number.
     pub fn key(&self) -> Option<&str> {
-        self.title.id.as_ref().or(self.title.number.as_ref()).map(|it| it.value.as_str())
+        self.title.key().map(|it| it.value.as_str())
+    }
+
+    /// Whether it is a table's row that gives a severity, in a cell or in its id.
+    pub fn is_rated_row(&self) -> bool {
+        self.summarised.is_some() || self.title.id_severity().is_some()
     }
 }
 

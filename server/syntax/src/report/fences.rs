@@ -5,7 +5,7 @@ use findings_text::Text;
 use super::group::Group;
 use crate::finding::title::Title;
 use crate::markdown::heading_text;
-use crate::{Fence, Severity, Templates};
+use crate::{Fence, Templates};
 
 /// Where to cut the report so that each finding is parsed alone; nowhere if its fences are sound.
 /// `model` is the line of its first finding's heading.
@@ -16,21 +16,21 @@ pub(super) fn cuts(
     templates: &Templates,
 ) -> Vec<usize> {
     let level = |line: &str| line.len() - line.trim_start_matches('#').len();
-    let id = |line: &str| Title::read(text, heading_text(line), true, templates).id;
+    let title = |line: &str| Title::read(text, heading_text(line), true, templates);
     // With no id, `# words` is as likely a comment in a script.
-    let needs_id = level(model) == 1 || id(model).is_some();
+    let needs_id = level(model) == 1 || title(model).id.is_some();
     let is_peer = |line: &str| {
         level(model) > 0
             && level(line) == level(model)
             && line[level(line)..].starts_with(' ')
-            && (!needs_id || id(line).is_some())
+            && (!needs_id || title(line).id.is_some())
     };
     let has_swallowed = |fence: &Fence| {
         let lines = || text.lines_in(fence.code);
         let opens_another = |line: &str| {
             line.strip_prefix("```").is_some_and(|it| it.starts_with(char::is_alphabetic))
         };
-        let is_rated = |line: &str| id(line).is_some_and(|id| Severity::of_id(&id.value).is_some());
+        let is_rated = |line: &str| title(line).id_severity().is_some();
         let is_quotation = matches!(&*fence.language, "md" | "markdown")
             || text.slice(fence.span).starts_with("````");
         let is_broken = || !fence.closed || (!is_quotation && lines().any(opens_another));

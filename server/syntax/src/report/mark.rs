@@ -10,7 +10,7 @@ use crate::finding::heading::LABEL;
 use crate::finding::severity;
 use crate::finding::title::Title;
 use crate::markdown::heading_text;
-use crate::{Block, BlockKind, Role, Severity, Templates};
+use crate::{Block, BlockKind, Role, Templates};
 
 /// A heading, or a bold line that starts with an id.
 #[derive(Clone)]
@@ -115,16 +115,12 @@ impl<'a> Mark<'a> {
                     || mark.role.is_some()
                     || mark.title.number.is_some()
                     || names_findings(words)));
-        (is_meant || mark.id_severity().is_some()).then_some(mark)
+        (is_meant || mark.title.id_severity().is_some()).then_some(mark)
     }
 
     /// Its words without its number, its id and its tag.
     pub fn name(&self) -> &str {
         self.title.words.as_ref().map_or(self.words, |words| &words.value)
-    }
-
-    pub fn id_severity(&self) -> Option<Severity> {
-        Severity::of_id(&self.title.id.as_ref()?.value)
     }
 
     pub fn has_noun(&self, text: &Text) -> bool {

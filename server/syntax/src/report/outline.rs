@@ -65,7 +65,7 @@ impl Walk<'_> {
     fn heads_group(&self, index: usize) -> bool {
         let mark = &self.source.marks[index];
         let next = self.source.marks.get(index + 1);
-        let leads = next.is_some_and(|next| next.id_severity().is_some());
+        let leads = next.is_some_and(|next| next.title.id_severity().is_some());
         // Under a group, "Gas optimizations" with only text below it is the title of one finding.
         if self.is_under_group(mark)
             && !leads
@@ -108,13 +108,13 @@ impl Walk<'_> {
             (Some(own), Some(id)) if mark.level > open.level => {
                 mark.level < LABEL
                     && id.value != own.value
-                    && mark.id_severity().is_some()
+                    && mark.title.id_severity().is_some()
                     && open.has_noun == mark.has_noun(self.source.text)
             }
             (_, Some(_)) if mark.level <= open.level => true,
             (_, Some(_)) => {
                 !self.has_begun(open, mark)
-                    || (mark.id_severity().is_some() && open.group.is_none())
+                    || (mark.title.id_severity().is_some() && open.group.is_none())
             }
             (Some(_), None)
                 if mark.level > open.level
@@ -171,6 +171,7 @@ impl Walk<'_> {
         let holds = |(level, group): &(u8, Group)| {
             *level < mark.level
                 || mark
+                    .title
                     .id_severity()
                     .is_some_and(|own| group.is_mixed || group.claim.severity == Some(own))
         };
@@ -181,7 +182,7 @@ impl Walk<'_> {
             title: mark.title.clone(),
             group: self.group.as_ref().map(|(_, group)| group.clone()),
             level: mark.level,
-            is_rated: mark.id_severity().is_some() || self.source.is_rated(index),
+            is_rated: mark.title.id_severity().is_some() || self.source.is_rated(index),
             has_noun: mark.has_noun(self.source.text),
             is_announced: self.announced.is_some(),
             is_weak: false,

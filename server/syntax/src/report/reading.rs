@@ -177,11 +177,8 @@ fn in_tables(source: &Source, stretches: &[Stretch], tables: Vec<Vec<Entry>>) ->
             .first()
             .and_then(|first| stretches.iter().find(|it| it.body.touches(first.span.start)));
         let group = home.and_then(|it| it.group.clone());
-        let is_graded = |row: &Entry| {
-            row.summarised.is_some() || row.key().is_some_and(|it| Severity::of_id(it).is_some())
-        };
         let is_listing = group.as_ref().is_some_and(|it| it.is_explicit)
-            || table.iter().all(is_graded)
+            || table.iter().all(Entry::is_rated_row)
                 && (table.iter().all(|it| it.key().is_some())
                     || home.is_some_and(|it| it.is_announced));
         if is_listing
@@ -199,7 +196,7 @@ fn in_tables(source: &Source, stretches: &[Stretch], tables: Vec<Vec<Entry>>) ->
 /// Whether it is a report that says that nothing was found.
 fn finds_nothing(source: &Source) -> bool {
     let mut paragraphs = source.markup.blocks.iter().filter(|it| it.kind.is_prose());
-    let is_like_a_finding = source.headings.iter().any(|it| it.tells() || it.answers());
+    let is_like_a_finding = Heading::tell_or_answer(source.headings);
     let has_chapters =
         source.marks.iter().any(|it| names_chapter(it.name()) || names_apparatus(it.words));
     source.is_expected

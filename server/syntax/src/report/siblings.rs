@@ -9,16 +9,18 @@ use super::mark::Mark;
 use super::phrase::{names_apparatus, names_chapter, names_findings, names_report, says_none};
 use super::source::Source;
 use crate::finding::heading::{Heading, LABEL};
+use crate::split_id;
 
 /// What numbers a mark: the text before its last number, and that number.
 fn series<'m>(mark: &'m Mark) -> Option<(&'m str, u32)> {
-    let key = mark.title.id.as_ref().or(mark.title.number.as_ref())?.value.as_str();
-    let prefix = key.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some((prefix, key[prefix.len()..].parse().ok()?))
+    let (prefix, digits) = split_id(&mark.title.key()?.value);
+    Some((prefix, digits.parse().ok()?))
 }
 
 fn follows(earlier: &Mark, later: &Mark) -> bool {
-    series(earlier).zip(series(later)).is_some_and(|(a, b)| a.0 == b.0 && a.1 + 1 == b.1)
+    series(earlier)
+        .zip(series(later))
+        .is_some_and(|(a, b)| a.0 == b.0 && a.1.checked_add(1) == Some(b.1))
 }
 
 fn could_be_title(marks: &[Mark], index: usize) -> bool {
@@ -83,8 +85,7 @@ pub(super) fn missed(source: &Source, entries: &[Entry]) -> Vec<usize> {
             parent.is_some_and(|it| it > 0 && marks[it].role.is_none()) || is_announced;
         for (place, &index) in run.iter().enumerate() {
             let is_between = (first..last).contains(&place);
-            let has_label =
-                || source.own_sections(index).iter().any(|it| it.tells() || it.answers());
+            let has_label = || Heading::tell_or_answer(source.own_sections(index));
             let neighbours = [
                 place.checked_sub(1).map(|it| (run[it], index)),
                 run.get(place + 1).map(|it| (index, *it)),
@@ -173,9 +174,8 @@ impl Run {
             above.iter().any(Heading::tells) || (has_sections_below && !is_announced);
         let is_lead_in =
             |it: &Mark| it.group.is_some() || names_report(it.words) || names_apparatus(it.words);
-        let has_label = |span: &&Span| {
-            Heading::within(source.headings, **span).iter().any(|it| it.tells() || it.answers())
-        };
+        let has_label =
+            |span: &&Span| Heading::tell_or_answer(Heading::within(source.headings, **span));
         let labelled = spans.iter().filter(has_label).count();
         (is_in_report
             || !is_one_finding

@@ -9,7 +9,7 @@ use super::source::Source;
 use crate::finding::severity;
 use crate::finding::title::Title;
 use crate::markdown::{table_cells, undress};
-use crate::{BlockKind, Severity};
+use crate::{BlockKind, Severity, split_id};
 
 static TITLE_COLUMNS: WordList = word_list!("title-columns");
 static OTHER_SCALES: WordList = word_list!("other-scales");
@@ -68,8 +68,7 @@ fn rows(source: &Source, block: usize) -> Option<Vec<Entry>> {
             scales.iter().find_map(|it| severity::in_cell(text, cells.get(*it)?, source.templates));
         // In a table of counts or of definitions, the severity is what the row is about.
         let is_finding = titles == 0
-            || title.id.is_some()
-            || title.number.is_some()
+            || title.key().is_some()
             || !written.starts_with(|c: char| c.is_ascii_digit());
         let span = Span::new(text.span_of(line).start, end);
         is_finding.then(|| Entry {
@@ -131,9 +130,9 @@ pub(super) fn consult(
             }
         }
         let is_finding = |row: &Entry| {
-            let is_rated = row.summarised.is_some()
-                || row.key().is_some_and(|it| Severity::of_id(it).is_some());
-            is_rated && row.title.id.is_some() && !names_aside(source.text.slice(row.span))
+            row.is_rated_row()
+                && row.title.id.is_some()
+                && !names_aside(source.text.slice(row.span))
         };
         others.retain(|row| {
             is_finding(row) && unmatched.iter().all(|it: &Entry| it.key() != row.key())
@@ -147,12 +146,9 @@ pub(super) fn consult(
 
 /// `L-1` is `L-01`, and `NC-1` is `N-01`.
 pub(super) fn is_same_key(a: &str, b: &str) -> bool {
-    let parts = |key: &str| {
-        let prefix = key.trim_end_matches(|c: char| c.is_ascii_digit());
-        (
-            prefix.trim_end_matches(['-', '_', ' ']).to_owned(),
-            key[prefix.len()..].parse::<u32>().ok(),
-        )
+    let parts = |key| {
+        let (prefix, digits) = split_id(key);
+        (prefix.trim_end_matches(['-', '_', ' ']), digits.parse::<u32>().ok())
     };
     let is_short = |key: &str| key.matches('-').count() <= 1;
     let is_same_scale = || {

@@ -15,7 +15,7 @@ use crate::finding::heading::{Heading, LABEL};
 use crate::finding::severity;
 use crate::finding::title::{Title, chapter_number};
 use crate::markdown::undress;
-use crate::{Block, BlockKind, Severity, is_contract_file};
+use crate::{Block, BlockKind, is_contract_file};
 
 static FACT_LABELS: WordList = word_list!("fact-labels");
 /// A longer line, in bytes, is a paragraph.
@@ -156,13 +156,11 @@ impl Stretch {
         let spans = || self.spans(run);
         let is_most = |count: usize| count > 0 && 2 * count >= run.len();
         let is_labelled = |span: &Span| {
-            Heading::within(source.headings, *span).iter().any(|it| it.tells() || it.answers())
+            Heading::tell_or_answer(Heading::within(source.headings, *span))
                 || source.severity_in(*span).is_some()
         };
-        let is_rated = |lead: &&Lead| {
-            lead.title.tag.is_some()
-                || lead.title.id.as_ref().is_some_and(|it| Severity::of_id(&it.value).is_some())
-        };
+        let is_rated =
+            |lead: &&Lead| lead.title.tag.is_some() || lead.title.id_severity().is_some();
         let Some(first) = run.first() else { return false };
         let is_marked = form != Form::Item || series != Series::None;
         let is_wanted = source.is_expected || source.is_titled_as_report();
@@ -273,7 +271,7 @@ impl Lead {
         title.number =
             title.number.or_else(|| Some(text.spanned(listed.filter(|_| !margin.is_empty())?.0)));
         let name = text.slice(title.words.as_ref()?.span);
-        let is_numbered = title.id.is_some() || title.number.is_some();
+        let is_numbered = title.key().is_some();
         let label = name.split([':', '：']).next()?;
         let is_label = source.templates.role_named(label).is_some()
             || severity::is_label(label)

@@ -90,9 +90,7 @@ impl Finding {
         let needs_gap = line.end == self.text.len() || !next.trim().is_empty();
         Edit::insert(line.end, format!("\n\n{block}{}", if needs_gap { "\n" } else { "" }))
     }
-}
 
-impl Finding {
     /// Replaces `span`, a part of `citation`. In `context` the entry gets quotes if it now needs them.
     pub fn respell(&self, citation: &Citation, span: Span, new: &str) -> Edit {
         let mut entries =
