@@ -1,7 +1,6 @@
 //! The machine as a coding agent may use it. What the agent asks for may have been put into its head
 //! by the audited repository, so it reaches nothing outside the root, and does only what its tool says.
 
-use findings_commands::machine::WordWriter;
 use std::any::Any;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use findings_commands::machine::{Finished, Job, Printer, Scratch};
+use findings_commands::machine::{Finished, Job, Printer, Scratch, WordWriter};
 use findings_commands::{Effect, Machine};
 use findings_text::paths;
 use findings_workspace::{Host, ReadError, Step};

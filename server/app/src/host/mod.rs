@@ -15,8 +15,6 @@ mod scratch;
 mod watcher;
 pub mod writing;
 
-use self::bounds::Bounds;
-use findings_commands::machine::WordWriter;
 use std::any::Any;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -25,11 +23,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use findings_commands::Machine;
-use findings_commands::machine::{Finished, Job, Printer, Scratch};
+use findings_commands::machine::{Finished, Job, Printer, Scratch, WordWriter};
 use findings_workspace::{Host, ReadError, Step};
 use jiff::civil::Date;
 use jiff::{Timestamp, ZonedDateTime};
 
+use self::bounds::Bounds;
 use self::chromium::Chromium;
 pub use self::confined::Confined;
 pub use self::process::supervisor::supervise;

@@ -1,13 +1,13 @@
 //! The real disk, git and calendar, confined to one root.
 
-use super::bounds::Bounds;
-use findings_text::Text;
 use std::fs;
 use std::path::Path;
 
+use findings_text::Text;
 use findings_workspace::{Commit, EntryKind, HistoryError, Host, ReadError, Remote, Tree};
 use jiff::civil::Date;
 
+use super::bounds::Bounds;
 use super::git::Git;
 use super::{disk, private_name};
 

@@ -11,12 +11,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use findings_code::is_source;
 use findings_commands::Machine;
 use findings_commands::loading::{self, Root, SettingsFile};
+use findings_syntax::Finding;
 use findings_text::{Text, paths};
 use findings_workspace::Snapshot;
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::MessageType;
+use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::capabilities::ClientTraits;
 use super::documents::Documents;
@@ -25,8 +26,6 @@ use super::indexer::{self, Event};
 use super::progress::Jobs;
 use super::publisher::Wakeup;
 use crate::host::{Computer, Recording};
-use findings_syntax::Finding;
-use tower_lsp::lsp_types::Url;
 
 pub struct State {
     pub client: Client,

@@ -7,12 +7,12 @@ use findings_commands::{
 };
 use findings_ide::Listed;
 use findings_text::capitalized;
+use findings_workspace::{Change, Step};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::MessageType;
 
 use crate::lsp::state::State;
 use crate::lsp::{applying, requests};
-use findings_workspace::{Change, Step};
 
 /// The format to run a command in when the client names none.
 pub fn format_for(definition: &Definition, shown: Shown) -> Option<Format> {
