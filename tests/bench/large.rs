@@ -9,6 +9,14 @@ use crate::editing::{Server, request_time, start_time, started};
 use crate::support::{Client, generated, git};
 use crate::{cpu_of, percentile, timed};
 
+pub fn all() {
+    println!("\n| On generated audits | Result |\n|---|---|");
+    long_report();
+    typing_while_loading();
+    fetch();
+    folders();
+}
+
 /// The time from each of `count` keystrokes after `needle` until its diagnostics.
 fn keystrokes(client: &mut Client, name: &str, needle: &str, count: usize) -> Vec<f64> {
     let (uri, end) = (client.uri(name), client.range(name, needle)["end"].clone());
@@ -29,7 +37,7 @@ fn keystrokes(client: &mut Client, name: &str, needle: &str, count: usize) -> Ve
     (0..count).map(once).collect()
 }
 
-pub fn long_report() {
+fn long_report() {
     let [short, long] = [100, 1000].map(|findings| {
         let report = generated::report(&mut Rng::with_seed(2), 120, findings);
         let audit = generated::audit(0, 120).with("report.md", report);
@@ -42,7 +50,7 @@ pub fn long_report() {
     );
 }
 
-pub fn typing_while_loading() {
+fn typing_while_loading() {
     let (audit, name) = (generated::audit(1, 3000), generated::finding_name(0));
     audit.write(&name, audit.read(&name).replace("context:", "module_id: vault\ncontext:"));
     let mut client = started(Server::Findings, audit.root(), &name);
@@ -55,7 +63,7 @@ pub fn typing_while_loading() {
     );
 }
 
-pub fn fetch() {
+fn fetch() {
     let audit = generated::audit(200, 120);
     git(&audit, &["init", "--quiet"]);
     git(&audit, &["add", "src"]);
@@ -79,7 +87,7 @@ pub fn fetch() {
     );
 }
 
-pub fn folders() {
+fn folders() {
     let (audit, name) = (generated::audit(600, 120), generated::finding_name(0));
     let before = start_time(Server::Findings, audit.root(), &name);
     (0..50_000).for_each(|number| {

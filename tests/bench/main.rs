@@ -1,7 +1,8 @@
 //! Times the release binary beside `rumdl`, in one run: `cargo bench --bench peers [-- FOLDER]`.
 //!
 //! FOLDER is a root with findings, their source and a long report; without it one is generated. It
-//! is only read. This is a measurement and not a test: it prints figures and never fails on them.
+//! is only read. `--peers`, `--large` or `--scaling` runs that table alone. This is a measurement and
+//! not a test: it prints figures and never fails on them.
 
 #![allow(
     clippy::unwrap_used,
@@ -12,6 +13,7 @@
 mod commands;
 mod editing;
 mod large;
+mod scaling;
 #[path = "../support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
@@ -27,6 +29,18 @@ use self::support::generated;
 const FINDINGS: &str = env!("CARGO_BIN_EXE_findings");
 
 fn main() {
+    let tables: [(&str, fn()); 3] =
+        [("--peers", beside_rumdl), ("--large", large::all), ("--scaling", scaling::all)];
+    let is_named = |flag: &str| std::env::args().any(|argument| argument == flag);
+    let is_any_named = tables.iter().any(|(flag, _)| is_named(flag));
+    for (flag, table) in tables {
+        if is_named(flag) || !is_any_named {
+            table();
+        }
+    }
+}
+
+fn beside_rumdl() {
     assert!(
         Command::new("rumdl").arg("--version").output().is_ok(),
         "rumdl is not on PATH; run `pip install rumdl`"
@@ -54,17 +68,16 @@ fn main() {
     row("Completion, beside its hover (ms)", ours.completion, peer.hover, 2.0);
     row("Definition, beside its hover (ms)", ours.definition, peer.hover, 2.0);
     row("Peak memory of the server (MiB)", ours.peak_memory, peer.peak_memory, 1.2);
-    let rumdl = commands::measure("rumdl", &["check", "--no-cache", "."], root);
-    let check = commands::measure(FINDINGS, &["check"], root);
+    let cost = |program: &str, arguments: &[&str]| {
+        commands::measure(|| {
+            let mut command = Command::new(program);
+            command.args(arguments).current_dir(root);
+            command
+        })
+    };
+    let (rumdl, check) = (cost("rumdl", &["check", "--no-cache", "."]), cost(FINDINGS, &["check"]));
     row("`check` on the folder (ms)", check.time, rumdl.time, 2.0);
     row("CPU from a keystroke until idle, beside our `check` (ms)", ours.idle_cpu, check.cpu, 0.03);
-
-    println!("\n| On generated audits | Result |\n|---|---|");
-    large::long_report();
-    large::typing_while_loading();
-    large::fetch();
-    large::folders();
-    commands::scaling();
 }
 
 fn row(measure: &str, ours: f64, peer: f64, target: f64) {
