@@ -42,7 +42,7 @@ pub(crate) fn outline(
         at = if kind.is_contract() { last } else { end } + 1;
         start = at;
     }
-    Outline::of(language, text, declarations, has_errors)
+    Outline::of(language, declarations, has_errors)
 }
 
 fn is_name(token: Option<&Token>) -> bool {

@@ -45,7 +45,7 @@ pub(crate) fn outline(
         }
         declarations.extend(own);
     }
-    Outline::of(language, text, declarations, tree.is_none_or(|it| it.root_node().has_error()))
+    Outline::of(language, declarations, tree.is_none_or(|it| it.root_node().has_error()))
 }
 
 /// Its header ends at `body`, if it has one.

@@ -1,7 +1,7 @@
 //! What the audited code says: its tokens, its declarations, its imports, and what each file is for.
 //!
-//! Other crates ask a [`Language`], and do not know which one answers. Only the map and the running
-//! of PoCs, which are about Solidity alone, use [`solidity`] directly.
+//! Other crates ask a [`Language`], and do not know which one answers. Only what is about
+//! Solidity alone, such as the map, the claims and the PoCs, uses [`solidity`] directly.
 
 mod braces;
 mod cairo;

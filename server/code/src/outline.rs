@@ -2,16 +2,15 @@
 
 use findings_text::{Lines, Span, Spanned, Text};
 
-use crate::{Language, TokenKind};
+use crate::Language;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
     /// In the order of the text, so a contract comes before its members.
     pub declarations: Vec<Declaration>,
-    pub comments: Vec<Span>,
     /// The parser had to recover, so declarations may be missing.
     pub has_errors: bool,
-    /// Where it first had to; none if it ran out of time.
+    /// Where it first had to, in Solidity. It is none if the parser ran out of time.
     pub first_error: Option<usize>,
     /// Its language writes `Vault::withdraw`, and not `Vault.withdraw`.
     pub(crate) has_paths: bool,
@@ -125,8 +124,7 @@ impl DeclarationKind {
 impl Outline {
     /// Puts `declarations` in order, and gives each the innermost one around it as its parent.
     pub(crate) fn of(
-        language: &'static dyn Language,
-        text: &Text,
+        language: &dyn Language,
         mut declarations: Vec<Declaration>,
         has_errors: bool,
     ) -> Self {
@@ -137,14 +135,8 @@ impl Outline {
             declaration.parent = open.last().map(|it| it.0);
             open.extend(declaration.kind.is_contract().then_some((at, declaration.span)));
         }
-        let comments = language
-            .tokens(text)
-            .filter(|it| it.kind == TokenKind::Comment)
-            .map(|it| it.span)
-            .collect();
         Self {
             declarations,
-            comments,
             has_errors,
             first_error: None,
             has_paths: language.syntax().separator == "::",

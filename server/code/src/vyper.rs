@@ -88,7 +88,7 @@ impl Language for Vyper {
                 text,
             ));
         }
-        Outline::of(&Self, text, declarations, has_errors)
+        Outline::of(&Self, declarations, has_errors)
     }
 }
 

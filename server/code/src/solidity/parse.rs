@@ -3,21 +3,19 @@
 //! Only declarations are taken from the tree: the grammar gets the precedence of expressions
 //! wrong, and its errors include valid code, so they are never reported.
 
-use findings_text::{Span, Spanned, Text};
+use findings_text::{Spanned, Text};
 use tree_sitter::{Node, Tree};
 
-use super::{recover, tokens};
+use super::recover;
 use crate::grammar::span_of;
-use crate::{Declaration, DeclarationKind, Outline, TokenKind};
+use crate::{Declaration, DeclarationKind, Outline};
 
 impl Outline {
     /// The outline of `text`, or as much of it as can be made out.
     pub(super) fn of_solidity(text: &Text) -> Self {
         let tree = crate::grammar::parse(tree_sitter_solidity::LANGUAGE.into(), text);
-        let comments = tokens(text).filter(|token| token.kind == TokenKind::Comment);
         let first_error = tree.as_ref().and_then(first_error);
         let mut outline = Self {
-            comments: comments.map(|token| token.span).collect(),
             has_errors: tree.is_none() || first_error.is_some(),
             first_error,
             ..Self::default()
@@ -29,7 +27,6 @@ impl Outline {
             outline.adopt(recover::declarations(text));
         }
         outline.link();
-        outline.comments.shrink_to_fit();
         outline.declarations.shrink_to_fit();
         outline
     }
@@ -94,24 +91,19 @@ fn declaration(node: Node, text: &Text) -> Option<Declaration> {
         "user_defined_type_definition" => DeclarationKind::Type,
         _ => return None,
     };
-    let name = span_of(node.child_by_field_name("name").or_else(|| node.child(0))?);
-    let name = match text.slice(name) {
+    let at = span_of(node.child_by_field_name("name").or_else(|| node.child(0))?);
+    let name = match text.slice(at) {
         "" => return None,
         // Before Solidity 0.6 the fallback was a function with no name.
-        "function" => Spanned::new("fallback", name),
-        written => Spanned::new(written, name),
+        "function" => Spanned::new("fallback", at),
+        written => Spanned::new(written, at),
     };
     let span = span_of(node);
     let header_end = node.child_by_field_name("body").map_or(span.end, |body| body.start_byte());
     Some(Declaration {
-        receiver: None,
-        kind,
         name,
-        span,
-        lines: text.lines_of(span),
-        header: text.trim(Span::new(span.start, header_end)),
-        parent: None,
         bases: if kind.is_contract() { bases(node, text) } else { Vec::new() },
+        ..Declaration::new(kind, at, span, header_end, text)
     })
 }
 
@@ -169,7 +161,6 @@ interface ITill { function pay(uint x) external; }
         assert!(!outline.has_errors);
         assert_eq!(outline.declarations[1].bases, ["B", "Lib.Base"]);
 
-        assert_eq!(text.slice(outline.comments[0]), "// function ghost() {}");
         let pay = outline.enclosing(16).unwrap();
         assert_eq!(text.slice(pay.header), "function pay(uint x) external");
         assert_eq!(pay.lines, Lines::new(14, 17));

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use findings_text::{Span, Spanned, Text};
+use findings_text::{Span, Text};
 
 use super::tokens;
 use crate::{Declaration, DeclarationKind, Outline, Token, TokenKind};
@@ -102,14 +102,8 @@ fn declaration(start: &Start, code: &[Token], text: &Text) -> Option<Declaration
     let header = &code[..header_length];
     let span = code.first()?.span.join(last.or(code.last())?.span);
     Some(Declaration {
-        receiver: None,
-        kind: start.kind,
-        name: Spanned::new(start.name.text(text), start.name.span),
-        span,
-        lines: text.lines_of(span),
-        header: Span::new(span.start, header.last()?.span.end),
-        parent: None,
         bases: if start.kind.is_contract() { bases(header, text) } else { Vec::new() },
+        ..Declaration::new(start.kind, start.name.span, span, header.last()?.span.end, text)
     })
 }
 

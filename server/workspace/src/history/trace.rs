@@ -167,7 +167,7 @@ impl Versions {
         if !old.has_words(lines) {
             return None;
         }
-        let wanted = Some(old.ids_on(lines))?;
+        let wanted = old.ids_on(lines);
         let (before, after) =
             (old.lines_of(old.find_only(wanted)?), new.lines_of(new.find_only(wanted)?));
         let with_comments = Lines::new(
@@ -199,7 +199,7 @@ impl Versions {
         }
     }
 
-    /// An outline with errors depends on how the file was edited, so then none is used.
+    /// An outline with errors may lack functions or stretch them, so then none is used.
     fn old_functions(&self, lines: Lines) -> impl Iterator<Item = &Declaration> {
         let is_sound = !self.old.file.outline().has_errors && !self.new.file.outline().has_errors;
         self.old.file.outline().callables_in(lines).filter(move |_| is_sound)

@@ -97,11 +97,6 @@ impl Workspace<'_> {
         self.contracts_at(name, None)
     }
 
-    /// The member `name` of `contract` or of its bases.
-    pub fn member(&self, contract: &Symbol, name: &str) -> Member {
-        self.member_at(contract, name, None)
-    }
-
     /// Every declaration of that name in the working copy, outside the dependencies if it has any.
     pub fn declarations_named(&self, name: &str) -> Vec<Symbol> {
         self.memo(name.to_owned(), |ws| ws.search_declarations(name)).to_vec()
@@ -143,7 +138,7 @@ impl Workspace<'_> {
         production_first(found)
     }
 
-    /// As [`Workspace::member`], with the bases as they were at `revision`.
+    /// The member `name` of `contract` or of its bases, as they were at `revision` or are in the working copy.
     pub fn member_at(&self, contract: &Symbol, name: &str, revision: Option<&str>) -> Member {
         let declared_by =
             |contract: &Symbol| contract.members().find(|member| member.name() == name);
