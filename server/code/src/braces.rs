@@ -11,7 +11,7 @@ pub(crate) fn outline(
     text: &Text,
     item: fn(&[&str]) -> Option<(DeclarationKind, usize)>,
 ) -> Outline {
-    let tokens = Vec::from_iter(language.tokens(text).filter(|it| it.kind != TokenKind::Comment));
+    let tokens = Vec::from_iter(language.code_tokens(text));
     let words = Vec::from_iter(tokens.iter().map(|it| it.text(text)));
     let (closers, has_errors) = closers(&words);
     let (mut declarations, mut start, mut at) = (Vec::new(), 0, 0);

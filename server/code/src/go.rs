@@ -1,14 +1,16 @@
 //! Go.
 
-use findings_text::{Text, WordList, paths, word_list};
+use findings_text::{Text, paths, word_list};
 use tree_sitter::Node;
 
 use crate::grammar::{self, span_of, type_name};
-use crate::{Declaration, DeclarationKind, FileRole, Language, Outline, Syntax};
+use crate::{Declaration, DeclarationKind, FileRole, Language, Names, Outline, Syntax};
 
-static KEYWORDS: WordList = word_list!("go-keywords");
-static BUILTINS: WordList = word_list!("go-builtins");
-static WELL_KNOWN: WordList = word_list!("go-well-known");
+static NAMES: Names = Names {
+    keywords: word_list!("go-keywords"),
+    builtins: word_list!("go-builtins"),
+    well_known: word_list!("go-well-known"),
+};
 
 pub(crate) struct Go;
 
@@ -25,16 +27,8 @@ impl Language for Go {
         &Syntax { long_quotes: b"`", has_semicolons: false, ..Syntax::LIKE_C }
     }
 
-    fn is_keyword(&self, word: &str) -> bool {
-        KEYWORDS.contains(&word)
-    }
-
-    fn is_builtin(&self, word: &str) -> bool {
-        self.is_keyword(word) || BUILTINS.contains(&word)
-    }
-
-    fn is_well_known(&self, word: &str) -> bool {
-        WELL_KNOWN.contains(&word)
+    fn names(&self) -> Option<&'static Names> {
+        Some(&NAMES)
     }
 
     fn function_keyword(&self) -> &'static str {
@@ -63,12 +57,11 @@ impl Language for Go {
     }
 
     fn role_of(&self, name: &str) -> Option<FileRole> {
-        let is_for_tests =
-            |folder: &str| matches!(folder, "testdata" | "testutil" | "testutils" | "simulation");
+        let for_tests = ["testdata", "testutil", "testutils", "simulation"];
         match name.trim_end_matches(".go").rsplit(['_', '/']).next() {
             Some("test") => Some(FileRole::Test),
             Some("mock" | "mocks") => Some(FileRole::Mock),
-            _ => paths::parent(name).split('/').any(is_for_tests).then_some(FileRole::Test),
+            _ => paths::passes_through(name, &for_tests).then_some(FileRole::Test),
         }
     }
 

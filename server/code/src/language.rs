@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use findings_text::{Span, Text};
+use findings_text::{Span, Text, WordList};
 
 use crate::{
     DeclarationKind, FileRole, Import, ImportTarget, Outline, Remapping, SourceTree, Syntax, Token,
@@ -12,6 +12,13 @@ use crate::{
 /// Those whose declarations are read. The first is assumed where nothing tells the language.
 const OUTLINED: [&dyn Language; 6] =
     [&solidity::Solidity, &rust::Rust, &go::Go, &vyper::Vyper, &move_lang::Move, &cairo::Cairo];
+
+/// The names that a language and its libraries define, as lists in `data/words.toml`.
+pub struct Names {
+    pub(crate) keywords: WordList,
+    pub(crate) builtins: WordList,
+    pub(crate) well_known: WordList,
+}
 
 /// No method fails: broken code and quoted fragments are ordinary input.
 pub trait Language: Sync {
@@ -23,19 +30,24 @@ pub trait Language: Sync {
 
     fn syntax(&self) -> &'static Syntax;
 
+    /// The lists by which the next three methods answer.
+    fn names(&self) -> Option<&'static Names> {
+        None
+    }
+
     /// Whether `word` is reserved, or is an elementary type.
-    fn is_keyword(&self, _word: &str) -> bool {
-        false
+    fn is_keyword(&self, word: &str) -> bool {
+        self.names().is_some_and(|it| it.keywords.contains(&word))
     }
 
     /// Whether the language or its standard library defines `word`, so that no file needs to.
     fn is_builtin(&self, word: &str) -> bool {
-        self.is_keyword(word)
+        self.is_keyword(word) || self.names().is_some_and(|it| it.builtins.contains(&word))
     }
 
     /// Whether `word` belongs to a library that an author may speak of though the code does not use it.
-    fn is_well_known(&self, _word: &str) -> bool {
-        false
+    fn is_well_known(&self, word: &str) -> bool {
+        self.names().is_some_and(|it| it.well_known.contains(&word))
     }
 
     /// The kind and the length in bytes of the token that `text` starts with.
@@ -132,6 +144,11 @@ impl dyn Language {
             at = start + length;
             Some(Token { kind, span: Span::new(start, at) })
         })
+    }
+
+    /// The tokens of `text` that are no comments.
+    pub fn code_tokens<'a>(&'static self, text: &'a str) -> impl Iterator<Item = Token> + use<'a> {
+        self.tokens(text).filter(|token| token.kind != TokenKind::Comment)
     }
 
     /// Whether its declarations are read, and not only its tokens.

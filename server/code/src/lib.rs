@@ -26,7 +26,8 @@ pub use self::imports::{
     Import, ImportGraph, ImportTarget, Imported, Remapping, SourceTree, Visible,
 };
 pub use self::language::{
-    Language, has_outline, is_source, language_of, language_or_default, language_tagged, languages,
+    Language, Names, has_outline, is_source, language_of, language_or_default, language_tagged,
+    languages,
 };
 pub use self::outline::{Declaration, DeclarationKind, Outline};
 pub use self::role::FileRole;

@@ -1,12 +1,14 @@
 //! Move, as Sui and Aptos have it.
 
-use findings_text::{Text, WordList, word_list};
+use findings_text::{Text, word_list};
 
-use crate::{DeclarationKind, FileRole, Language, Outline, Syntax, braces};
+use crate::{DeclarationKind, FileRole, Language, Names, Outline, Syntax, braces};
 
-static KEYWORDS: WordList = word_list!("move-keywords");
-static BUILTINS: WordList = word_list!("move-builtins");
-static WELL_KNOWN: WordList = word_list!("move-well-known");
+static NAMES: Names = Names {
+    keywords: word_list!("move-keywords"),
+    builtins: word_list!("move-builtins"),
+    well_known: word_list!("move-well-known"),
+};
 
 pub(crate) struct Move;
 
@@ -23,16 +25,8 @@ impl Language for Move {
         &Syntax { quotes: b"\"", separator: "::", has_at_sign: true, ..Syntax::LIKE_C }
     }
 
-    fn is_keyword(&self, word: &str) -> bool {
-        KEYWORDS.contains(&word)
-    }
-
-    fn is_builtin(&self, word: &str) -> bool {
-        self.is_keyword(word) || BUILTINS.contains(&word)
-    }
-
-    fn is_well_known(&self, word: &str) -> bool {
-        WELL_KNOWN.contains(&word)
+    fn names(&self) -> Option<&'static Names> {
+        Some(&NAMES)
     }
 
     fn function_keyword(&self) -> &'static str {

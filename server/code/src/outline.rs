@@ -171,6 +171,11 @@ impl Outline {
             .filter(move |found| found.kind.is_callable() && found.lines.overlaps(lines))
     }
 
+    /// `lines`, with all of each function and modifier that they lie in.
+    pub fn with_callables(&self, lines: Lines) -> Lines {
+        self.callables_in(lines).map(|it| it.lines).fold(lines, Lines::join)
+    }
+
     /// `Vault.withdraw`, or the bare name at the top level.
     pub fn qualified_name(&self, declaration: &Declaration) -> String {
         match self.owner_of(declaration) {

@@ -21,8 +21,7 @@ impl FileRole {
     /// The role of the file whose path from the root is `name`.
     pub fn of(name: &str) -> Self {
         let file_name = paths::file_name(name);
-        let is_in =
-            |folders: &[&str]| paths::parent(name).split('/').any(|it| folders.contains(&it));
+        let is_in = |folders: &[&str]| paths::passes_through(name, folders);
         let is_named = |words: &[&str]| words.iter().any(|word| has_word(file_name, word));
         let by_custom = language_of(name).and_then(|it| it.role_of(name));
         // Elsewhere a `lib` is the project's own.

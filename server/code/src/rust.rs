@@ -5,11 +5,13 @@ use tree_sitter::Node;
 
 use crate::grammar::{self, type_name};
 use crate::syntax::string_length;
-use crate::{Declaration, DeclarationKind, FileRole, Language, Outline, Syntax, TokenKind};
+use crate::{Declaration, DeclarationKind, FileRole, Language, Names, Outline, Syntax, TokenKind};
 
-static KEYWORDS: WordList = word_list!("rust-keywords");
-static BUILTINS: WordList = word_list!("rust-builtins");
-static WELL_KNOWN: WordList = word_list!("rust-well-known");
+static NAMES: Names = Names {
+    keywords: word_list!("rust-keywords"),
+    builtins: word_list!("rust-builtins"),
+    well_known: word_list!("rust-well-known"),
+};
 static GENERATORS: WordList = word_list!("rust-generators");
 const SYNTAX: Syntax = Syntax {
     quotes: b"",
@@ -34,16 +36,8 @@ impl Language for Rust {
         &SYNTAX
     }
 
-    fn is_keyword(&self, word: &str) -> bool {
-        KEYWORDS.contains(&word)
-    }
-
-    fn is_builtin(&self, word: &str) -> bool {
-        self.is_keyword(word) || BUILTINS.contains(&word)
-    }
-
-    fn is_well_known(&self, word: &str) -> bool {
-        WELL_KNOWN.contains(&word)
+    fn names(&self) -> Option<&'static Names> {
+        Some(&NAMES)
     }
 
     fn function_keyword(&self) -> &'static str {
@@ -67,8 +61,7 @@ impl Language for Rust {
 
     fn role_of(&self, name: &str) -> Option<FileRole> {
         let stem = paths::file_name(name).trim_end_matches(".rs");
-        let is_in =
-            |folders: &[&str]| paths::parent(name).split('/').any(|it| folders.contains(&it));
+        let is_in = |folders: &[&str]| paths::passes_through(name, folders);
         match stem.rsplit('_').next() {
             Some("test" | "tests" | "benchmarking") => Some(FileRole::Test),
             Some("mock" | "mocks") => Some(FileRole::Mock),

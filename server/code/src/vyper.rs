@@ -1,13 +1,15 @@
 //! Vyper. Its outline is read from the indentation.
 
-use findings_text::{Span, Text, WordList, word_list};
+use findings_text::{Span, Text, word_list};
 
 use crate::syntax::line_length;
-use crate::{Declaration, DeclarationKind, Language, Outline, Syntax, Token, TokenKind};
+use crate::{Declaration, DeclarationKind, Language, Names, Outline, Syntax, Token, TokenKind};
 
-static KEYWORDS: WordList = word_list!("vyper-keywords");
-static BUILTINS: WordList = word_list!("vyper-builtins");
-static WELL_KNOWN: WordList = word_list!("vyper-well-known");
+static NAMES: Names = Names {
+    keywords: word_list!("vyper-keywords"),
+    builtins: word_list!("vyper-builtins"),
+    well_known: word_list!("vyper-well-known"),
+};
 
 pub(crate) struct Vyper;
 
@@ -24,16 +26,8 @@ impl Language for Vyper {
         &Syntax::LIKE_PYTHON
     }
 
-    fn is_keyword(&self, word: &str) -> bool {
-        KEYWORDS.contains(&word)
-    }
-
-    fn is_builtin(&self, word: &str) -> bool {
-        self.is_keyword(word) || BUILTINS.contains(&word)
-    }
-
-    fn is_well_known(&self, word: &str) -> bool {
-        WELL_KNOWN.contains(&word)
+    fn names(&self) -> Option<&'static Names> {
+        Some(&NAMES)
     }
 
     fn function_keyword(&self) -> &'static str {
@@ -95,7 +89,7 @@ impl Language for Vyper {
 /// The tokens of each statement, which runs on while a bracket is open; and whether one is left so.
 fn statements(text: &Text) -> (Vec<Vec<Token>>, bool) {
     let (mut lines, mut depth, mut last) = (Vec::<Vec<Token>>::new(), 0_usize, Span::at(0));
-    for token in <dyn Language>::tokens(&Vyper, text).filter(|it| it.kind != TokenKind::Comment) {
+    for token in <dyn Language>::code_tokens(&Vyper, text) {
         let is_on_new_line =
             text[last.end..token.span.start].contains(['\n', '\r']) && text.slice(last) != "\\";
         match lines.last_mut() {

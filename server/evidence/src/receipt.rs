@@ -6,7 +6,6 @@ use std::iter::Sum;
 use std::sync::Arc;
 
 use findings_syntax::Finding;
-use findings_workspace::settings::RuleLevel;
 use findings_workspace::{FindingFile, Workspace};
 
 use crate::{Entry, Fault, Status, Subject, citations, claims, names, quotation};
@@ -115,9 +114,7 @@ impl Receipt<'_> {
         let mut entry = kept.clone();
         entry.shift(self.finding.span.start.cast_signed() - self.kept.start.cast_signed());
         let is_off = |fault: &Fault| {
-            let rule = fault.problem.rule();
-            self.ws.settings().rules.get(rule) == Some(&RuleLevel::Off)
-                || self.file.document.ignores(rule, fault.span.start)
+            self.ws.settings().silences(&self.file.document, fault.problem.rule(), fault.span.start)
         };
         let (off, on): (Vec<_>, Vec<_>) =
             std::mem::take(&mut entry.faults).into_iter().partition(is_off);

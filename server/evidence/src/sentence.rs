@@ -36,6 +36,16 @@ pub(crate) fn describes_code(finding: &Finding, offset: usize) -> bool {
     }
 }
 
+/// The words of the author's sentences that could be names.
+pub(crate) fn prose_words(finding: &Finding) -> impl Iterator<Item = &str> {
+    finding.prose_in(finding.span).flat_map(|span| split_words(finding.slice(span)))
+}
+
+/// Each place where the author's sentences have `name`.
+pub(crate) fn uses_in_prose(finding: &Finding, name: &str) -> impl Iterator<Item = Span> {
+    prose_words(finding).filter(move |word| *word == name).map(|word| finding.text.span_of(word))
+}
+
 /// The words around some text of a finding.
 pub(crate) struct Sentence<'f> {
     pub before: &'f str,
@@ -143,8 +153,8 @@ impl<'f> Sentence<'f> {
         // The other names of a list are passed over: "there is no `pause()` or `sweep()`".
         let is_joint =
             |prose: &&str| split_words(prose).all(|it| matches!(it, "or" | "and" | "nor"));
-        let pieces = self.before.rsplit('`').skip(usize::from(self.is_in_code)).step_by(2);
-        let lead = pieces.into_iter().find(|prose| !is_joint(prose)).unwrap_or_default();
+        let mut pieces = self.before.rsplit('`').skip(usize::from(self.is_in_code)).step_by(2);
+        let lead = pieces.find(|prose| !is_joint(prose)).unwrap_or_default();
         let mut before: Vec<&str> = split_words(lead).collect();
         before.reverse();
         // In "add a check to `sweep()`" the check is new, and in "add a call to `sweep()`" the call is.

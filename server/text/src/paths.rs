@@ -36,6 +36,16 @@ pub fn under<'a>(folder: &str, name: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(name) } else { name.strip_prefix(folder)?.strip_prefix('/') }
 }
 
+/// Whether `name` is `folder`, or lies under it.
+pub fn is_within(folder: &str, name: &str) -> bool {
+    folder == name || under(folder, name).is_some()
+}
+
+/// Whether a folder on the way to `name` is called one of `called`.
+pub fn passes_through(name: &str, called: &[&str]) -> bool {
+    parent(name).split('/').any(|folder| called.contains(&folder))
+}
+
 pub fn file_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }

@@ -134,6 +134,11 @@ impl Lines {
     pub const fn overlaps(self, other: Lines) -> bool {
         self.first <= other.last && other.first <= self.last
     }
+
+    /// The smallest range that covers both.
+    pub fn join(self, other: Lines) -> Self {
+        Self::new(self.first.min(other.first), self.last.max(other.last))
+    }
 }
 
 /// `12` or `12-20`.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use findings_syntax::{Document, Doubt, Finding, ParseOptions, Problem, Shape};
 use findings_text::{GENERATED_MARK, Text, paths};
 
-use crate::settings::RuleLevel;
 use crate::{ReadError, Settings, Snapshot, Workspace, review_files};
 
 /// The rule that reports what may have been missed.
@@ -145,17 +144,17 @@ impl Snapshot {
     }
 }
 
-impl Workspace<'_> {
+impl<'a> Workspace<'a> {
     /// Where `document` may hold findings that were not read, unless the user has switched that off.
     pub fn doubts_of<'d>(
         &self,
         document: &'d Document,
-    ) -> impl Iterator<Item = &'d Doubt> + use<'d> {
-        let is_on = self.settings().rules.get(UNREAD_FINDINGS) != Some(&RuleLevel::Off);
+    ) -> impl Iterator<Item = &'d Doubt> + use<'a, 'd> {
+        let settings = self.settings();
         document
             .doubts
             .iter()
-            .filter(move |it| is_on && !document.ignores(UNREAD_FINDINGS, it.span.start))
+            .filter(|it| !settings.silences(document, UNREAD_FINDINGS, it.span.start))
     }
 }
 
@@ -171,7 +170,7 @@ pub type Filed<'a> = (&'a FindingFile, &'a Finding);
 impl Workspace<'_> {
     /// Whether the file at `path` has been set aside.
     pub fn is_dismissed(&self, path: &Path) -> bool {
-        paths::parent(&self.name_of(path)).split('/').any(|it| it == "dismissed")
+        paths::passes_through(&self.name_of(path), &["dismissed"])
     }
 
     /// The findings that were set aside. They are in no listing, but keep their ids and fingerprints.

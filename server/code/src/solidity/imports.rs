@@ -3,13 +3,13 @@
 
 use findings_text::{Text, paths};
 
-use super::tokens;
+use super::SOLIDITY;
 use crate::{Import, ImportTarget, Imported, Remapping, SourceTree, TokenKind};
 
 /// It goes by tokens, so that no file is parsed for its imports alone, and a broken one has them too.
 pub(super) fn read(text: &Text) -> Vec<Import> {
     let Some(last_keyword) = text.rfind("import") else { return Vec::new() };
-    let mut code = tokens(text).filter(|token| token.kind != TokenKind::Comment);
+    let mut code = SOLIDITY.code_tokens(text);
     let mut imports = Vec::new();
     while let Some(token) = code.next().filter(|token| token.span.start <= last_keyword) {
         if token.text(text) != "import" {

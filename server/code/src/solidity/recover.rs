@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use findings_text::{Span, Text};
 
-use super::tokens;
+use super::SOLIDITY;
 use crate::{Declaration, DeclarationKind, Outline, Token, TokenKind};
 
 impl Outline {
@@ -41,7 +41,7 @@ impl Outline {
 
 /// The declarations that begin with a keyword, read from the tokens alone.
 pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
-    let code: Vec<Token> = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
+    let code: Vec<Token> = SOLIDITY.code_tokens(text).collect();
     let starts: Vec<Start> = (0..code.len()).filter_map(|at| start(&code, at, text)).collect();
     let mut found = Vec::with_capacity(starts.len());
     let (mut next_start, mut next_contract) = (code.len(), code.len());

@@ -46,7 +46,7 @@ pub(crate) fn entries(ws: &Workspace, finding: &Finding, blocks: &[ComparedBlock
             ),
             (other, None) => not_found(citation, other),
         };
-        if let Some(earlier) = entries.last_mut()
+        if let Some(earlier) = entries.last()
             && is_repeated_as_link(finding, earlier, citation, &entry)
         {
             entries.pop();
@@ -82,8 +82,7 @@ fn found(citation: &Citation, located: &Located, placement: Placement) -> Entry 
 fn not_found(citation: &Citation, resolution: &Resolution) -> Entry {
     let reason = match resolution {
         Resolution::Missing { what: Absent::Symbol(file), .. } => {
-            let located =
-                Located { file: file.clone(), lines: None, pin: Pin::None, certain: true };
+            let located = Located::new(file.clone(), None, None);
             return Entry::verified(Kind::Citation, citation.span, "the file exists").at(&located);
         }
         Resolution::Missing { .. } => {

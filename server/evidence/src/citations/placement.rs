@@ -3,7 +3,7 @@
 
 use findings_code::Declaration;
 use findings_syntax::{Citation, Finding, LineStyle, Origin, Tie};
-use findings_text::{Lines, Span, paths, shortened, split_words};
+use findings_text::{Lines, Span, has_identifier, paths, shortened, split_words};
 use findings_workspace::{Code, Located, NamedCode, Pin, Symbol, Workspace};
 
 use super::range::version;
@@ -159,13 +159,10 @@ impl<'a> Placing<'a> {
             });
         // A caller or a helper is cited on purpose if the finding speaks of it too.
         let is_spoken_of = |other: &Declaration| {
-            let has_it =
-                |span: Span| split_words(text.slice(span)).any(|word| word == other.name.value);
+            let has_it = |span: Span| has_identifier(text.slice(span), &other.name.value);
             let is_linked = name.is_named_in(text.slice(other.span))
                 || declared.iter().any(|it| has_it(it.span));
-            is_linked
-                && split_words(self.finding.slice(self.finding.span))
-                    .any(|word| word == other.name.value)
+            is_linked && has_identifier(self.finding.slice(self.finding.span), &other.name.value)
         };
         is_of_another || is_next_to_it || outline.callables_in(lines).any(is_spoken_of)
     }
@@ -194,12 +191,7 @@ impl<'a> Placing<'a> {
             return Placement::NothingSaid;
         }
         let lines = declarer.declaration().lines;
-        let there = Located {
-            file: declarer.file.clone(),
-            lines: Some(lines),
-            pin: Pin::None,
-            certain: true,
-        };
+        let there = Located::new(declarer.file.clone(), Some(lines), None);
         let message = format!(
             "{} has no `{function}`; it is at {}",
             paths::file_name(&file.name),

@@ -2,7 +2,7 @@
 
 use findings_syntax::{Citation, CitedLines, Finding, LineStyle, Origin};
 use findings_text::{Lines, plural};
-use findings_workspace::{Located, Pin, ReadError, Resolution, Workspace};
+use findings_workspace::{Located, Pin, ReadError, Resolution, Workspace, short_commit};
 
 use crate::{Certainty, Fault, Problem};
 
@@ -88,7 +88,7 @@ fn flaw(cited: CitedLines, located: Option<&Located>) -> Option<(String, Option<
 pub(super) fn version(pin: &Pin) -> String {
     match pin {
         Pin::None => String::new(),
-        Pin::Read { commit } => format!(" at commit {commit:.7}"),
+        Pin::Read { commit } => format!(" at commit {}", short_commit(commit)),
         Pin::Unreadable { .. } => {
             " in the working copy, which stands in for the pinned commit".into()
         }

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use findings_code::Declaration;
 use findings_syntax::{Citation, Finding, Origin};
-use findings_text::split_words;
+use findings_text::{has_identifier, split_words};
 use findings_workspace::{Located, Pin};
 use rustc_hash::FxHashSet;
 
+use crate::sentence::prose_words;
 use crate::{Certainty, Fault, Problem};
 
 pub(super) struct NamedFunctions<'f> {
@@ -38,7 +39,7 @@ impl<'f> NamedFunctions<'f> {
         let nearest = functions.iter().min_by_key(|it| it.lines.first.abs_diff(lines.first))?;
         // A caller or a helper of a named function is rightly cited, and so is what is quoted.
         let calls = |caller: &Declaration, callee: &Declaration| {
-            split_words(text.slice(caller.span)).any(|word| word == callee.name.value)
+            has_identifier(text.slice(caller.span), &callee.name.value)
         };
         let is_related = |other: &Declaration| {
             all.contains(other.name.value.as_str())
@@ -80,10 +81,7 @@ impl<'f> Words<'f> {
             .copied()
             .chain(symbols)
             .flat_map(|span| split_words(finding.slice(span)));
-        let prose = finding
-            .prose_in(finding.span)
-            .chain([finding.anchor()])
-            .flat_map(|span| split_words(finding.slice(span)));
+        let prose = prose_words(finding).chain(split_words(finding.slice(finding.anchor())));
         let called =
             prose.filter(|word| finding.text[finding.text.span_of(word).end..].starts_with('('));
         Self { named: marked.chain(called).collect(), all: all.collect() }

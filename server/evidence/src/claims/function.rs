@@ -1,6 +1,6 @@
 //! What a Solidity function's own text plainly shows: its attributes, its modifiers and its events.
 
-use findings_code::solidity::tokens;
+use findings_code::solidity::SOLIDITY;
 use findings_code::{Token, TokenKind};
 use findings_text::{Span, WordList, word_list};
 use findings_workspace::{Located, Member, Symbol, Workspace};
@@ -80,8 +80,7 @@ impl Function {
             },
             Claim::NoEvent => {
                 // An event under a condition may be the very one that is left out.
-                let body =
-                    words(&self.symbol, Span::new(declaration.header.end, declaration.span.end));
+                let body = body_of(&self.symbol);
                 let always = body.windows(2).find(|pair| {
                     pair[1].text == "emit"
                         && pair[1].depth == 1
@@ -132,9 +131,7 @@ impl Function {
     }
 
     fn member(&self, ws: &Workspace, name: &str) -> Member {
-        let contract =
-            self.symbol.declaration().parent.map(|index| Symbol { index, ..self.symbol.clone() });
-        contract.map_or(Member::Missing, |contract| {
+        self.symbol.parent().map_or(Member::Missing, |contract| {
             ws.member_at(&contract, name, self.located.pin.commit())
         })
     }
@@ -143,9 +140,9 @@ impl Function {
 /// Whether `body` always starts by reverting for all callers but some: `require(msg.sender == owner)`,
 /// `if (!isKeeper[msg.sender]) revert`. A test that shuts some callers out, or has a way round, is none.
 fn requires_caller(body: &[Word]) -> bool {
-    let statements = (1..body.len())
+    let mut statements = (1..body.len())
         .filter(|at| body[*at].depth == 1 && matches!(body[at - 1].text, "{" | ";" | "}"));
-    statements.into_iter().any(|at| {
+    statements.any(|at| {
         let inside: Vec<&str> = body
             .iter()
             .skip(at + 2)
@@ -201,5 +198,5 @@ fn words(symbol: &Symbol, span: Span) -> Vec<Word<'_>> {
         depth += usize::from(matches!(text, "(" | "[" | "{"));
         word
     };
-    tokens(source).filter(|token| token.kind != TokenKind::Comment).map(word).collect()
+    SOLIDITY.code_tokens(source).map(word).collect()
 }

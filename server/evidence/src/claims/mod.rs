@@ -8,13 +8,13 @@ mod reading;
 
 use findings_code::solidity::is_solidity;
 use findings_syntax::Finding;
-use findings_text::{Span, shortened, split_words};
-use findings_workspace::{Located, Pin, Symbol, Workspace};
+use findings_text::{Span, shortened};
+use findings_workspace::{Located, Symbol, Workspace};
 
 use self::function::{Answer, Function};
 use self::reading::Claim;
 use crate::names::Mention;
-use crate::sentence::{Sentence, describes_code};
+use crate::sentence::{Sentence, describes_code, uses_in_prose};
 use crate::{Certainty, Entry, Fault, Kind, Problem, Subject};
 
 /// Each name's sentence is read word by word, so only so many names of one finding are.
@@ -85,10 +85,9 @@ fn functions_named(
     let files: Vec<Located> = match mention.of {
         Some(citation) => Vec::from_iter(ws.resolve(finding, citation).located()),
         None => {
-            let pin = subject.commit.clone().map_or(Pin::None, |commit| Pin::Read { commit });
+            let commit = subject.commit.as_deref();
             let at_pin = |symbol: Symbol| {
-                let file = ws.version_of(&symbol.file.name, pin.commit())?;
-                Some(Located { file, lines: None, pin: pin.clone(), certain: true })
+                Some(Located::new(ws.version_of(&symbol.file.name, commit)?, None, commit))
             };
             let mut declarers = ws.declarations_named(name);
             declarers.dedup_by(|a, b| a.file.name == b.file.name);
@@ -109,9 +108,7 @@ fn functions_named(
 /// Whether the finding speaks of `modifier` as a thing that is there, outside the claim at `claim`. The
 /// flaw may then be in the modifier.
 fn is_discussed(finding: &Finding, modifier: &str, claim: Span) -> bool {
-    let words = finding.prose_in(finding.span).flat_map(|span| split_words(finding.slice(span)));
-    let mut uses = words.filter(|word| *word == modifier).map(|word| finding.text.span_of(word));
-    uses.any(|span| {
+    uses_in_prose(finding, modifier).any(|span| {
         !claim.covers(span)
             && describes_code(finding, span.start)
             && !Sentence::around(finding, span).sets_apart()

@@ -7,7 +7,7 @@ use findings_text::{WordList, split_words, word_list};
 use findings_workspace::Usage;
 
 use super::{Judge, Mention, UnknownName};
-use crate::sentence::{Sentence, is_protocol};
+use crate::sentence::{Sentence, is_protocol, uses_in_prose};
 
 static STORY_WORDS: WordList = word_list!("story-words");
 /// Another project's name within this many words of a name makes the name that project's.
@@ -82,11 +82,8 @@ impl Judge<'_> {
     /// Whether some sentence of the finding presents `name` as new or as absent.
     fn is_introduced(&self, name: &str) -> bool {
         const MOST_SENTENCES: usize = 16;
-        let finding = self.finding;
-        let words =
-            finding.prose_in(finding.span).flat_map(|span| split_words(finding.slice(span)));
-        let mut uses = words.filter(|word| *word == name).take(MOST_SENTENCES);
-        uses.any(|word| Sentence::around(finding, finding.text.span_of(word)).sets_apart())
+        let mut uses = uses_in_prose(self.finding, name).take(MOST_SENTENCES);
+        uses.any(|span| Sentence::around(self.finding, span).sets_apart())
     }
 
     /// What it means that the finding's own code blocks have `name`. An attacker's contract declares

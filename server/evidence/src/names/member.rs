@@ -23,9 +23,7 @@ impl Judge<'_> {
     ) -> NameVerdict {
         let name = self.finding.slice(mention.span);
         let is_context = citation.origin == Origin::Context;
-        let contracts =
-            Symbol::all_in(file).filter(|symbol| symbol.declaration().kind.is_contract());
-        let lineage: Vec<Symbol> = contracts
+        let lineage: Vec<Symbol> = Symbol::contracts_in(file)
             .flat_map(|contract| {
                 self.ws.lineage(&contract, self.subject.commit.as_deref()).contracts
             })
@@ -63,9 +61,9 @@ impl Judge<'_> {
         let declarer = declarers.min_by_key(|contract| contract.kind == DeclarationKind::Interface);
         // A base is often named for the contract that extends it.
         let extends_owner = |symbol: &Symbol| {
-            symbol.declaration().parent.is_some_and(|index| {
+            symbol.parent().is_some_and(|contract| {
                 self.ws
-                    .lineage(&Symbol { index, ..symbol.clone() }, None)
+                    .lineage(&contract, None)
                     .contracts
                     .iter()
                     .any(|base| base.file.name == file.name)

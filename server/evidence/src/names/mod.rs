@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::mentions::{Mention, mentions};
 use self::misspelling::{Likeness, closest};
 use crate::names::misspelling::spelt_like;
-use crate::sentence::Sentence;
+use crate::sentence::{Sentence, prose_words};
 use crate::{Certainty, Entry, Fault, Kind, NO_SOURCE, NOT_INSTALLED, Problem, Subject};
 
 /// The most absent names of one finding that are judged, since each is sought in all the code.
@@ -295,11 +295,7 @@ impl<'a> Judge<'a> {
         let finding = self.finding;
         let words = |span: Span| split_words(finding.slice(span));
         self.own_words.get_or_init(|| OwnWords {
-            in_prose: finding
-                .prose_in(finding.span)
-                .chain([finding.anchor()])
-                .flat_map(words)
-                .collect(),
+            in_prose: prose_words(finding).chain(words(finding.anchor())).collect(),
             in_code: finding.fences.iter().flat_map(|fence| words(fence.code)).collect(),
             proposed: [Role::Recommendation, Role::Poc]
                 .into_iter()

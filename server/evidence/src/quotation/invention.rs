@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use findings_code::{Declaration, FileRole};
-use findings_text::{Lines, Span, WordList, has_identifier, split_words, word_list};
+use findings_text::{Span, WordList, has_identifier, split_words, word_list};
 use findings_workspace::{Code, Located};
 
 use super::block::Block;
@@ -188,10 +188,7 @@ impl Block<'_> {
     /// The tokens of the functions around `source`.
     fn window(&self, source: &Located) -> Option<(Arc<Code>, Range<usize>)> {
         let (code, lines) = (self.ws.code_of(source)?, source.valid_lines()?);
-        let around = code.file.outline().callables_in(lines).map(|it| it.lines);
-        let whole = around
-            .fold(lines, |all, it| Lines::new(all.first.min(it.first), all.last.max(it.last)));
-        let tokens = code.tokens_on(whole);
+        let tokens = code.tokens_on(code.file.outline().with_callables(lines));
         Some((code, tokens.start..tokens.end.min(tokens.start + WIDEST_WINDOW)))
     }
 

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use findings_code::is_source;
 use findings_syntax::{Citation, Fence, Finding, LineStyle, Origin, Role, Tie};
 use findings_text::{Lines, Span, WordList, word_list};
-use findings_workspace::{Code, Located, Pin, Workspace};
+use findings_workspace::{Code, Located, Workspace};
 
 use self::block::Block;
 use self::chain::{Anchor, Chain, best_chain};
@@ -152,19 +152,13 @@ fn compare(
         // Code that is right for the working copy is no mistake, though a commit is pinned.
         let versions = subject.commit.as_deref().map(Some).into_iter().chain([None]);
         let others = versions.flat_map(|revision| {
-            let pin = revision.map_or(Pin::None, |commit| Pin::Read { commit: commit.to_owned() });
             let names = ws.files_with(
                 subject.language,
                 lines.iter().map(|line| line.ids.as_slice()),
                 revision,
             );
             names.into_iter().filter_map(move |name| {
-                Some(Located {
-                    file: ws.version_of(&name, revision)?,
-                    lines: None,
-                    pin: pin.clone(),
-                    certain: true,
-                })
+                Some(Located::new(ws.version_of(&name, revision)?, None, revision))
             })
         });
         let others: Vec<Located> = others

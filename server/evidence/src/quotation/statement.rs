@@ -6,7 +6,7 @@ use std::sync::Arc;
 use findings_code::{FileRole, TokenKind};
 use findings_syntax::Finding;
 use findings_text::{Span, WordList, word_list};
-use findings_workspace::{Code, Located, Pin, Usage, Workspace};
+use findings_workspace::{Code, Located, Usage, Workspace};
 
 use super::Difference;
 use super::compare::{Change, Likeness, likeness, spelling};
@@ -91,8 +91,7 @@ impl<'a> Statement<'a> {
             .filter(|it| it.valid_lines().is_some());
         // With no semicolon and no line beside it, an assignment is mostly a formula.
         let is_offered = written.ends_with(';') || is_guard || beside.is_some();
-        let tokens: Vec<_> =
-            subject.language.tokens(written).filter(|it| it.kind != TokenKind::Comment).collect();
+        let tokens: Vec<_> = subject.language.code_tokens(written).collect();
         let line = QuotedLine::of(&finding.text, span, written, &tokens, subject.language);
         (is_offered && line.weight > 0 && (4..=MOST_TOKENS).contains(&tokens.len()))
             .then_some(Self { ws, finding, subject, line, beside })
@@ -243,17 +242,10 @@ impl<'a> Statement<'a> {
             .files
             .iter()
             .filter(|words| names.iter().all(|name| words.usage(name) > Some(Usage::Remark)));
-        let pin = revision.map_or(Pin::None, |commit| Pin::Read { commit: commit.to_owned() });
-        let holders = holders.take(MOST_FILES).map(|words| Located {
-            file: words.file.clone(),
-            lines: None,
-            pin: pin.clone(),
-            certain: true,
-        });
+        let holders =
+            holders.take(MOST_FILES).map(|words| Located::new(words.file.clone(), None, revision));
         let all = self.beside.iter().chain(&self.subject.files).cloned().chain(holders);
-        all.filter_map(|located| Some((self.ws.code_of(&located)?, located)))
-            .map(|(code, located)| (located, code))
-            .collect()
+        all.filter_map(|located| self.ws.code_of(&located).map(|code| (located, code))).collect()
     }
 
     /// How it compares with each statement of `code` that has the longest of its names which occur there.

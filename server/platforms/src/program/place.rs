@@ -1,6 +1,7 @@
 //! What an asset is, however it is written: code, a deployed contract or a site.
 
 use findings_code::FileRole;
+use findings_text::paths::is_within;
 use findings_text::{WordList, paths, word_list};
 
 static FORGES: WordList = word_list!("forges");
@@ -146,10 +147,6 @@ impl AssetPlace {
             Self::Address { .. } => false,
         }
     }
-}
-
-fn is_within(folder: &str, path: &str) -> bool {
-    folder == path || paths::under(folder, path).is_some()
 }
 
 fn path_fit(folder: &str, path: &str, is_hosted: bool) -> Fit {

@@ -1,6 +1,5 @@
 //! The fix review: what became of each piece of code that a finding cites.
 
-use findings_code::TokenKind;
 use findings_syntax::{Citation, Finding, RepoLink};
 use findings_text::{Lines, Text};
 use similar::Algorithm;
@@ -114,8 +113,7 @@ impl DriftRow<'_> {
         let function = old.outline().callables_in(self.before.lines?).next()?;
         let language = old.language_or_default();
         let code = |text: &str| -> Vec<TokenId> {
-            let tokens = language.tokens(text).filter(|token| token.kind != TokenKind::Comment);
-            tokens.map(|token| token_id(language, token.text(text))).collect()
+            language.code_tokens(text).map(|token| token_id(language, token.text(text))).collect()
         };
         let is_changed = successor(old, function, new).is_none_or(|now| {
             code(old.text.slice(function.span)) != code(new.text.slice(now.span))

@@ -128,10 +128,7 @@ impl Workspace<'_> {
 /// The cited lines, with all of each function that they lie in.
 fn region(cited: &Located) -> Lines {
     let lines = cited.lines.unwrap_or(Lines::new(1, cited.file.text.line_count()));
-    let functions = cited.file.outline().callables_in(lines);
-    functions.fold(lines, |all, it| {
-        Lines::new(all.first.min(it.lines.first), all.last.max(it.lines.last))
-    })
+    cited.file.outline().with_callables(lines)
 }
 
 fn unexplained_in(

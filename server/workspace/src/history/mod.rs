@@ -108,7 +108,7 @@ impl Workspace<'_> {
         lines: Option<Lines>,
         pin: Option<&str>,
     ) -> Option<Located> {
-        let now = Located { file: file.clone(), lines, pin: Pin::None, certain: true };
+        let now = Located::new(file.clone(), lines, None);
         let Some(pin) = pin else { return Some(now) };
         match self.commit_of(&file.name, pin) {
             Ok(commit) => {
@@ -117,12 +117,7 @@ impl Workspace<'_> {
                     return None;
                 }
                 let place = trace.place?;
-                Some(Located {
-                    file: place.file,
-                    lines: place.lines,
-                    pin: Pin::Read { commit },
-                    certain: true,
-                })
+                Some(Located::new(place.file, place.lines, Some(&commit)))
             }
             Err(why) => Some(Located {
                 pin: Pin::Unreadable { commit: pin.to_owned(), why },

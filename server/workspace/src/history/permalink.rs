@@ -168,14 +168,12 @@ impl Workspace<'_> {
         };
         remotes.iter().filter_map(best).collect()
     }
-}
 
-impl Workspace<'_> {
     /// The page of `commit` on the web, if the repository that has it is known to be there.
     pub fn commit_address(&self, commit: &str) -> Option<String> {
         let repository = self.repositories().find(|it| self.tree(it, commit).is_ok()).unwrap_or("");
-        let address = self.web_address(repository)?;
-        let page = if address.starts_with("bitbucket.org/") { "commits" } else { "commit" };
-        Some(format!("https://{address}/{page}/{commit}"))
+        let address = self.address(repository).ok()?;
+        let page = if address.shape() == Shape::Bitbucket { "commits" } else { "commit" };
+        Some(format!("https://{}/{page}/{commit}", address.name()))
     }
 }

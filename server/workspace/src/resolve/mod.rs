@@ -117,6 +117,12 @@ impl Pin {
 }
 
 impl Located {
+    /// Code that is surely meant. `file` is that of `commit`, a full id, or else the working copy's.
+    pub fn new(file: Arc<SourceFile>, lines: Option<Lines>, commit: Option<&str>) -> Self {
+        let pin = commit.map_or(Pin::None, |commit| Pin::Read { commit: commit.to_owned() });
+        Self { file, lines, pin, certain: true }
+    }
+
     /// As it is cited: `src/Vault.sol:12-20`.
     pub fn label(&self) -> String {
         label(&self.file, self.lines)
@@ -302,7 +308,7 @@ impl Workspace<'_> {
     fn read_pinned(&self, revision: &str, name: &str) -> Result<Option<Located>, HistoryError> {
         let commit = self.commit_of(name, revision)?;
         let file = self.file_at(revision, name)?.filter(|file| !paths::is_hidden(&file.name));
-        Ok(file.map(|file| Located { file, lines: None, pin: Pin::Read { commit }, certain: true }))
+        Ok(file.map(|file| Located::new(file, None, Some(&commit))))
     }
 }
 

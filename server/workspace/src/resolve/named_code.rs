@@ -1,6 +1,6 @@
 //! A name or a piece of code that a finding puts at some lines, and where a file has it.
 
-use findings_code::{Declaration, Language, Outline, TokenKind};
+use findings_code::{Declaration, Language, Outline};
 use findings_text::{Lines, has_identifier, split_words};
 
 use crate::{Code, TokenId, token_id};
@@ -20,9 +20,8 @@ pub struct NamedCode<'a> {
 
 impl<'a> NamedCode<'a> {
     pub fn read(written: &'a str, language: &'static dyn Language) -> Self {
-        let tokens: Vec<_> =
-            language.tokens(written).filter(|it| it.kind != TokenKind::Comment).collect();
-        let words: Vec<&str> = tokens.iter().map(|token| token.text(written)).collect();
+        let words: Vec<&str> =
+            language.code_tokens(written).map(|token| token.text(written)).collect();
         let words = words.strip_suffix(&[";"]).unwrap_or(&words);
         let declared = language.function_name(words).map(|name| &words[name..]);
         let words =

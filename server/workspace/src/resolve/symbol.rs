@@ -5,7 +5,7 @@ use std::sync::Arc;
 use findings_code::is_source;
 use findings_syntax::{Citation, Origin};
 
-use crate::{Absent, Located, Member, Pin, Resolution, Symbol, Workspace};
+use crate::{Absent, Located, Member, Resolution, Symbol, Workspace};
 
 impl Workspace<'_> {
     /// `path:symbol`. A member that the file's contract inherits counts.
@@ -17,9 +17,7 @@ impl Workspace<'_> {
             return Resolution::Found(Located { lines: Some(own.declaration().lines), ..located });
         }
         let mut is_missing = is_source(&located.file.name) && !located.file.outline().has_errors;
-        for contract in
-            Symbol::all_in(&located.file).filter(|own| own.declaration().kind.is_contract())
-        {
+        for contract in Symbol::contracts_in(&located.file) {
             match self.member_at(&contract, symbol, located.pin.commit()) {
                 Member::Found(member) => return self.found_symbol(&member, located.pin.commit()),
                 Member::Missing => {}
@@ -92,12 +90,7 @@ impl Workspace<'_> {
         };
         let commit =
             revision.filter(is_from).and_then(|revision| self.commit_of(name, revision).ok());
-        let pin = commit.map_or(Pin::None, |commit| Pin::Read { commit });
-        Resolution::Found(Located {
-            file: symbol.file.clone(),
-            lines: Some(symbol.declaration().lines),
-            pin,
-            certain: true,
-        })
+        let lines = Some(symbol.declaration().lines);
+        Resolution::Found(Located::new(symbol.file.clone(), lines, commit.as_deref()))
     }
 }

@@ -23,7 +23,7 @@ impl Settings {
         }
         let is_of_a_finding = paths::is_markdown(name)
             || FileRole::of(name) == FileRole::Test
-            || paths::folders_above(name).any(|folder| paths::file_name(folder) == "pocs");
+            || paths::passes_through(name, &["pocs"]);
         !paths::file_name(name).starts_with('.')
             && self.may_enter(paths::parent(name))
             && (is_of_a_finding || paths::under(STATE_FOLDER, name).is_some())
@@ -45,9 +45,7 @@ impl Settings {
     /// Whether `folder`, `include` or `report.folder` spells out a path into the folder of that name.
     pub(crate) fn leads_to_findings(&self, folder: &str) -> bool {
         let named = self.folder.iter().chain(&self.include).chain(&self.report.folder);
-        named
-            .map(|it| it.trim_start_matches("./"))
-            .any(|it| it == folder || paths::under(folder, it).is_some())
+        named.map(|it| it.trim_start_matches("./")).any(|it| paths::is_within(folder, it))
     }
 
     /// A program or criteria file is parsed and never quoted, so it may lie anywhere under the root.

@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use findings_platforms::{Platform, ScoreSettings};
-use findings_syntax::{Role, Severity, Template, Templates};
+use findings_syntax::{Document, Role, Severity, Template, Templates};
 use globset::GlobSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -122,6 +122,11 @@ impl Settings {
             }
         }
         names
+    }
+
+    /// Whether `rule` is switched off, here or by a comment of `document` that reaches `offset`.
+    pub fn silences(&self, document: &Document, rule: &str, offset: usize) -> bool {
+        self.rules.get(rule) == Some(&RuleLevel::Off) || document.ignores(rule, offset)
     }
 
     pub(crate) fn includes(&self, name: &str) -> bool {

@@ -43,7 +43,7 @@ impl Workspace<'_> {
         revision: Option<&str>,
     ) -> bool {
         let inherits = |heir: &Arc<SourceFile>, base: &SourceFile| {
-            let contracts = Symbol::all_in(heir).filter(|it| it.declaration().kind.is_contract());
+            let contracts = Symbol::contracts_in(heir);
             let mut all =
                 contracts.flat_map(|contract| self.lineage(&contract, revision).contracts);
             all.any(|contract| contract.file.name == base.name)

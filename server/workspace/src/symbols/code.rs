@@ -105,8 +105,7 @@ impl Code {
         let start = (0..own.start).rev().take(LONGEST).find(ends).map_or(own.start, |end| end + 1);
         let end =
             (own.end - 1..self.ids.len()).take(LONGEST).find(ends).map_or(own.end, |end| end + 1);
-        let whole = self.lines_of(start..end);
-        Lines::new(whole.first.min(lines.first), whole.last.max(lines.last))
+        self.lines_of(start..end).join(lines)
     }
 
     /// Whether `lines` hold a word of code, and not only brackets, comments or nothing.

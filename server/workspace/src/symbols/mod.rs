@@ -38,9 +38,19 @@ impl Symbol {
         (0..file.outline().declarations.len()).map(move |index| Self { file: file.clone(), index })
     }
 
+    /// Those that hold functions, as a contract does.
+    pub fn contracts_in(file: &Arc<SourceFile>) -> impl Iterator<Item = Self> + use<> {
+        Self::all_in(file).filter(|it| it.declaration().kind.is_contract())
+    }
+
     /// The contract, interface or library that `file` declares under `name`.
     fn contract_in(file: &Arc<SourceFile>, name: &str) -> Option<Self> {
-        Self::all_in(file).find(|it| it.declaration().kind.is_contract() && it.name() == name)
+        Self::contracts_in(file).find(|it| it.name() == name)
+    }
+
+    /// The contract that declares it.
+    pub fn parent(&self) -> Option<Self> {
+        Some(Self { index: self.declaration().parent?, file: self.file.clone() })
     }
 
     /// What this contract itself declares.
@@ -103,13 +113,7 @@ impl Workspace<'_> {
     }
 
     fn search_declarations(&self, name: &str) -> Vec<Symbol> {
-        let among = |files: &[Arc<FileWords>]| -> Vec<Symbol> {
-            let users = files.iter().filter(|words| words.usage(name) > Some(Usage::Remark));
-            users
-                .flat_map(|words| Symbol::all_in(&words.file))
-                .filter(|symbol| symbol.name() == name)
-                .collect()
-        };
+        let among = |files: &[Arc<FileWords>]| declared_among(files, name);
         let languages = self.audited_languages();
         let own = Vec::from_iter(
             languages.iter().flat_map(|it| among(&self.vocabulary(*it, None).files)),
@@ -127,10 +131,8 @@ impl Workspace<'_> {
         for language in self.audited_languages().iter().filter(|it| **it != SOLIDITY) {
             let vocabulary =
                 self.vocabulary(*language, revision.filter(|it| self.find_commit(it).is_ok()));
-            let users =
-                vocabulary.files.iter().filter(|words| words.usage(name) > Some(Usage::Remark));
-            let all = users.flat_map(|words| Symbol::all_in(&words.file));
-            found.extend(all.filter(|it| it.name() == name && it.belongs_to(owner)));
+            let named = declared_among(&vocabulary.files, name);
+            found.extend(named.into_iter().filter(|it| it.belongs_to(owner)));
         }
         if !found.iter().all(Symbol::is_second_hand) {
             found.retain(|it| !it.is_second_hand());
@@ -192,6 +194,12 @@ impl Workspace<'_> {
         }
         production_first(found)
     }
+}
+
+/// The declarations of `name` in `files`. A file whose code lacks that word is not parsed.
+fn declared_among(files: &[Arc<FileWords>], name: &str) -> Vec<Symbol> {
+    let users = files.iter().filter(|words| words.usage(name) > Some(Usage::Remark));
+    users.flat_map(|words| Symbol::all_in(&words.file)).filter(|it| it.name() == name).collect()
 }
 
 fn index_contracts(files: impl Iterator<Item = Arc<FileWords>>) -> ContractFiles {
