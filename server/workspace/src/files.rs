@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use findings_code::{Declaration, Import, Language, Outline, language_of, language_or_default};
+use findings_code::{
+    Declaration, Import, Language, Outline, Token, TokenKind, language_of, language_or_default,
+};
 use findings_text::{Lines, Text, paths};
 
 use crate::reads::Input;
@@ -33,6 +35,23 @@ impl SourceFile {
     /// The language to split it into tokens by, which is near enough for any code.
     pub fn language_or_default(&self) -> &'static dyn Language {
         language_or_default([self.name.as_str()])
+    }
+
+    /// Its tokens that are no comments. In a language that we do not read, what looks like one may be code.
+    pub(crate) fn code_tokens(&self) -> impl Iterator<Item = Token> {
+        let has_comments = self.language().is_some();
+        let tokens = self.language_or_default().tokens(&self.text);
+        tokens.filter(move |token| !has_comments || token.kind != TokenKind::Comment)
+    }
+
+    /// The code on each line, with nothing between its tokens. A string of several lines has a part on each.
+    pub(crate) fn code_by_line(&self) -> Vec<String> {
+        let mut lines = vec![String::new(); self.text.line_count()];
+        for token in self.code_tokens() {
+            let own = lines.iter_mut().skip(self.text.line_of(token.span.start) - 1);
+            token.text(&self.text).lines().zip(own).for_each(|(part, line)| line.push_str(part));
+        }
+        lines
     }
 
     /// Parsed on first use. It is empty unless its language has an outline.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use findings_code::FileRole;
 use findings_text::Lines;
 
-use super::hunks::{LineChange, code_by_line};
+use super::hunks::LineChange;
 use crate::{Commit, DriftRow, HistoryError, Hunk, Located, SourceFile, Workspace};
 
 /// What became of one finding's code.
@@ -116,7 +116,7 @@ impl Workspace<'_> {
         let code_at = |revision: &str| {
             let place = self.trace(&whole, Some(revision)).place?;
             let lines = place.lines?;
-            Some(code_by_line(Some(&place.file)).get(lines.first - 1..lines.last)?.concat())
+            Some(place.file.code_by_line().get(lines.first - 1..lines.last)?.concat())
         };
         let mut commits =
             self.commits_between(from, to.unwrap_or("HEAD"), &[&before.file.name, name])?;

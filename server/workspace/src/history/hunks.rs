@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use findings_code::TokenKind;
 use findings_text::Lines;
 use similar::{Algorithm, ChangeTag, DiffOp, DiffTag};
 
@@ -39,10 +38,12 @@ impl LineChange {
 impl Hunk {
     /// The hunks that change code. A file that is not there counts as empty.
     pub fn between(old: Option<&SourceFile>, new: Option<&SourceFile>) -> Vec<Self> {
-        let [old_lines, new_lines] =
-            [old, new].map(|file| Vec::from_iter(file.into_iter().flat_map(|it| it.text.lines())));
+        let [old_lines, new_lines] = [old, new].map(|file| {
+            Vec::from_iter(file.into_iter().flat_map(|it| it.text.lines_in(it.text.span())))
+        });
         let steps = similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines);
-        let [old_code, new_code] = [old, new].map(code_by_line);
+        let [old_code, new_code] =
+            [old, new].map(|file| file.map(SourceFile::code_by_line).unwrap_or_default());
         let changes_code = |step: &&DiffOp| {
             step.tag() != DiffTag::Equal
                 && old_code[step.old_range()].concat() != new_code[step.new_range()].concat()
@@ -91,14 +92,24 @@ pub(super) fn written(
     text
 }
 
-/// For each line, its tokens that are no comment, with nothing between them.
-pub(super) fn code_by_line(file: Option<&SourceFile>) -> Vec<String> {
-    let Some(file) = file else { return Vec::new() };
-    let mut lines = vec![String::new(); file.text.line_count().max(file.text.lines().count()) + 1];
-    for token in
-        file.language_or_default().tokens(&file.text).filter(|it| it.kind != TokenKind::Comment)
-    {
-        lines[file.text.line_of(token.span.start) - 1].push_str(token.text(&file.text));
+#[cfg(test)]
+mod tests {
+    use findings_text::Text;
+
+    use super::*;
+
+    fn hunks(name: &str, old: &str, new: &str) -> usize {
+        let [old, new] =
+            [old, new].map(|it| SourceFile::new(name.into(), name.into(), Text::new(it)));
+        Hunk::between(Some(&old), Some(&new)).len()
     }
-    lines
+
+    #[test]
+    fn only_comments_and_layout_are_no_change() {
+        assert_eq!(hunks("a.go", "q = `\nlimit 1\n`\n", "q = `\nlimit 2\n`\n"), 1);
+        assert_eq!(hunks("a.toml", "url = https://a.org\n", "url = https://b.org\n"), 1);
+        assert_eq!(hunks("A.sol", "h(\"a, b\");\n", "h(\"a,b\");\n"), 1);
+        assert_eq!(hunks("A.sol", "a;\rb;\rc;\r", "a;\rb;\rd;\r"), 1);
+        assert_eq!(hunks("A.sol", "h(a, b); // one\n", "h(a,b); // two\n"), 0);
+    }
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use similar::{Algorithm, DiffOp};
 
-use crate::{Change, Code, ReadError, SourceFile, Workspace};
+use crate::{Change, ReadError, SourceFile, Workspace};
 
 const HEADER: &str =
     "# The code that one auditor has reviewed. `findings scope --reviewed` writes this file.\n\n";
@@ -214,11 +214,12 @@ impl Mark {
     }
 }
 
-fn digests(file: &Arc<SourceFile>) -> Vec<String> {
+fn digests(file: &SourceFile) -> Vec<String> {
     let digest = |line: String| {
+        let line = line.replace(char::is_whitespace, "");
         if line.is_empty() { BLANK.to_owned() } else { hex::encode(&Sha256::digest(line)[..4]) }
     };
-    Code::new(file.clone()).by_line().into_iter().map(digest).collect()
+    file.code_by_line().into_iter().map(digest).collect()
 }
 
 fn code_lines(digests: &[String]) -> impl Iterator<Item = (usize, &str)> {

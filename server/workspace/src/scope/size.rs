@@ -6,7 +6,7 @@ use findings_code::{DeclarationKind, has_outline, is_source};
 use findings_text::{Lines, Span};
 
 use super::ScopeSource;
-use crate::{Code, SourceFile, Workspace};
+use crate::{SourceFile, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
@@ -32,21 +32,19 @@ impl Workspace<'_> {
 
 impl Size {
     pub fn of(file: &Arc<SourceFile>) -> Self {
-        let code = Code::new(file.clone());
-        let by_line = code.by_line();
+        let by_line = file.code_by_line();
         let count = |lines: Lines| {
-            by_line[lines.first - 1..lines.last].iter().filter(|it| !it.is_empty()).count()
+            by_line[lines.first - 1..lines.last].iter().filter(|it| !it.trim().is_empty()).count()
         };
-        let sloc = by_line.iter().filter(|it| !it.is_empty()).count();
+        let sloc = count(Lines::new(1, by_line.len()));
         let functions =
             file.outline().declarations.iter().filter(|it| it.kind == DeclarationKind::Function);
         let folded = functions.map(|function| {
             // The bracket that opens the body belongs to the signature.
-            let next =
-                code.spans.get(code.spans.partition_point(|it| it.start < function.header.end));
-            let end = next
-                .filter(|it| file.text.slice(**it) == "{")
-                .map_or(function.header.end, |it| it.end);
+            let rest = file.text.slice(Span::new(function.header.end, file.text.len()));
+            let next = file.language_or_default().code_tokens(rest).next();
+            let end = function.header.end
+                + next.filter(|it| it.text(rest) == "{").map_or(0, |it| it.span.end);
             count(file.text.lines_of(Span::new(function.header.start, end))).saturating_sub(1)
         });
         Self { sloc, nsloc: sloc.saturating_sub(folded.sum()) }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use findings_code::{Language, TokenKind};
+use findings_code::Language;
 use findings_text::{Lines, Span, starts_word};
 use rustc_hash::FxBuildHasher;
 
@@ -37,30 +37,14 @@ impl Workspace<'_> {
 
 impl Code {
     pub fn new(file: Arc<SourceFile>) -> Self {
-        // In a language that we do not read, what looks like a comment may be code.
-        let (has_comments, language) = (file.language().is_some(), file.language_or_default());
-        let (mut ids, mut spans): (Vec<_>, Vec<_>) = language
-            .tokens(&file.text)
-            .filter(|token| !has_comments || token.kind != TokenKind::Comment)
+        let language = file.language_or_default();
+        let (mut ids, mut spans): (Vec<_>, Vec<_>) = file
+            .code_tokens()
             .map(|token| (token_id(language, token.text(&file.text)), token.span))
             .unzip();
         ids.shrink_to_fit();
         spans.shrink_to_fit();
         Self { file, ids, spans, places: OnceLock::new() }
-    }
-
-    /// The code of each line, with no white space. It is empty for a blank line and for a comment.
-    pub fn by_line(&self) -> Vec<String> {
-        let text = &self.file.text;
-        let mut lines = vec![String::new(); text.line_count()];
-        for span in &self.spans {
-            let own = lines.iter_mut().skip(text.line_of(span.start) - 1);
-            text.slice(*span)
-                .lines()
-                .zip(own)
-                .for_each(|(part, line)| line.extend(part.split_whitespace()));
-        }
-        lines
     }
 
     /// The tokens that start on `lines`.
