@@ -7,7 +7,7 @@ use findings_text::{Span, Text, starts_word};
 use findings_workspace::{TokenId, token_id};
 
 /// The most lines of a block, and the most tokens of a line, that are compared.
-const MOST_LINES: usize = 400;
+pub(super) const MOST_LINES: usize = 400;
 const MOST_TOKENS: usize = 120;
 /// A line with less code than this, in bytes, is too common to say where a block is from.
 const SHORTEST_ANCHOR: usize = 10;

@@ -87,3 +87,12 @@ fn a_statement_in_backticks_is_a_quote() {
         ],
     );
 }
+
+#[test]
+fn a_block_that_is_too_long_to_compare_is_not_verified() {
+    let status = |rest: &str| {
+        entries(Kind::Snippet, &block("It pays:", &format!("{SIGNATURE}{rest}")))[0].1.status
+    };
+    assert_eq!(status(""), Status::Verified);
+    assert_eq!(status(&("\n".repeat(400) + INVENTED)), Status::Unchecked);
+}
