@@ -148,10 +148,12 @@ impl<'a> Workspace<'a> {
     fn by_id(&self, (file, finding): Filed, span: Span) -> Option<Reference<'a>> {
         let (id, directory) = (finding.slice(span), self.directory());
         let report = finding.in_report.then(|| file.path.clone());
-        let line = finding.text.line(finding.text.line_of(span.start));
-        let is_elsewhere = line.contains("://")
-            || line.starts_with(MERGED_FROM)
-            || split_words(line).any(|word| OTHER_AUDITS.has(word));
+        let is_elsewhere = || {
+            let line = finding.text.line(finding.text.line_of(span.start));
+            line.contains("://")
+                || line.starts_with(MERGED_FROM)
+                || split_words(line).any(|word| OTHER_AUDITS.has(word))
+        };
         if !directory.series.contains(&(report, series(id).to_owned())) {
             return None;
         }
@@ -159,7 +161,7 @@ impl<'a> Workspace<'a> {
         all.retain(|it| if finding.in_report { it.0.path == file.path } else { !it.1.in_report });
         let target = match all.as_slice() {
             // A published report names the submissions that it left out.
-            [] if is_elsewhere || finding.in_report || finding.is_imported() => return None,
+            [] if finding.in_report || finding.is_imported() || is_elsewhere() => return None,
             [] => None,
             [only] if only.0.path != file.path || only.1.span != finding.span => Some(*only),
             _ => return None,
