@@ -11,6 +11,7 @@ use findings_workspace::{
     FileKind, Filed, FindingFile, Host, Listing, Settings, Snapshot, SourceFile, UNREAD_FINDINGS,
     Workspace,
 };
+use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::arguments::Position;
@@ -24,6 +25,8 @@ pub(crate) struct Audit {
     pub settings_file: Arc<SettingsFile>,
     /// What the user named.
     given: Vec<Position>,
+    /// The same by path, because a shell's glob may name thousands of files.
+    given_by_path: FxHashMap<PathBuf, Vec<Position>>,
     /// The documents among those.
     chosen: BTreeSet<PathBuf>,
 }
@@ -122,17 +125,19 @@ impl Audit {
     /// The findings in the chosen documents. Of a document that was named with a line, only the
     /// finding on that line.
     pub fn findings(&self) -> Vec<Filed<'_>> {
-        let is_meant = |filed: &Filed| self.given.iter().any(|given| given.holds(filed));
         let files = self.files().into_iter().filter(|file| file.kind == FileKind::Findings);
-        files.flat_map(FindingFile::findings).filter(is_meant).collect()
+        files.flat_map(FindingFile::findings).filter(|it| self.is_meant(it)).collect()
     }
 
     /// As [`Audit::findings`], with all other text that is held against the code, in the order of each
     /// file.
     pub fn passages(&self) -> Vec<Filed<'_>> {
-        let is_meant = |filed: &Filed| self.given.iter().any(|given| given.holds(filed));
-        let mut all: Vec<Filed> =
-            self.files().into_iter().flat_map(FindingFile::passages).filter(is_meant).collect();
+        let mut all: Vec<Filed> = self
+            .files()
+            .into_iter()
+            .flat_map(FindingFile::passages)
+            .filter(|it| self.is_meant(it))
+            .collect();
         all.sort_by_key(|(file, passage)| (&file.path, passage.span.start));
         all
     }
@@ -194,7 +199,12 @@ impl Audit {
             Some(root) if opening.platform.is_none() => root,
             kept => read_settings(ctx, folder, opening.platform, kept)?,
         };
-        let mut audit = Self { snapshot, settings_file, given, chosen: BTreeSet::new() };
+        let mut given_by_path = FxHashMap::<_, Vec<_>>::default();
+        for position in &given {
+            given_by_path.entry(position.path.clone()).or_default().push(position.clone());
+        }
+        let mut audit =
+            Self { snapshot, settings_file, given, given_by_path, chosen: BTreeSet::new() };
         if opening.reach != Reach::Nothing {
             let mut wanted =
                 if is_kept { BTreeMap::new() } else { audit.listed_files(ctx, opening.reach) };
@@ -208,7 +218,12 @@ impl Audit {
     }
 
     fn is_given(&self, path: &Path) -> bool {
-        self.given.iter().any(|given| path.starts_with(&given.path))
+        path.ancestors().any(|it| self.given_by_path.contains_key(it))
+    }
+
+    fn is_meant(&self, filed @ (file, _): &Filed) -> bool {
+        let around = file.path.ancestors().filter_map(|it| self.given_by_path.get(it));
+        around.flatten().any(|given| given.holds(filed))
     }
 
     fn nested_roots(&self, ctx: &Context) -> Vec<PathBuf> {
