@@ -1,6 +1,10 @@
+//! References to findings that are not there.
+
+use std::cell::LazyCell;
+
 use findings_syntax::{Finding, key};
 use findings_text::{nearest, paths};
-use findings_workspace::{Filed, Reference, ReferenceForm};
+use findings_workspace::{Filed, FindingFile, Reference, ReferenceForm};
 
 use crate::{Check, Context, Level, Rule, Sink};
 
@@ -20,9 +24,10 @@ fn dead_reference(ctx: &Context, finding: &Finding, out: &mut Sink) {
     if finding.in_report {
         return;
     }
+    let set_aside = LazyCell::new(|| ctx.dismissed());
     for reference in ctx.references((ctx.file, finding)).iter().filter(|it| it.target.is_none()) {
         let written = finding.slice(reference.span);
-        let (message, meant) = match dismissed(ctx, reference.form, written) {
+        let (message, meant) = match dismissed(ctx, &set_aside, reference.form, written) {
             Some(Some(kept)) => (format!("`{written}` was dismissed as a duplicate"), Some(kept)),
             Some(None) => (format!("`{written}` was dismissed"), None),
             None => (format!("there is no finding `{written}`"), alike(ctx, reference, written)),
@@ -39,26 +44,29 @@ fn dead_reference(ctx: &Context, finding: &Finding, out: &mut Sink) {
     }
 }
 
-/// If `written` names a dismissed finding, the one that was kept in its stead.
+/// If `written` names a finding of the dismissed `files`, the one that was kept in its stead.
 fn dismissed<'a>(
     ctx: &Context<'a>,
+    files: &[FindingFile],
     form: ReferenceForm,
     written: &str,
 ) -> Option<Option<Filed<'a>>> {
-    let files = ctx.dismissed();
     let (_, gone) = files.iter().flat_map(|file| file.findings()).find(|(file, finding)| {
         finding.id.as_ref().is_some_and(|id| id.value == written)
             || (form != ReferenceForm::Id
                 && file.path.file_stem().is_some_and(|it| it == stem(written)))
     })?;
     let kept = gone.field_text(key::DUPLICATE_OF);
-    Some(ctx.findings().find(|it| kept == Some(&findings_dupes::label(ctx, *it))))
+    Some(kept.and_then(|kept| ctx.findings().find(|it| findings_dupes::label(ctx, *it) == kept)))
 }
 
 fn alike<'a>(ctx: &Context<'a>, reference: &Reference, written: &str) -> Option<Filed<'a>> {
+    if reference.form == ReferenceForm::Id {
+        return None;
+    }
     let stem_of = |(file, _): &Filed<'a>| file.path.file_stem()?.to_str();
     let stems = ctx.findings().filter_map(|it| stem_of(&it));
-    let meant = nearest(stem(written), stems).filter(|_| reference.form != ReferenceForm::Id)?;
+    let meant = nearest(stem(written), stems)?;
     ctx.findings().find(|it| stem_of(it) == Some(meant))
 }
 
