@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use findings_syntax::Finding;
+use findings_syntax::{Fields, Finding};
 use findings_text::{Span, Text, paths};
 use findings_workspace::{FileKind, Filed, FindingFile, SourceFile, Workspace};
 
@@ -41,10 +41,35 @@ impl<'a> At<'a> {
         self.span.start
     }
 
+    /// The line of the cursor, without its ending.
+    pub(crate) fn line(&self) -> Span {
+        self.text.line_span(self.text.line_of(self.offset()))
+    }
+
     /// The line of the cursor, up to the cursor.
-    pub fn line_before(&self) -> &str {
-        self.text
-            .slice(Span::new(self.text.line_start(self.text.line_of(self.offset())), self.offset()))
+    pub(crate) fn line_before(&self) -> &str {
+        self.text.slice(Span::new(self.line().start, self.offset()))
+    }
+
+    pub(crate) fn shares_a_line_with(&self, span: Span) -> bool {
+        self.text.lines_of(span).overlaps(self.text.lines_of(self.span))
+    }
+
+    /// The span of `text`, which ends at the cursor.
+    pub(crate) fn typed(&self, text: &str) -> Span {
+        Span::new(self.offset() - text.len(), self.offset())
+    }
+
+    /// The characters on both sides of the cursor, as far as `is_part` holds for them.
+    pub(crate) fn word(&self, is_part: impl Fn(char) -> bool) -> Span {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(self.offset()));
+        let end = self.text.len() - after.trim_start_matches(&is_part).len();
+        Span::new(before.trim_end_matches(&is_part).len(), end)
+    }
+
+    /// The fields of `finding`, if the cursor is among them.
+    pub(crate) fn fields<'f>(&self, finding: &'f Finding) -> Option<&'f Fields> {
+        finding.fields.as_ref().filter(|fields| fields.body.touches(self.offset()))
     }
 
     /// The finding that the cursor is in.

@@ -75,8 +75,6 @@ impl Feature for Duplicates {
 }
 
 fn closest_on_title<'a>(at: &At<'a>, least: Likeness) -> Option<(Filed<'a>, Closest<'a>)> {
-    let is_on_title =
-        |own: &Filed| at.text.lines_of(own.1.anchor()).overlaps(at.text.lines_of(at.span));
-    let own = at.finding().filter(is_on_title)?;
+    let own = at.finding().filter(|(_, finding)| at.shares_a_line_with(finding.anchor()))?;
     Some((own, findings_dupes::closest(at.ws, own, least)?))
 }

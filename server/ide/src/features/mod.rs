@@ -1,18 +1,18 @@
 //! Every feature. What the commands of the editor share with one is public.
 
-pub mod citations;
+mod citations;
 pub mod drift;
 pub mod duplicates;
 pub mod evidence;
-pub mod mapping;
+mod mapping;
 pub mod names;
 pub mod poc;
 mod references;
 pub mod review;
 pub mod scoring;
 pub mod source;
-pub mod status;
-pub mod triage;
+mod status;
+mod triage;
 pub mod writing;
 
 use crate::Feature;

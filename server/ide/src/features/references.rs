@@ -1,6 +1,6 @@
 //! From a finding to another that it refers to, and back.
 
-use findings_text::{Span, markdown};
+use findings_text::markdown;
 use findings_workspace::{Filed, Reference};
 
 use crate::{At, Completion, CompletionKind, Feature, Hover, Link, Target};
@@ -39,7 +39,7 @@ impl Feature for References {
                 (typed, id.filter(|id| id.starts_with(typed))?, "")
             };
             let closing = if at.text[at.offset()..].starts_with(closing) { "" } else { closing };
-            let span = Span::new(at.offset() - typed.len(), at.offset());
+            let span = at.typed(typed);
             let completion = Completion::new(CompletionKind::File, span, &name)
                 .inserting(format!("{name}{closing}"))
                 .filtered_by(format!("{name} {}", other.heading()));

@@ -11,7 +11,7 @@ use crate::{At, Completion, CompletionKind};
 
 pub(super) fn completions(at: &At, finding: &Finding) -> Option<Vec<Completion>> {
     let offset = at.offset();
-    if finding.fields.as_ref().is_some_and(|fields| fields.body.touches(offset)) {
+    if at.fields(finding).is_some() {
         let FieldCursor::Value(value @ TypedValue { key: "context", .. }) =
             FieldCursor::at(at, finding)?
         else {

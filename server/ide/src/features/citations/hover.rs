@@ -2,7 +2,7 @@
 
 use findings_code::Declaration;
 use findings_text::markdown::{code, fence};
-use findings_text::{Lines, dedented, shortened};
+use findings_text::{Lines, dedented, plural, shortened};
 use findings_workspace::{Located, Pin, Resolution, SourceFile};
 
 const MOST_LINES: usize = 40;
@@ -34,8 +34,7 @@ fn quotation(located: &Located) -> String {
     let file = &*located.file;
     let cited = nearest_lines(located);
     let lines = cited.unwrap_or(Lines::new(1, file.text.line_count()));
-    let mut heading =
-        code(&cited.map_or(file.name.clone(), |lines| format!("{}:{lines}", file.name)));
+    let mut heading = code(&Located { lines: cited, ..located.clone() }.label());
     if let Pin::Read { commit } = &located.pin {
         heading.push_str(&format!(" at {commit:.7}"));
     }
@@ -48,8 +47,7 @@ fn quotation(located: &Located) -> String {
     let shown = Lines::new(lines.first, lines.last.min(lines.first + MOST_LINES - 1));
     let more = match lines.last - shown.last {
         0 => String::new(),
-        1 => "\n\n1 more line".into(),
-        rest => format!("\n\n{rest} more lines"),
+        rest => format!("\n\n{}", plural(rest, "more line")),
     };
     format!("{heading}\n\n{}{more}", fence(file.fence_tag(), &excerpt(file, shown)))
 }

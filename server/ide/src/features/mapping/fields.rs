@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use findings_map::{GATE, Guide, Label, Map, Module, written_labels};
 use findings_syntax::{Field, Finding, key, yaml};
-use findings_text::Span;
+use findings_text::listed;
 use findings_text::markdown::code;
 
 use crate::{Action, At, Completion, CompletionKind, Hover, Invocation};
 
 pub(super) fn hover(at: &At) -> Option<Hover> {
     let (_, finding) = at.finding()?;
-    let field = field_at(finding, at.offset()).filter(|field| field.span.touches(at.offset()))?;
+    let field = field_at(at, finding).filter(|field| field.span.touches(at.offset()))?;
     let (span, markdown) = match field.key.value.as_str() {
         "confidence" => (field.span, GATE.to_owned()),
         "module_id" if at.ws.is_indexed() => {
@@ -32,13 +32,13 @@ pub(super) fn hover(at: &At) -> Option<Hover> {
 /// The values that suit the field at the cursor; what the citations suggest comes first.
 pub(super) fn completions(at: &At) -> Option<Vec<Completion>> {
     let (_, finding) = at.finding()?;
-    let key = field_at(finding, at.offset())?.key.value.as_str();
+    let key = field_at(at, finding)?.key.value.as_str();
     let line = at.line_before();
     let value = line.strip_prefix(key).and_then(|rest| rest.strip_prefix(": "));
     let value =
         value.or_else(|| line.trim_start().strip_prefix("- ").filter(|_| key == "labels"))?;
     let typed = if key == "labels" { value.rsplit([',', '[']).next()? } else { value };
-    let span = Span::new(at.offset() - typed.trim_start().len(), at.offset());
+    let span = at.typed(typed.trim_start());
     let offer = |value: &str| {
         Completion::new(CompletionKind::Value, span, value).inserting(yaml::quote(value))
     };
@@ -83,7 +83,7 @@ pub(super) fn completions(at: &At) -> Option<Vec<Completion>> {
 /// It runs as a command, so that the map is not made at every move of the cursor.
 pub(super) fn action(at: &At) -> Option<Action> {
     let (_, finding) = at.finding()?;
-    field_at(finding, at.offset())?;
+    field_at(at, finding)?;
     let is_unplaced =
         finding.field(key::MODULE_ID).is_none() && finding.field(key::LABELS).is_none();
     let invocation = Invocation::new("findings.addModule", at.span);
@@ -91,22 +91,20 @@ pub(super) fn action(at: &At) -> Option<Action> {
         .then(|| Action::refactor("Add the module and labels of the cited code", invocation))
 }
 
-/// The field that starts last before `offset`, so that a value not yet typed has one too.
-fn field_at(finding: &Finding, offset: usize) -> Option<&Field> {
-    let fields = finding.fields.as_ref().filter(|fields| fields.body.touches(offset))?;
-    fields.entries.iter().rfind(|field| field.span.start <= offset)
+/// The field that starts last before the cursor, so that a value not yet typed has one too.
+fn field_at<'f>(at: &At, finding: &'f Finding) -> Option<&'f Field> {
+    at.fields(finding)?.entries.iter().rfind(|field| field.span.start <= at.offset())
 }
 
 fn describe(module: &Module) -> String {
-    let labels: Vec<_> = module.labels_present.iter().map(|label| label.name()).collect();
     let (core, others) = module.contracts.split_at(module.core_contracts.len());
-    let names = |ids: &[String]| ids.iter().map(|id| code(id)).collect::<Vec<_>>().join(", ");
+    let names = |ids: &[String]| listed(ids.iter().map(|id| code(id)));
     let others =
         if others.is_empty() { String::new() } else { format!("\n\nWith: {}", names(others)) };
     format!(
         "**Module** {} ({})\n\nCore: {}{others}",
         code(&module.module_id),
-        labels.join(", "),
+        listed(&module.labels_present),
         names(core)
     )
 }

@@ -26,11 +26,7 @@ pub(super) fn completions(at: &At, finding: &Finding) -> Option<Vec<Completion>>
     let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$');
     let before = code.trim_end_matches(is_part);
     let typed = &code[before.len()..];
-    let after = &at.text[at.offset()..];
-    let span = Span::new(
-        at.offset() - typed.len(),
-        at.offset() + after.len() - after.trim_start_matches(is_part).len(),
-    );
+    let span = at.word(is_part);
     let owner = before
         .strip_suffix("::")
         .or_else(|| before.strip_suffix('.'))

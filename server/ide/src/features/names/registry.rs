@@ -2,7 +2,6 @@
 
 use findings_evidence::{Reference, Registry, RegistryEntry};
 use findings_syntax::Finding;
-use findings_text::Span;
 
 use crate::{At, Completion, CompletionKind, Hover};
 
@@ -30,13 +29,10 @@ pub(super) fn completions(at: &At) -> Option<Vec<Completion>> {
         .into_iter()
         .find(|registry| before.ends_with(registry.prefix()))?;
     let typed = &at.line_before()[before.len() - registry.prefix().len()..];
-    let span = Span::new(at.offset() - typed.len(), at.offset());
+    let span = at.typed(typed);
     let entries = registry.entries().filter(|entry| entry.id.starts_with(typed));
     // In a field a second colon would break the YAML.
-    let in_fields = at
-        .finding()
-        .and_then(|(_, finding)| finding.fields.as_ref())
-        .is_some_and(|fields| fields.body.touches(at.offset()));
+    let in_fields = at.finding().is_some_and(|(_, finding)| at.fields(finding).is_some());
     let completion = |entry: RegistryEntry| {
         let titled =
             Completion::new(CompletionKind::Value, span, format!("{}: {}", entry.id, entry.title));

@@ -2,7 +2,6 @@
 
 use findings_code::has_outline;
 use findings_review::{DIMENSIONS, Layout, Review, STATE_FILE, Sheet, Status};
-use findings_text::Span;
 
 use crate::{At, Completion, CompletionKind};
 
@@ -20,7 +19,7 @@ pub(super) fn completions(at: &At, layout: &Layout) -> Vec<Completion> {
         let absent = layout.sections.iter().filter(|(heading, _)| sheet.section(heading).is_none());
         absent
             .map(|(heading, purpose)| {
-                Completion::new(CompletionKind::Heading, typed(at, before), format!("## {heading}"))
+                Completion::new(CompletionKind::Heading, at.typed(before), format!("## {heading}"))
                     .documentation(*purpose)
             })
             .collect()
@@ -28,12 +27,12 @@ pub(super) fn completions(at: &At, layout: &Layout) -> Vec<Completion> {
         let absent = layout.fields.iter().filter(|name| sheet.field(name).is_none());
         absent
             .map(|name| {
-                Completion::new(CompletionKind::Key, typed(at, before), format!("**{name}:**"))
+                Completion::new(CompletionKind::Key, at.typed(before), format!("**{name}:**"))
                     .inserting(format!("**{name}:** "))
             })
             .collect()
     } else if heading == Some("Affected Code") && before.matches('`').count() == 1 {
-        let span = typed(at, before.rsplit('`').next().unwrap_or_default());
+        let span = at.typed(before.rsplit('`').next().unwrap_or_default());
         let sources = at
             .ws
             .listing()
@@ -51,7 +50,7 @@ fn values(at: &At, layout: &Layout, field: &str) -> Vec<Completion> {
     let word = value.rsplit(':').next().unwrap_or_default();
     let gap = if word.starts_with(' ') { "" } else { " " };
     let offer = |label: String| {
-        Completion::new(CompletionKind::Value, typed(at, word.trim_start()), &label)
+        Completion::new(CompletionKind::Value, at.typed(word.trim_start()), &label)
             .inserting(format!("{gap}{label}"))
     };
     if field == "Duplicate Of" {
@@ -79,7 +78,7 @@ fn values(at: &At, layout: &Layout, field: &str) -> Vec<Completion> {
                 .map(|level| {
                     Completion::new(
                         CompletionKind::Value,
-                        typed(at, rest),
+                        at.typed(rest),
                         format!("→ Assessed: {level}"),
                     )
                     .filtered_by(level)
@@ -102,11 +101,6 @@ fn cells(at: &At, layout: &Layout, is_result: bool) -> Vec<Completion> {
         }
         _ => Vec::new(),
     };
-    let span = typed(at, cells.last().copied().unwrap_or_default());
+    let span = at.typed(cells.last().copied().unwrap_or_default());
     choices.into_iter().map(|label| Completion::new(CompletionKind::Value, span, label)).collect()
-}
-
-/// The span of `text`, which ends at the cursor.
-fn typed(at: &At, text: &str) -> Span {
-    Span::new(at.offset() - text.len(), at.offset())
 }

@@ -48,7 +48,7 @@ impl Feature for Review {
 
     /// The lenses are offered as actions too, for an editor that shows no lenses.
     fn actions(&self, at: &At) -> Vec<Action> {
-        let line = at.text.line_span(at.text.line_of(at.offset()));
+        let line = at.line();
         if line.start == 0
             && at.file.is_some_and(|file| {
                 file.kind == FileKind::Findings && file.document.shape == Shape::Report

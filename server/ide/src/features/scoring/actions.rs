@@ -12,14 +12,13 @@ pub(super) fn actions(at: &At) -> Option<Vec<Action>> {
     let (file, finding) = at.finding()?;
     let is_judged = super::shown_score(at.ws, (file, finding)).is_some();
     let score = score(at.ws, file, finding).ok()?;
-    let on_line_of = |span| at.text.lines_of(span).overlaps(at.text.lines_of(at.span));
-    let on_title = on_line_of(finding.anchor());
+    let on_title = at.shares_a_line_with(finding.anchor());
     let mut actions = Vec::new();
     let open = score
         .raised()
         .filter(|(raised, _)| raised.state != State::Dismissed && !raised.is_answered);
     for (_, rule) in open.filter(|(raised, _)| {
-        on_line_of(raised.span) && (is_judged || raised.state == State::Triggered)
+        at.shares_a_line_with(raised.span) && (is_judged || raised.state == State::Triggered)
     }) {
         let key = score.criteria.key_of(rule);
         let record = |answer: Answer| {

@@ -11,15 +11,15 @@ use crate::{At, Completion, CompletionKind};
 
 pub(super) fn completions(at: &At) -> Option<Vec<Completion>> {
     let (_, finding) = at.finding()?;
-    let fields = finding.fields.as_ref().filter(|fields| fields.body.touches(at.offset()))?;
-    let field = fields.entries.iter().rfind(|field| field.key.span.start < at.offset())?;
+    let field =
+        at.fields(finding)?.entries.iter().rfind(|field| field.key.span.start < at.offset())?;
     let line = at.line_before();
     let is_nested = line.starts_with(' ');
     let typed = line.split_once(": ").map(|(_, value)| value.trim_start());
     if !is_nested && (typed.is_none() || !line.starts_with(&field.key.value)) {
         return None;
     }
-    let span = Span::new(at.offset() - typed.unwrap_or(line.trim_start()).len(), at.offset());
+    let span = at.typed(typed.unwrap_or(line.trim_start()));
     let criteria = at.ws.criteria(finding).ok()?;
     let value = |label: &str| Completion::new(CompletionKind::Value, span, label);
     let key = |label: &str| {

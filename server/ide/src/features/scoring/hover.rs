@@ -5,9 +5,9 @@ use findings_score::Score;
 use findings_score::pages::prediction;
 use findings_score::stated::{self, Axis};
 use findings_syntax::{Finding, Severity};
-use findings_text::Span;
 use findings_text::markdown::inline;
 
+use crate::features::writing::has_common_scale;
 use crate::{At, Hover};
 
 pub(super) fn hover(at: &At) -> Option<Hover> {
@@ -32,9 +32,7 @@ pub(super) fn hover(at: &At) -> Option<Hover> {
 fn severity(at: &At, criteria: &Criteria, finding: &Finding) -> Option<Hover> {
     let claim = finding.claim.as_ref().filter(|claim| claim.span.touches(at.offset()))?;
     // The format's own definitions are shown for it, and there is no platform's to add.
-    if criteria.name == "generic"
-        && (finding.template.frontmatter || finding.template.severities.is_empty())
-    {
+    if criteria.name == "generic" && has_common_scale(&finding.template) {
         return None;
     }
     let markdown = match criteria.level(claim.severity?) {
@@ -94,13 +92,7 @@ fn listed_impact(at: &At, criteria: &Criteria, finding: &Finding) -> Option<Hove
 
 /// An id anywhere in the finding, bare or with its platform.
 fn invalidator(at: &At, active: &Criteria) -> Option<Hover> {
-    let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '/');
-    let before = at.line_before();
-    let after = at.text.slice(Span::new(at.offset(), at.text.len()));
-    let span = Span::new(
-        at.offset() - (before.len() - before.trim_end_matches(in_key).len()),
-        at.offset() + (after.len() - after.trim_start_matches(in_key).len()),
-    );
+    let span = at.word(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '/'));
     let key = at.text.slice(span);
     let platform = key
         .split_once('/')

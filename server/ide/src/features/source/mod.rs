@@ -31,7 +31,7 @@ pub(crate) struct Source;
 
 impl Feature for Source {
     fn hover(&self, at: &At) -> Option<Hover> {
-        let citing = Some(citing_at(at)).filter(|citing| !citing.is_empty())?;
+        let citing = Some(findings_at(at, false)).filter(|citing| !citing.is_empty())?;
         let row = |citing: &Citing| {
             format!(
                 "- {} ({})",
@@ -45,13 +45,13 @@ impl Feature for Source {
                 .then(|| format!("- and {} more", citing.len() - MOST_LISTED)),
         );
         Some(Hover {
-            span: at.text.trim(at.text.line_span(at.text.line_of(at.offset()))),
+            span: at.text.trim(at.line()),
             markdown: format!("Cited by:\n\n{}", rows.join("\n")),
         })
     }
 
     fn references(&self, at: &At) -> Vec<Target> {
-        citing_at(at).iter().map(target).collect()
+        findings_at(at, false).iter().map(target).collect()
     }
 
     fn actions(&self, at: &At) -> Vec<Action> {
@@ -125,12 +125,9 @@ pub fn cited_runs(at: &At) -> Vec<(Lines, Option<Severity>)> {
 /// The findings that cite the line at `at`; only those whose range starts there, if `starting`.
 pub fn findings_at<'a>(at: &At<'a>, starting: bool) -> Vec<Citing<'a>> {
     let line = at.text.line_of(at.offset());
-    distinct(
-        citations_at(at)
-            .into_iter()
-            .filter(|citing| !starting || citing.lines.first == line)
-            .collect(),
-    )
+    let mut citing = Vec::from_iter(at.source.iter().flat_map(|source| at.ws.citing(&source.name)));
+    citing.retain(|it| it.lines.contains(line) && (!starting || it.lines.first == line));
+    distinct(citing)
 }
 
 /// The citation as a place to jump to, under the name of its finding.
@@ -144,34 +141,16 @@ pub fn listed_citation(ws: &Workspace, citing: &Citing) -> Listed {
 
 /// The tag on the line at `at`.
 pub fn tag_at<'a>(at: &At<'a>) -> Option<Tag<'a>> {
-    let line = at.text.line_span(at.text.line_of(at.offset()));
+    let line = at.line();
 
     let source = at.source.as_ref().filter(|_| at.text.slice(line).contains(['/', '*', '@']))?;
     tags_in(at.ws, source).into_iter().find(|tag| line.meets(tag.span))
 }
 
-fn citations_at<'a>(at: &At<'a>) -> Vec<Citing<'a>> {
-    let line = Lines::one(at.text.line_of(at.offset()));
-    at.source
-        .iter()
-        .flat_map(|source| at.ws.citing(&source.name))
-        .filter(|citing| citing.lines.overlaps(line))
-        .collect()
-}
-
-fn citing_at<'a>(at: &At<'a>) -> Vec<Citing<'a>> {
-    distinct(citations_at(at))
-}
-
 /// One citation of each finding, the most severe first.
 pub fn distinct(mut citing: Vec<Citing>) -> Vec<Citing> {
     citing.sort_by_key(|citing| {
-        (
-            citing.finding.severity().is_none(),
-            citing.finding.severity(),
-            &citing.file.path,
-            citing.citation.span,
-        )
+        (Severity::rank(citing.finding.severity()), &citing.file.path, citing.citation.span)
     });
     citing.dedup_by(|a, b| std::ptr::eq(a.finding, b.finding));
     citing

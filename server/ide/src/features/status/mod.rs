@@ -1,7 +1,6 @@
 //! A finding's status, and "copy for platform".
 
 use findings_syntax::{Status, key};
-use findings_text::Span;
 
 use crate::{Action, At, Completion, CompletionKind, Feature, Hover, Invocation};
 
@@ -18,13 +17,11 @@ impl Feature for StatusAndCopy {
     }
 
     fn completions(&self, at: &At) -> Vec<Completion> {
-        let fields = at.finding().and_then(|(_, finding)| finding.fields.as_ref());
-        let typed = at.line_before().strip_prefix("status: ");
-        let Some(typed) = typed.filter(|_| fields.is_some_and(|it| it.body.touches(at.offset())))
-        else {
+        let fields = at.finding().and_then(|(_, finding)| at.fields(finding));
+        let Some(typed) = fields.and(at.line_before().strip_prefix("status: ")) else {
             return Vec::new();
         };
-        let span = Span::new(at.offset() - typed.trim_start().len(), at.offset());
+        let span = at.typed(typed.trim_start());
         let offer = |status: Status| {
             Completion::new(CompletionKind::Value, span, status.name())
                 .documentation(status.meaning())

@@ -30,7 +30,7 @@ impl Feature for Triage {
         };
         at.finding()
             .filter(|(_, it)| {
-                at.text.lines_of(it.anchor()).overlaps(at.text.lines_of(at.span))
+                at.shares_a_line_with(it.anchor())
                     || it.fields.as_ref().is_some_and(|it| it.span.meets(at.span))
             })
             .and_then(|_| program(at))

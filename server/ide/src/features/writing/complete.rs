@@ -25,9 +25,7 @@ pub(super) fn completions(at: &At, finding: &Finding) -> Vec<Completion> {
                 })
                 .collect()
         }
-        None if finding.fields.as_ref().is_some_and(|fields| fields.body.touches(at.offset())) => {
-            Vec::new()
-        }
+        None if at.fields(finding).is_some() => Vec::new(),
         None if finding.fences.iter().any(|fence| fence.code.touches(at.offset())) => Vec::new(),
         None => severity_in_text(at, finding)
             .map_or_else(|| headings(at, finding), |span| severities(at, finding, span)),
@@ -92,10 +90,7 @@ fn severity_in_text(at: &At, finding: &Finding) -> Option<Span> {
         && lead.is_empty()
         && at.text.line_of(offset) == BYLINE
         && offset < finding.anchor().start;
-    let after = &at.text[offset..];
-    let rest = after.len() - after.trim_start_matches(char::is_alphabetic).len();
-    (is_labelled || is_byline)
-        .then(|| Span::new(offset - (before.len() - lead.len()), offset + rest))
+    (is_labelled || is_byline).then(|| at.word(char::is_alphabetic))
 }
 
 /// The template's sections that the finding still lacks.
@@ -108,7 +103,7 @@ fn headings(at: &At, finding: &Finding) -> Vec<Completion> {
         return Vec::new();
     }
     let marks = "#".repeat(if words.is_empty() { typed.max(template.level.into()) } else { typed });
-    let line = at.text.line_span(at.text.line_of(at.offset()));
+    let line = at.line();
     let is_elsewhere = |slot| {
         finding.sections.iter().any(|it| it.slot == Some(slot) && !line.covers(it.heading.span))
     };

@@ -25,8 +25,8 @@ pub(crate) struct TypedValue<'a> {
 impl<'a> FieldCursor<'a> {
     pub fn at(at: &'a At, finding: &'a Finding) -> Option<Self> {
         let (offset, before) = (at.offset(), at.line_before());
-        let fields = finding.fields.as_ref().filter(|fields| fields.body.touches(offset))?;
-        let line = at.text.line_span(at.text.line_of(offset));
+        let fields = at.fields(finding)?;
+        let line = at.line();
         if at.text.slice(line).starts_with("--") || before.starts_with('#') || before.contains(" #")
         {
             return None;

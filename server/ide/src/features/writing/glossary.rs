@@ -76,6 +76,6 @@ pub(super) const fn severity(severity: Severity) -> &'static str {
     }
 }
 
-pub(super) fn meaning(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
-    table.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, meaning)| *meaning)
+pub(super) fn meaning_of_type(word: &str) -> Option<&'static str> {
+    TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, meaning)| *meaning)
 }

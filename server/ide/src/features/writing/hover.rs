@@ -3,7 +3,7 @@
 use findings_syntax::{FieldInfo, Finding, Template, key};
 use findings_text::markdown;
 
-use super::glossary::{self, FACTORS, TYPES};
+use super::glossary::{self, FACTORS};
 use crate::Hover;
 use findings_workspace::Workspace;
 
@@ -14,7 +14,7 @@ pub(super) fn hover(ws: &Workspace, finding: &Finding, offset: usize) -> Option<
 }
 
 /// A platform defines its own severities, and the scoring feature shows those.
-pub(super) fn has_common_scale(template: &Template) -> bool {
+pub(crate) fn has_common_scale(template: &Template) -> bool {
     template.frontmatter || template.severities.is_empty()
 }
 
@@ -33,7 +33,7 @@ fn severity(finding: &Finding, offset: usize) -> Option<Hover> {
 fn kind(finding: &Finding, offset: usize) -> Option<Hover> {
     let kind =
         finding.field(key::TYPE)?.value.scalar().filter(|kind| kind.outer.touches(offset))?;
-    let meaning = glossary::meaning(TYPES, &kind.value)?;
+    let meaning = glossary::meaning_of_type(&kind.value)?;
     Some(Hover { span: kind.span, markdown: format!("**{}**: {meaning}", kind.value) })
 }
 
