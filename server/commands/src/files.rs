@@ -92,6 +92,15 @@ impl Context<'_> {
         Ok(encoding::decode(&self.read(path, MAX_DOCUMENT)?)?)
     }
 
+    /// `None` if there is no such file. An error names it.
+    pub(crate) fn read_text_if_any(&self, path: &Path) -> Result<Option<Text>> {
+        match self.read_text(path) {
+            Ok(text) => Ok(Some(text)),
+            Err(ReadError::NotFound) => Ok(None),
+            Err(why) => Err(anyhow!("{} {why}", self.display(path))),
+        }
+    }
+
     /// The text of a file that the user named as input, or of what is piped in for `-`.
     pub(crate) fn read_input(&self, given: &Path) -> Result<Text> {
         let bytes = if given == Path::new("-") {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use findings_evidence::{Entry, Kind, Status, Totals, receipt};
 use findings_ide::features::{evidence::EVIDENCE, names::declarations_meant};
 use findings_text::page::{Destination, Inline, Tone, code, line_break, link, toned};
-use findings_text::{Lines, Page, inline, one_line, shortened};
+use findings_text::{Page, inline, one_line, shortened};
 use findings_workspace::{Filed, Place, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,9 @@ struct Row<'a> {
     /// The reference, and the code that it was held against.
     #[serde(skip)]
     ends: (Destination, Option<Destination>),
+    /// That code as it would be cited.
+    #[serde(skip)]
+    label: Option<String>,
 }
 
 impl Command for Evidence {
@@ -99,6 +102,7 @@ fn rows<'a>(ctx: &Context, ws: &Workspace, (file, passage): Filed<'a>) -> Vec<Ro
         };
         Row {
             ends: (Destination::new(&file.path, line), place.as_ref().and_then(in_code)),
+            label: place.as_ref().map(Place::label),
             path: path.clone(),
             line,
             column,
@@ -142,7 +146,8 @@ fn list(page: &mut Page, rows: &[Row]) {
     others.sort_by_key(|row| (row.status != Status::Wrong, row.status == Status::Verified));
     let fact = |row: &Row| {
         let text = code(shortened(&one_line(row.text), LONGEST_SHOWN));
-        let place = row.place().filter(|it| row.status == Status::Verified && it != row.text);
+        let place =
+            row.label.as_deref().filter(|it| row.status == Status::Verified && *it != row.text);
         let said = inline![
             link(format!("{}:{}", row.line, row.column), row.ends.0.clone()),
             format!(" {} ", row.kind.name()),
@@ -173,12 +178,4 @@ fn status(status: Status) -> Inline {
         Status::Unchecked => Tone::Doubtful,
     };
     toned(tone, status.name())
-}
-
-impl Row<'_> {
-    /// `src/Vault.sol:12-20`
-    fn place(&self) -> Option<String> {
-        let lines = self.start_line.zip(self.end_line).map(|(a, b)| Lines::new(a, b));
-        self.file.as_ref().map(|file| lines.map_or(file.clone(), |it| format!("{file}:{it}")))
-    }
 }

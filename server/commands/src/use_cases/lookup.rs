@@ -1,13 +1,13 @@
 //! `findings lookup`: all that an author needs to cite some code rightly.
 
-use std::sync::Arc;
-
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use findings_ide::features::source;
 use findings_syntax::{Citation, Severity};
 use findings_text::page::{code, link};
 use findings_text::{Lines, Page, inline, listed, nearest};
-use findings_workspace::{Absent, Filed, Located, Resolution, SourceFile, Symbol, Workspace};
+use findings_workspace::{
+    Absent, Filed, Located, Place, Resolution, SourceFile, Symbol, Workspace,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,9 +57,6 @@ struct Covering<'a> {
     #[serde(skip)]
     filed: Filed<'a>,
 }
-
-/// Lines of a file in the working copy; with none, all of it.
-type Place = (Arc<SourceFile>, Option<Lines>);
 
 impl Command for Lookup {
     const NAME: &str = "lookup";
@@ -119,7 +116,8 @@ pub(super) fn functions_of(file: &SourceFile) -> String {
 
 /// A name may be declared in several contracts, and a function may be overloaded.
 fn places(ctx: &Context, ws: &Workspace, written: &str) -> Result<Vec<Place>> {
-    let place = |symbol: Symbol| (symbol.file.clone(), Some(symbol.declaration().lines));
+    let place =
+        |symbol: Symbol| Place { lines: Some(symbol.declaration().lines), file: symbol.file };
     let name = written.trim_matches('`').split('(').next().unwrap_or_default();
     if !name.is_empty() && !name.contains(['.', ':', '/', '\\']) {
         let mut symbols = ws.declarations_named(name);
@@ -152,7 +150,7 @@ fn places(ctx: &Context, ws: &Workspace, written: &str) -> Result<Vec<Place>> {
     let Located { file, lines, .. } = locate(ctx, ws, written)?;
     let is_name = Citation::parse(written).is_some_and(|it| it.lines.is_none());
     let named = Symbol::all_in(&file).find(|it| is_name && Some(it.declaration().lines) == lines);
-    let Some(named) = named else { return Ok(vec![(file, lines)]) };
+    let Some(named) = named else { return Ok(vec![Place { file, lines }]) };
     let is_overload = |it: &Symbol| {
         it.name() == named.name() && it.declaration().parent == named.declaration().parent
     };
@@ -169,7 +167,7 @@ fn undeclared(ws: &Workspace, name: &str) -> anyhow::Error {
     }
 }
 
-fn row<'a>(ctx: &Context, ws: &Workspace<'a>, (file, lines): Place) -> Result<Row<'a>> {
+fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> Result<Row<'a>> {
     let (outline, pin) = (file.outline(), ws.settings().commit.as_deref());
     let audited = source::at_pin(ws, &file, lines, pin)?;
     let within = lines.unwrap_or(Lines::new(1, file.text.line_count()));

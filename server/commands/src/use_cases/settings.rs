@@ -1,6 +1,6 @@
 //! `findings platform` and `findings pin`: the two settings that every audit needs.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use findings_platforms::criteria::Mode;
 use findings_text::{Edit, capitalized};
 use findings_workspace::settings::FILE_NAME;
@@ -33,14 +33,7 @@ impl Command for SwitchPlatform {
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(ctx, &[], Opening::reaching(Reach::Nothing))?;
         let ws = audit.workspace();
-        let known = ws.settings().platforms();
-        let platform = ctx.ask("platform", self.platform, which_platform(&ws))?;
-        ensure!(
-            known.contains(&platform),
-            "unknown platform `{platform}`; expected one of {}",
-            known.join(", ")
-        );
-
+        let platform = ctx.ask_choice("platform", self.platform, which_platform(&ws))?;
         set(ctx, &ws, "platform", &platform)?;
         ctx.note(format!("Findings are now judged for {platform}."));
         Ok(Outcome::of_data(&json!({ "platform": platform })))

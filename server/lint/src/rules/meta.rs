@@ -84,7 +84,7 @@ const UNKNOWN_RULE: Rule = Rule {
     check: Check::Document(unknown_rule),
 };
 
-pub const INVALID_SETTINGS: Rule = Rule {
+pub(crate) const INVALID_SETTINGS: Rule = Rule {
     id: "invalid-settings",
     level: Level::Error,
     summary: "`findings.toml` is not valid TOML, or a value in it is of the wrong kind.",
@@ -94,7 +94,7 @@ pub const INVALID_SETTINGS: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-pub const UNKNOWN_SETTING: Rule = Rule {
+pub(crate) const UNKNOWN_SETTING: Rule = Rule {
     id: "unknown-setting",
     level: Level::Warning,
     summary: "`findings.toml` has a key or a rule id that does not exist.",
@@ -162,17 +162,9 @@ fn cited_legacy_encoding(ctx: &Context, finding: &Finding, out: &mut Sink) {
 fn unknown_rule(ctx: &Context, out: &mut Sink) {
     let named = ctx.file.document.suppressions.iter().flat_map(|suppression| &suppression.rules);
     for id in named.filter(|id| rules::find(&id.value).is_none()) {
-        match nearest(&id.value, rules::ids()) {
-            Some(meant) => out
-                .report(
-                    id.span,
-                    format!("there is no rule `{}`; did you mean `{meant}`?", id.value),
-                )
-                .unsafe_fix(format!("Change to `{meant}`"), Edit::replace(id.span, meant)),
-            None => out.report(
-                id.span,
-                format!("there is no rule `{}`; `findings rule` lists them", id.value),
-            ),
-        };
+        let diagnostic = out.report(id.span, rules::not_found(&id.value));
+        if let Some(meant) = nearest(&id.value, rules::ids()) {
+            diagnostic.unsafe_fix(format!("Change to `{meant}`"), Edit::replace(id.span, meant));
+        }
     }
 }

@@ -7,13 +7,15 @@ mod duplicates;
 mod evidence;
 mod format;
 mod mapping;
-pub mod meta;
+pub(crate) mod meta;
 mod poc;
 mod reports;
 mod review;
 mod scoring;
 mod status;
 mod triage;
+
+use findings_text::nearest;
 
 use crate::Rule;
 
@@ -45,6 +47,22 @@ pub fn ids() -> Vec<&'static str> {
 
 pub fn find(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id == id)
+}
+
+/// What to tell someone who named a rule `id` that does not exist.
+pub fn not_found(id: &str) -> String {
+    match nearest(id, ids()) {
+        Some(meant) => format!("there is no rule `{id}`; did you mean `{meant}`?"),
+        None => format!("there is no rule `{id}`; `findings rule` lists them"),
+    }
+}
+
+/// The message for an empty section, whose `purpose` is a sentence.
+fn empty_section_message(heading: &str, purpose: &str) -> String {
+    let mut letters = purpose.trim_end_matches('.').chars();
+    let expected: String =
+        letters.next().map_or("some text".into(), |it| it.to_lowercase().chain(letters).collect());
+    format!("`{heading}` is empty; expected {expected}")
 }
 
 #[cfg(test)]

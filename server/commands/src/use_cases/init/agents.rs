@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, anyhow, bail};
 use clap::ValueEnum;
 use findings_text::{Text, listed};
-use findings_workspace::{Change, ReadError};
+use findings_workspace::Change;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use schemars::JsonSchema;
@@ -106,10 +106,7 @@ pub(super) fn set_up(ctx: &Context, root: &Path, agents: &[Agent]) -> Result<Cha
         let is_commented = name == "opencode.json" && ctx.machine.exists(&commented);
         let path = if is_commented { commented } else { root.join(name) };
         let shown = ctx.display(&path);
-        let old = match ctx.read_text(&path) {
-            Err(ReadError::NotFound) => None,
-            read => Some(read.map_err(|error| anyhow!("{shown} {error}"))?),
-        };
+        let old = ctx.read_text_if_any(&path)?;
         let mut kept = Vec::new();
         let new = match &old {
             Some(old) => completed(name, old, wanted, &mut kept).with_context(|| {

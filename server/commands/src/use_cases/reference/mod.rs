@@ -6,8 +6,8 @@ mod settings;
 use anyhow::{Context as _, Result};
 use findings_lint::rules;
 use findings_syntax::{FIELDS, FieldInfo, FieldUse};
+use findings_text::Page;
 use findings_text::page::{code, link_to_heading};
-use findings_text::{Page, nearest};
 use findings_workspace::Settings;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -56,10 +56,7 @@ impl Command for Rule {
                 Outcome::of_data(&rules::all().map(rule_data).collect::<Vec<_>>()).page(page)
             );
         };
-        let rule = rules::find(&id).with_context(|| match nearest(&id, rules::ids()) {
-            Some(meant) => format!("there is no rule `{id}`; did you mean `{meant}`?"),
-            None => format!("there is no rule `{id}`; `findings rule` lists them"),
-        })?;
+        let rule = rules::find(&id).with_context(|| rules::not_found(&id))?;
         let mut page = Page::new(rule.id);
         page.heading(1, rule.id);
         rule.describe(&mut page);

@@ -8,7 +8,7 @@ use findings_poc::{Framework, Project};
 use findings_review::{Header, INDEX_FILE, IndexEntry, STATE_FILE, State};
 use findings_syntax::{Shape, slug};
 use findings_text::{paths, plural};
-use findings_workspace::{Change, FindingFile, HistoryError, Tree, Workspace};
+use findings_workspace::{Change, FindingFile, HistoryError, REVIEWS, Tree, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -124,7 +124,7 @@ fn start(ctx: &Context, ws: &Workspace, report: &FindingFile, options: &Init) ->
     let short: String = commit.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
     let stem = slug(options.name.as_deref().unwrap_or(&stem));
     let name = if stem.ends_with(&short) { stem } else { format!("{stem}-{short}") };
-    let folder = ws.path_of(&format!("{tests}/audit_review/{name}"));
+    let folder = ws.path_of(&format!("{tests}/{REVIEWS}/{name}"));
     let _lock = ctx.machine.lock(ws.root(), &folder)?;
     let created = !ctx.machine.exists(&folder.join(STATE_FILE));
     if created {

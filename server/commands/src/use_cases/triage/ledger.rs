@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use findings_text::page::line_break;
 use findings_text::{Page, Text, inline, plural};
 use findings_triage::ledger::{FILE_NAME, Inputs, Ledger, Phase, Reading};
-use findings_workspace::{Change, ReadError};
+use findings_workspace::Change;
 use serde::Serialize;
 use serde_json::json;
 
@@ -37,7 +37,8 @@ pub(super) struct Saved {
 pub(super) fn verify(ctx: &Context, folder: &Path) -> Result<Outcome> {
     let path = folder.join(FILE_NAME);
     let shown = ctx.display(&path);
-    let text = read(ctx, &path)?
+    let text = ctx
+        .read_text_if_any(&path)?
         .with_context(|| format!("{shown} does not exist; name the folder of a ledger"))?;
     let mut page = Page::new("Ledger");
     Ok(match Ledger::read(&text) {
@@ -59,7 +60,7 @@ impl LedgerFile {
     pub fn open(ctx: &Context, folder: &Path, revises: bool) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let shown = ctx.display(&path);
-        let saved = read(ctx, &path)?;
+        let saved = ctx.read_text_if_any(&path)?;
         let earlier = saved.as_ref().map(|text| Ledger::read(text)).transpose();
         let earlier = earlier.map_err(|fault| anyhow!("{shown}: {fault}; it is left as it is, so restore it or begin again in another folder"))?;
         let is_closed = earlier
@@ -140,18 +141,10 @@ impl Running {
     }
 }
 
-fn read(ctx: &Context, path: &Path) -> Result<Option<Text>> {
-    match ctx.read_text(path) {
-        Ok(text) => Ok(Some(text)),
-        Err(ReadError::NotFound) => Ok(None),
-        Err(why) => bail!("{} {why}", ctx.display(path)),
-    }
-}
-
 /// The folder may hold the user's other files, so only the ledger is ignored.
 fn ignoring_in_git(ctx: &Context, ledger: &Path) -> Result<Change> {
     let (path, entry) = (ledger.with_file_name(".gitignore"), format!("/{FILE_NAME}"));
-    let old = read(ctx, &path)?;
+    let old = ctx.read_text_if_any(&path)?;
     let new = match old.as_deref() {
         Some(text) if text.lines().any(|line| line == entry) => text.to_owned(),
         Some(text) if text.ends_with('\n') => format!("{text}{entry}\n"),

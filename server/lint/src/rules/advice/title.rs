@@ -80,13 +80,18 @@ fn vague_title(_: &Context, finding: &Finding, out: &mut Sink) {
 
 /// `withdraw()`, `Vault.sol`, `setFee`, `/user`
 fn is_code(word: &str) -> bool {
-    let has_hump = word.as_bytes().windows(3).any(|it| {
-        it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase() && it[2].is_ascii_lowercase()
-    });
-    has_hump
+    humps(word).next().is_some()
         || word.trim_end_matches('.').contains(['`', '.', '_', '/', '#'])
         || word.contains("()")
         || word.contains("::")
+}
+
+/// Where each capital letter stands that has a small one on both sides, as in `setFee`.
+fn humps(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let is_hump = |it: &[u8]| {
+        it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase() && it[2].is_ascii_lowercase()
+    };
+    text.as_bytes().windows(3).enumerate().filter_map(move |(at, it)| is_hump(it).then_some(at + 1))
 }
 
 fn long_title(_: &Context, finding: &Finding, out: &mut Sink) {
@@ -115,18 +120,8 @@ fn type_name(_: &Context, finding: &Finding, out: &mut Sink) {
     if written.is_ascii()
         && written.contains(|it: char| it.is_ascii_uppercase() || " _/,".contains(it))
     {
-        let spaced = written.as_bytes().windows(3).enumerate().rev().fold(
-            written.to_owned(),
-            |mut text, (at, it)| {
-                if it[0].is_ascii_lowercase()
-                    && it[1].is_ascii_uppercase()
-                    && it[2].is_ascii_lowercase()
-                {
-                    text.insert(at + 1, ' ');
-                }
-                text
-            },
-        );
+        let mut spaced = written.to_owned();
+        humps(written).rev().for_each(|at| spaced.insert(at, ' '));
         let kebab = spaced
             .split(|it: char| !it.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty())

@@ -5,6 +5,7 @@ use findings_syntax::{BlockKind, Finding, Role, Section};
 use findings_text::{Edit, Span, nearest};
 
 use super::broken_heading::broken_headings;
+use crate::rules::empty_section_message;
 use crate::{Check, Context, Level, Rule, Sink};
 
 pub(super) const MISSING_SECTION: Rule = Rule {
@@ -102,16 +103,9 @@ fn empty_section(_: &Context, finding: &Finding, out: &mut Sink) {
             && sections.all(|it| it.is_empty)
             && first.role != Some(Role::Preconditions)
         {
-            let purpose = finding.template.sections[slot].purpose.trim_end_matches('.');
-            let mut letters = purpose.chars();
-            let expected = letters.next().map_or("some text".into(), |it| {
-                it.to_lowercase().chain(letters).collect::<String>()
-            });
-            out.report(
-                first.heading.span,
-                format!("`{}` is empty; expected {expected}", first.heading.value),
-            )
-            .at_most(level.min(super::level_of_gaps(finding)));
+            let purpose = &finding.template.sections[slot].purpose;
+            out.report(first.heading.span, empty_section_message(&first.heading.value, purpose))
+                .at_most(level.min(super::level_of_gaps(finding)));
         }
     }
 }

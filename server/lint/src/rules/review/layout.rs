@@ -3,6 +3,7 @@
 use findings_review::{DocumentKind, Layout, Sheet};
 use findings_text::{Edit, Span};
 
+use crate::rules::empty_section_message;
 use crate::{Check, Context, Level, Rule, Sink};
 
 pub(super) const RULE: Rule = Rule {
@@ -92,12 +93,8 @@ fn sections(layout: &Layout, sheet: &Sheet, top: Span, must_be_written: bool, ou
             )
             .at_most(Level::Info);
         } else if must_be_written && sheet.body(heading).is_empty() {
-            let (first, rest) = purpose.trim_end_matches('.').split_at(1);
-            out.report(
-                section.heading.span,
-                format!("`{heading}` is empty; expected {}{rest}", first.to_lowercase()),
-            )
-            .at_most(Level::Info);
+            out.report(section.heading.span, empty_section_message(heading, purpose))
+                .at_most(Level::Info);
         }
         above = section.body.start;
     }
