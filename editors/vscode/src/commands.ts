@@ -44,8 +44,11 @@ export async function answered(argument: Argument, send: () => Promise<Reply>): 
 }
 
 export function sentence(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  return message.charAt(0).toUpperCase() + message.slice(1);
+  return capitalized(error instanceof Error ? error.message : String(error));
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Shows the start of `location`. */

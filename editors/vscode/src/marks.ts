@@ -5,9 +5,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 
 import { isCode } from "./code";
 import type { CitedLines, LineRun } from "./protocol";
-import { colourOf } from "./view";
-
-const SEVERITIES = ["Critical", "High", "Medium", "Low"];
+import { SEVERITIES, colourOf } from "./view";
 
 export class Marks implements vscode.Disposable {
   private readonly kinds = new Map([...SEVERITIES, null].map((severity) => [severity, bar(colourOf(severity))]));

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import { isSame } from "./commands";
+import { capitalized, isSame } from "./commands";
 import type { Row } from "./protocol";
 
 interface Group {
@@ -29,6 +29,8 @@ const SCHEME = "findings-row";
 const COLLATOR = new Intl.Collator("en", { numeric: true });
 /** Puts `9.md` before `10.md`. */
 const byNumber = (a: string, b: string): number => COLLATOR.compare(a, b);
+/** Those that have a colour of their own. */
+export const SEVERITIES = ["Critical", "High", "Medium", "Low"];
 const UNFILTERED = { statuses: [], onlyProblems: false, search: "" };
 
 export class FindingsView implements vscode.TreeDataProvider<Group | Row>, vscode.Disposable {
@@ -109,7 +111,9 @@ export class FindingsView implements vscode.TreeDataProvider<Group | Row>, vscod
     if (grouping !== "Status") {
       shown.sort((a, b) => byNumber(a.name, b.name) || a.location.range.start.line - b.location.range.start.line);
     }
-    this.groups = names.map((name) => ({ name, rows: shown.filter((row) => GROUPINGS[grouping](row) === name) }));
+    const groups = new Map(names.map((name) => [name, [] as Row[]]));
+    shown.forEach((row) => groups.get(GROUPINGS[grouping](row))?.push(row));
+    this.groups = [...groups].map(([name, rows]) => ({ name, rows }));
     const filters = [search === "" ? [] : `"${search}"`, onlyProblems ? "with problems" : [], statuses].flat();
     this.view.message = filters.length === 0 ? undefined : `${shown.length} of ${this.rows.length}: ${filters.join(", ")}`;
     void vscode.commands.executeCommand("setContext", "findings.isFiltered", filters.length > 0);
@@ -161,7 +165,7 @@ export class FindingsView implements vscode.TreeDataProvider<Group | Row>, vscod
 
 /** The theme's colour for a severity. */
 export function colourOf(severity: string | null): vscode.ThemeColor {
-  return new vscode.ThemeColor(`findings.${["Critical", "High", "Medium", "Low"].includes(severity ?? "") ? String(severity).toLowerCase() : "other"}`);
+  return new vscode.ThemeColor(`findings.${SEVERITIES.includes(severity ?? "") ? String(severity).toLowerCase() : "other"}`);
 }
 
 function groupItem({ name, rows }: Group): vscode.TreeItem {
@@ -219,8 +223,4 @@ export function problems(rows: Row[]): string {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function capitalized(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }
