@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use findings_syntax::Shape;
 use findings_workspace::settings::{self, Layers};
-use findings_workspace::{Change, Settings, Step, short_commit};
+use findings_workspace::{Change, Settings, Step, Workspace, short_commit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -108,7 +108,8 @@ fn start_audit(ctx: &Context, root: &Path, mut platform: Option<String>) -> Resu
     let audit = Audit::at_root(ctx, root)?;
     let head = audit.workspace().tree("", "HEAD").ok().map(|tree| tree.commit.clone());
     // Findings that are there already cite the lines of the working copy, whatever HEAD has.
-    let is_fresh = |head: &&str| audit.findings().is_empty() || is_checked_out(&audit, head);
+    let is_fresh =
+        |head: &&str| audit.findings().is_empty() || is_checked_out(&audit.workspace(), head);
     let shipped = shipped_reports(&audit);
     let pin = head.as_deref().filter(is_fresh);
     ctx.apply(root, &Change::creating(file, starter(platform.as_deref(), pin, &shipped)))?;
@@ -142,11 +143,14 @@ fn shipped_reports(audit: &Audit) -> Vec<String> {
     reports.map(|file| ws.name_of(&file.path)).filter(is_shipped).collect()
 }
 
-/// Whether each file that the findings cite is as `commit` has it.
-fn is_checked_out(audit: &Audit, commit: &str) -> bool {
-    let ws = audit.workspace();
-    let mut cited = audit.findings().into_iter().flat_map(|(_, finding)| ws.cited_lines(finding));
-    cited.all(|(_, it)| it.pin.commit().is_some() || matches!(ws.file_at(commit, &it.file.name), Ok(Some(then)) if then.text == it.file.text))
+/// Whether each file that the findings cite has the lines that `commit` has. Their endings do not
+/// count, because git may change them in a checkout.
+fn is_checked_out(ws: &Workspace, commit: &str) -> bool {
+    ws.findings().flat_map(|(_, finding)| ws.cited_lines(finding)).all(|(_, cited)| {
+        let then = || ws.file_at(commit, &cited.file.name).ok().flatten();
+        cited.pin.commit().is_some()
+            || then().is_some_and(|then| then.text.lines().eq(cited.file.text.lines()))
+    })
 }
 
 fn starter(platform: Option<&str>, pin: Option<&str>, shipped: &[String]) -> String {
@@ -175,4 +179,26 @@ exclude = {exclude}
 # file-name = \"off\"
 "
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use findings_text::Text;
+    use findings_workspace::testing::Fixture;
+
+    use super::*;
+
+    #[test]
+    fn a_checkout_with_other_line_endings_is_still_the_commit() {
+        let fixture = Fixture::new(
+            "--- A.sol @abc1234\ncontract A {\n}\n--- A.sol\n--- findings/a.md\nSee A.sol:1.",
+        );
+        let is_commit = |code: &str| {
+            let mut snapshot = fixture.workspace().fork();
+            snapshot.set_overlay(&fixture.path("A.sol"), Some(Text::new(code)));
+            is_checked_out(&snapshot.workspace(), "abc1234")
+        };
+        assert!(is_commit("contract A {\r\n}\r\n"));
+        assert!(!is_commit("contract B {\r\n}\r\n"));
+    }
 }
