@@ -20,6 +20,8 @@ pub mod testing;
 
 use std::fmt;
 
+use findings_code::Declaration;
+use findings_workspace::SourceFile;
 use serde::{Deserialize, Serialize};
 
 pub use self::find::{Poc, pocs, runnable};
@@ -75,4 +77,9 @@ impl fmt::Display for PocOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+/// Where the `}` of `contract` is. One that is never closed may end in any character.
+fn closing_brace(file: &SourceFile, contract: &Declaration) -> usize {
+    file.text.floor_char_boundary(contract.span.end - 1)
 }

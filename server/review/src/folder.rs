@@ -220,7 +220,8 @@ fn graded(ws: &Workspace, kind: DocumentKind, name: &str) -> Graded {
     Graded(ws.file(name).ok().map(|file| {
         let sheet = Sheet::parse(&file.text);
         let title = sheet.title.as_ref().map_or("", |title| {
-            title.value.strip_prefix(kind.layout().title).unwrap_or(&title.value[2..])
+            let words = title.value.trim_start_matches('#').trim_start();
+            title.value.strip_prefix(kind.layout().title).unwrap_or(words)
         });
         (Grade::read(kind, &sheet), title.to_owned())
     }))

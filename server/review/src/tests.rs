@@ -183,3 +183,11 @@ fn what_a_judgement_lacks_is_named() {
         assert!(why.contains(remedy), "{why}");
     }
 }
+
+#[test]
+fn a_heading_with_no_space_after_its_mark_is_read_whole() {
+    for (heading, title) in [("#", ""), ("#État", "État"), ("#Theft", "Theft")] {
+        let review = load(&format!("{}--- findings/A/ISSUE.md\n{heading}\n", state(WORKED, "")));
+        assert_eq!(review.items[0].listed.title, title);
+    }
+}

@@ -69,7 +69,7 @@ pub(super) fn declaration(file: &SourceFile, added: &[&Line], line: usize) -> Op
     if added.iter().filter_map(|it| it.declares()).any(is_declared) {
         return None;
     }
-    let closing = Span::at(contract.span.end - 1);
+    let closing = Span::at(crate::closing_brace(file, contract));
     Some(insertion(file, with_its_lines(file, closing).start, closing, added))
 }
 

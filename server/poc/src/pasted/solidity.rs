@@ -110,7 +110,7 @@ fn insert(file: &mut Assembled, host: &SourceFile, contract: &Declaration, items
     let blank = |it: &Declaration| {
         Edit::replace(it.span, host.text.slice(it.span).replace(|c| c != '\n', " "))
     };
-    let end = contract.span.end - 1;
+    let end = crate::closing_brace(host, contract);
     let blanks: Vec<Edit> = replaced.map(blank).collect();
     file.name.clone_from(&host.name);
     file.push(&Edit::apply(&findings_text::Text::new(&host.text[..end]), &blanks));

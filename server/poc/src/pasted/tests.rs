@@ -107,3 +107,11 @@ fn a_script_goes_into_the_suite_that_is_named_or_else_the_first() {
     assert!(text("Add to test/jar.js").ends_with(&format!("  }});\n{test}\n}});\n")));
     assert!(text("Add to `open` in jar.js").ends_with(&format!("{test}\n  }});\n}});\n")));
 }
+
+#[test]
+fn a_test_contract_that_is_never_closed_may_end_in_any_character() {
+    let poc = format!("In `test/Open.t.sol`:\n```solidity\n{TEST}\n```");
+    let host =
+        "--- test/Open.t.sol\ncontract OpenTest {\n    function setUp() public {}\n    uint é";
+    assert!(assembled(&format!("{poc}\n{host}")).unwrap().text.contains(TEST));
+}
