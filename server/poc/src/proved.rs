@@ -27,8 +27,11 @@ impl Proved {
     ) -> Option<Self> {
         let pocs = runnable(ws, file, finding);
         let at = |revision: Option<&str>| {
-            let commit = revision.and_then(|it| ws.find_commit(it).ok());
-            let version = commit.map_or(Version::WorkingCopy, Version::Commit);
+            let version = match revision.map(|it| ws.find_commit(it)) {
+                None => Version::WorkingCopy,
+                Some(Ok(commit)) => Version::Commit(commit),
+                Some(Err(_)) => return vec![PocOutcome::NotInspected; pocs.len()],
+            };
             Vec::from_iter(pocs.iter().map(|poc| outcome_on(ws, finding, poc, &version)))
         };
         Self::from_outcomes(at(audited), at(fixed))
@@ -96,4 +99,23 @@ pub fn base_of_fix(ws: &Workspace, finding: &Finding) -> Option<String> {
             .filter(|name| findings_code::FileRole::of(name).is_production()),
     );
     names.iter().any(has_changed).then_some(audited)
+}
+
+#[cfg(test)]
+mod tests {
+    use findings_workspace::testing::Fixture;
+
+    use super::*;
+    use crate::testing::stored_run;
+
+    #[test]
+    fn a_run_on_the_working_copy_is_none_on_a_commit_that_cannot_be_read() {
+        let run = stored_run("test/A.t.sol", PocOutcome::ExecutedPass, "");
+        let fixture = Fixture::new(&format!(
+            "--- test/A.t.sol\n{run}--- findings/a.md\n# Theft\n## Proof of Concept\n@test/A.t.sol\n"
+        ));
+        let proved = Proved::of(&fixture.workspace(), fixture.finding(), Some("1234abc"), None);
+        let expected = Proved { fixed: PocOutcome::ExecutedPass, ..Proved::UNKNOWN };
+        assert_eq!(proved, Some(expected));
+    }
 }
