@@ -40,13 +40,13 @@ impl Layout {
     pub fn at(ws: &Workspace, revision: &str, own: Option<&str>) -> Result<Self, HistoryError> {
         ws.find_commit(revision)?;
         let Self(mut all) = Self::of_working_copy(ws);
-        let linked = Vec::from_iter(
+        let linked = BTreeSet::from_iter(
             all.iter().filter(|(_, it)| matches!(it, Content::Link)).map(|it| it.0.clone()),
         );
         let is_wanted = |name: &str| {
             !paths::is_markdown(name)
                 && !paths::is_hidden(name)
-                && linked.iter().all(|it| paths::under(it, name).is_none())
+                && !paths::folders_above(name).any(|it| linked.contains(it))
         };
         let tracked = BTreeSet::from_iter(ws.names_at("HEAD", is_wanted));
         let needed = ws.imported_by(own.map(str::to_owned));

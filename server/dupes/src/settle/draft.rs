@@ -6,6 +6,7 @@ use std::sync::Arc;
 use findings_syntax::{Finding, Role};
 use findings_text::{Edit, Span, Text};
 use findings_workspace::{Change, Filed, FindingFile, Snapshot, Workspace};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Refusal;
 use crate::position;
@@ -14,11 +15,13 @@ pub(super) struct Draft {
     snapshot: Snapshot,
     /// Each file in the order of its first edit, with its text before and now.
     edited: Vec<(Arc<Path>, Text, Text)>,
+    /// Where each file is in `edited`.
+    places: FxHashMap<Arc<Path>, usize>,
 }
 
 impl Draft {
     pub fn new(ws: &Workspace) -> Self {
-        Self { snapshot: ws.fork(), edited: Vec::new() }
+        Self { snapshot: ws.fork(), edited: Vec::new(), places: FxHashMap::default() }
     }
 
     pub fn change(self) -> Change {
@@ -72,9 +75,9 @@ impl Draft {
     pub fn redirect(&mut self, losers: &[Filed], kept: Filed) {
         let now = self.snapshot.clone();
         let ws = now.workspace();
-        let is_loser = |it: Filed| {
-            losers.iter().any(|own| own.0.path == it.0.path && position(*own) == position(it))
-        };
+        let place = |it: Filed| (it.0.path.clone(), position(it));
+        let losers = FxHashSet::from_iter(losers.iter().copied().map(place));
+        let is_loser = |it: Filed| losers.contains(&place(it));
         for file in ws.documents() {
             let references =
                 file.findings().filter(|it| !is_loser(*it)).flat_map(|it| ws.references(it));
@@ -94,17 +97,13 @@ impl Draft {
     }
 
     fn rewrite(&mut self, file: &FindingFile, edit: &Edit) {
-        let now = self
-            .edited
-            .iter()
-            .find(|(path, ..)| *path == file.path)
-            .map_or(file.text(), |it| &it.2);
-        let text = Text::new(Edit::apply(now, [edit]));
-        match self.edited.iter_mut().find(|(path, ..)| *path == file.path) {
-            Some((_, _, new)) => *new = text.clone(),
-            None => self.edited.push((file.path.clone(), file.text().clone(), text.clone())),
-        }
-        self.snapshot.set_text(&file.path, text);
+        let at = *self.places.entry(file.path.clone()).or_insert_with(|| {
+            self.edited.push((file.path.clone(), file.text().clone(), file.text().clone()));
+            self.edited.len() - 1
+        });
+        let (.., now) = &mut self.edited[at];
+        *now = Text::new(Edit::apply(now, [edit]));
+        self.snapshot.set_text(&file.path, now.clone());
     }
 
     fn name_of(&self, file: &FindingFile) -> String {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use findings_syntax::{Finding, Role, key, yaml};
 
 use findings_workspace::{Change, Filed, Step, Workspace};
+use rustc_hash::FxHashSet;
 
 use self::draft::Draft;
 use crate::{label, profile};
@@ -140,7 +141,7 @@ fn move_away(
     let mut losers = losers.to_vec();
     // Cutting a finding moves those below it.
     losers.sort_by_key(|(file, finding)| (&file.path, std::cmp::Reverse(finding.span)));
-    let (mut copies, mut moves, mut taken) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut copies, mut moves, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
     if let Some(kept) = kept {
         draft.redirect(&losers, kept);
         let kept = yaml::quote(&label(ws, kept));
@@ -151,7 +152,7 @@ fn move_away(
     let marked: Vec<_> = losers.iter().map(|&loser| draft.now(loser)).collect();
     for (loser @ (file, finding), marked) in losers.into_iter().zip(marked) {
         let path = resting_place(ws, loser, &taken);
-        taken.push(path.clone());
+        taken.insert(path.clone());
         if finding.in_report {
             let severity =
                 finding.severity().map(|it| format!(", where it was {it}")).unwrap_or_default();
@@ -168,9 +169,9 @@ fn move_away(
 }
 
 /// A free name in the `dismissed` folder beside the finding: its own, if it can be.
-fn resting_place(ws: &Workspace, (file, finding): Filed, taken: &[PathBuf]) -> PathBuf {
+fn resting_place(ws: &Workspace, (file, finding): Filed, taken: &FxHashSet<PathBuf>) -> PathBuf {
     let (folder, is_taken) =
-        (file.path.with_file_name("dismissed"), |path: &Path| taken.iter().any(|it| it == path));
+        (file.path.with_file_name("dismissed"), |path: &Path| taken.contains(path));
     if finding.in_report {
         return ws.free_path(&folder, &finding.heading(), is_taken);
     }

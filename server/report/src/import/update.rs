@@ -9,6 +9,7 @@ use std::path::Path;
 use findings_syntax::{Finding, Section, Severity, Status, is_commit, key, yaml};
 use findings_text::{Edit, markdown::plain, one_line, plural, shortened};
 use findings_workspace::{Change, Filed, Workspace, revision_in};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answers::{self, Answer};
 use super::{ImportError, Source};
@@ -38,23 +39,22 @@ pub fn update<'a>(ws: &Workspace<'a>, source: &Source) -> Result<Update<'a>, Imp
     if answers.is_empty() {
         return Err(ImportError::Empty);
     }
-    let own = Vec::from_iter(ws.findings().filter(|(file, _)| *file.path != *source.path));
+    let own = Known::of(ws.findings().filter(|(file, _)| *file.path != *source.path).collect());
     let (mut update, mut edits, mut seen) =
-        (Update::default(), BTreeMap::<&Path, (Filed, Vec<Edit>)>::new(), Vec::new());
+        (Update::default(), BTreeMap::<&Path, (Filed, Vec<Edit>)>::new(), FxHashSet::default());
     for answer in &answers {
         let place = format!("{}:{}", ws.name_of(source.path), answer.line);
-        let filed = match finding_of(&own, answer) {
-            Ok(filed) if seen.contains(&(&filed.0.path, filed.1.span)) => {
+        let found = match own.answered_by(answer) {
+            Ok(at) if !seen.insert(at) => {
                 Err("answers a finding that an earlier one answered; join the two".to_owned())
             }
-            found => found,
+            found => found.map(|at| own.findings[at]),
         };
         let Ok(filed @ (file, finding)) =
-            filed.inspect_err(|why| update.notes.push(format!("{place} is not taken: it {why}")))
+            found.inspect_err(|why| update.notes.push(format!("{place} is not taken: it {why}")))
         else {
             continue;
         };
-        seen.push((&file.path, finding.span));
         let mut taking = Taking { finding, edits: Vec::new(), differences: Vec::new() };
         taking.take(answer);
         update
@@ -74,30 +74,53 @@ pub fn update<'a>(ws: &Workspace<'a>, source: &Source) -> Result<Update<'a>, Imp
     Ok(update)
 }
 
-/// By its id; or by its title, where the finding has no id. The error follows "it".
-fn finding_of<'a>(own: &[Filed<'a>], answer: &Answer) -> Result<Filed<'a>, String> {
-    let id = answer.id.as_deref().map(|it| it.trim_matches(['[', ']', ' '])).unwrap_or_default();
-    let has_id =
-        |it: &&Filed| it.1.id.as_ref().is_some_and(|own| own.value.eq_ignore_ascii_case(id));
-    let has_title =
-        |it: &&Filed| !answer.title.is_empty() && words(&it.1.title_line()) == words(&answer.title);
-    let mut found = Vec::from_iter(own.iter().filter(has_id));
-    if found.is_empty() {
-        found.extend(own.iter().filter(|it| id.is_empty() || it.1.id.is_none()).filter(has_title));
-    } else if found.len() > 1 {
-        found.retain(has_title);
-    } else if let Some(other) = own.iter().find(has_title).filter(|_| !has_title(&found[0])) {
-        return Err(format!(
-            "has the id {id} but the title of {}; correct one of them",
-            other.1.heading()
-        ));
+/// The audit's findings, with the places of those that have each id and each title.
+#[derive(Default)]
+struct Known<'a> {
+    findings: Vec<Filed<'a>>,
+    by_id: FxHashMap<String, Vec<usize>>,
+    by_title: FxHashMap<String, Vec<usize>>,
+}
+
+impl<'a> Known<'a> {
+    fn of(findings: Vec<Filed<'a>>) -> Self {
+        let mut known = Self::default();
+        for (at, (_, finding)) in findings.iter().enumerate() {
+            if let Some(id) = &finding.id {
+                known.by_id.entry(id.value.to_ascii_lowercase()).or_default().push(at);
+            }
+            known.by_title.entry(words(&finding.title_line())).or_default().push(at);
+        }
+        Self { findings, ..known }
     }
-    match found.as_slice() {
-        [only] => Ok(**only),
-        _ => Err(format!(
-            "is about `{}`, which is no one finding here; correct its id",
-            if id.is_empty() { &answer.title } else { id }
-        )),
+
+    /// By its id; or by its title, where the finding has no id. The error follows "it".
+    fn answered_by(&self, answer: &Answer) -> Result<usize, String> {
+        let id =
+            answer.id.as_deref().map(|it| it.trim_matches(['[', ']', ' '])).unwrap_or_default();
+        let titled = self.by_title.get(&words(&answer.title)).filter(|_| !answer.title.is_empty());
+        let titled = titled.map_or(&[][..], Vec::as_slice);
+        let has_title = |at: &usize| titled.binary_search(at).is_ok();
+        let mut found = self.by_id.get(&id.to_ascii_lowercase()).cloned().unwrap_or_default();
+        if found.is_empty() {
+            found.extend(
+                titled.iter().filter(|at| id.is_empty() || self.findings[**at].1.id.is_none()),
+            );
+        } else if found.len() > 1 {
+            found.retain(has_title);
+        } else if let Some(other) = titled.first().filter(|_| !has_title(&found[0])) {
+            return Err(format!(
+                "has the id {id} but the title of {}; correct one of them",
+                self.findings[*other].1.heading()
+            ));
+        }
+        match found.as_slice() {
+            [only] => Ok(*only),
+            _ => Err(format!(
+                "is about `{}`, which is no one finding here; correct its id",
+                if id.is_empty() { &answer.title } else { id }
+            )),
+        }
     }
 }
 

@@ -109,13 +109,8 @@ pub(super) fn modules(map: &Map, entries: &[Entry]) -> Vec<Module> {
         labels: module.labels_present.iter().map(ToString::to_string).collect(),
         text: None,
     });
-    let named = entries
-        .iter()
-        .filter_map(|entry| entry.module.as_ref())
-        .filter(|id| map.module(id).is_none());
-    let named = named
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .map(|id| Module { id: id.clone(), ..Module::default() });
+    let mut named = BTreeSet::from_iter(entries.iter().filter_map(|entry| entry.module.as_ref()));
+    named.retain(|id| map.module(id).is_none());
+    let named = named.into_iter().map(|id| Module { id: id.clone(), ..Module::default() });
     mapped.chain(named).collect()
 }
