@@ -26,7 +26,7 @@ impl Profile {
         Self {
             terms: terms::of(finding),
             places: Places::of(finding),
-            kind: filled("type").map(slug),
+            kind: filled(key::TYPE).map(slug),
             key: filled(key::ROOT_CAUSE_KEY).map(str::to_owned),
             tool: filled("tool").map(str::to_owned),
             distinct: items(finding, key::DISTINCT_FROM),

@@ -70,7 +70,7 @@ pub(crate) fn of(finding: &Finding) -> Vec<Term> {
     summed.collect()
 }
 
-pub(crate) fn id_of(value: impl std::hash::Hash) -> u32 {
+fn id_of(value: impl std::hash::Hash) -> u32 {
     let hash = FxBuildHasher.hash_one(value);
     (hash ^ (hash >> 32)) as u32
 }

@@ -22,7 +22,7 @@ pub fn build(ws: &Workspace, names: &[String]) -> Map {
     });
     let system = System::new(ws, &files, &facts);
     let implementers = Implementers::find(&system, |name| ws.listing().contains(name));
-    let in_scope: Vec<NodeId> = system.contracts().filter(|&node| system.in_scope(node)).collect();
+    let in_scope: Vec<NodeId> = system.contracts_in_scope().collect();
     let links = ws.par_map(&in_scope, |_, &node| graph::links(&system, &implementers, node));
     let links: Vec<Link> = links.into_iter().flatten().collect();
     let tags = labels::classify(ws, &system);
@@ -56,7 +56,7 @@ fn ids(system: &System, nodes: impl Iterator<Item = NodeId> + Clone) -> FxHashMa
     nodes.clone().for_each(|node| *bearers.entry(system.nodes[node].name()).or_insert(0) += 1);
     let id = |node: NodeId| match system.nodes[node].name() {
         name if bearers[name] == 1 => name.to_owned(),
-        name => format!("{}:{name}", system.path(node)),
+        _ => system.qualified_name(node),
     };
     nodes.map(|node| (node, id(node))).collect()
 }

@@ -34,7 +34,7 @@ pub struct Placement {
 }
 
 impl Coverage {
-    pub fn of_only(
+    pub(crate) fn of_only(
         ws: &Workspace,
         map: &Map,
         mut findings: Vec<findings_workspace::Filed>,

@@ -37,7 +37,7 @@ pub fn classify<'s>(ws: &Workspace<'s>, system: &System) -> Vec<Tags<'s>> {
         let named = signals.matching(Source::Name, name).into_iter().map(|signal| (signal, name));
         let inherited = system.nodes[node].lineage.iter().flat_map(|&owner| &hits[owner]).copied();
         let mut tags = Tags::weigh(&signals, inherited.chain(named));
-        let qualified = format!("{}:{name}", system.path(node));
+        let qualified = system.qualified_name(node);
         if let Some(labels) = settings.labels.get(&qualified).or(settings.labels.get(name)) {
             tags.replace_labels(labels);
         }

@@ -37,7 +37,7 @@ pub fn group(
     tags: &[Tags],
     settings: &MapSettings,
 ) -> Vec<Group> {
-    let mut members: Vec<NodeId> = system.contracts().filter(|&n| system.in_scope(n)).collect();
+    let mut members: Vec<NodeId> = system.contracts_in_scope().collect();
     let leaves: Vec<NodeId> =
         members.iter().copied().filter(|&node| system.nodes[node].is_leaf).collect();
     let users = users(system, implementers, links, &leaves);
@@ -53,7 +53,7 @@ pub fn group(
         .collect();
     let chosen_for = |node: NodeId| {
         let name = system.nodes[node].name();
-        chosen.get(&*format!("{}:{name}", system.path(node))).or(chosen.get(name)).copied()
+        chosen.get(&*system.qualified_name(node)).or(chosen.get(name)).copied()
     };
     let mut taken: FxHashSet<String> = settings.modules.keys().cloned().collect();
     let mut groups: Vec<Group> = Vec::new();

@@ -61,6 +61,11 @@ impl PocOutcome {
         }
     }
 
+    /// Whether the exploit was tried, however that went.
+    pub const fn has_run(self) -> bool {
+        matches!(self, Self::ExecutedPass | Self::ExecutedFail)
+    }
+
     /// The outcome as it reads after "the PoC".
     pub const fn words(self) -> &'static str {
         match self {

@@ -66,11 +66,9 @@ pub fn results_of_working_copy(
     version: Version,
     run: &Run,
 ) -> Vec<(Version, Run)> {
-    let has_run =
-        matches!(run.verdict.outcome, PocOutcome::ExecutedPass | PocOutcome::ExecutedFail);
     let cited = cited_files(ws, finding);
     let on = |revision: &str| {
-        let commit = ws.find_commit(revision).ok().filter(|_| has_run)?;
+        let commit = ws.find_commit(revision).ok().filter(|_| run.verdict.outcome.has_run())?;
         let inputs = run.inputs.beside(ws, poc, &cited, &commit)?;
         Some((Version::Commit(commit), Run { inputs, ..run.clone() }))
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use findings_code::TokenKind;
 use findings_code::solidity::{is_solidity, tokens};
 use findings_syntax::{Finding, slug};
-use findings_text::paths;
+use findings_text::{capitalized, paths};
 use findings_workspace::{FindingFile, SourceFile, Workspace};
 
 use crate::{Framework, Project, cited_files};
@@ -180,8 +180,7 @@ pub(crate) fn contract_name(name: &str) -> String {
     let words = stem
         .split(|c: char| !c.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("poc"));
-    let joined: String =
-        words.take(5).map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect();
+    let joined: String = words.take(5).map(capitalized).collect();
     format!("{}Poc", joined.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 

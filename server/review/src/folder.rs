@@ -38,7 +38,8 @@ impl Review {
         let (index, report) = review.known(ws);
         review.knows_report = report.0.is_some();
         [&index.0, &report.0].into_iter().flatten().for_each(|known| review.learn(known));
-        review.items = review.items.iter().map(|item| review.inspect(ws, item.clone())).collect();
+        let items = std::mem::take(&mut review.items);
+        review.items = items.into_iter().map(|item| review.inspect(ws, item)).collect();
         Ok(review)
     }
 

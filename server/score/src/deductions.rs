@@ -1,7 +1,7 @@
 //! What each fault costs, the rule that says so, and what to do about it.
 
 use findings_platforms::ScoreSettings;
-use findings_platforms::criteria::{Consequence, Criteria, Fact, Raised, State};
+use findings_platforms::criteria::{Consequence, Criteria, Fact, Level, Raised, State};
 use serde::Serialize;
 
 use crate::{Alignment, Flag, Quality, Rating, Signal, Standing};
@@ -110,10 +110,7 @@ pub(crate) fn for_severity(criteria: &Criteria, severity: &Alignment) -> Option<
         None => format!("Claim {supported}."),
     };
     let level = criteria.level(claimed).or(criteria.level(supported));
-    let rule = level.map_or_else(
-        || standard(criteria),
-        |level| format!("{}: {} Source: {}.", level.name, level.definition, level.source),
-    );
+    let rule = level.map_or_else(|| standard(criteria), definition);
     let label = format!("Severity {}", severity.standing);
     Some(Deduction::new(
         if levels == 1 { 10 } else { 25 },
@@ -227,6 +224,11 @@ pub(crate) fn for_flags(
             )
         }
     })
+}
+
+/// What `level` means, with its source.
+pub(crate) fn definition(level: &Level) -> String {
+    sourced(&format!("{}: {}", level.name, level.definition), &level.source)
 }
 
 fn standard(criteria: &Criteria) -> String {

@@ -22,8 +22,8 @@ impl Axis {
     /// Its name, which is also that of its field.
     pub const fn key(self) -> &'static str {
         match self {
-            Self::Impact => "impact",
-            Self::Likelihood => "likelihood",
+            Self::Impact => key::IMPACT,
+            Self::Likelihood => key::LIKELIHOOD,
         }
     }
 

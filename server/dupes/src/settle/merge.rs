@@ -25,8 +25,8 @@ pub(super) fn merge(
         return Err(Refusal::DifferentCommits(label(ws, from), label(ws, into)));
     }
 
-    let known = profile::items(target, "context");
-    let mut context = profile::items(source, "context");
+    let known = profile::items(target, key::CONTEXT);
+    let mut context = profile::items(source, key::CONTEXT);
     context.retain(|entry| !known.iter().any(|own| covers(own, entry)));
     let mut opening = format!("{MERGED_FROM} {}", source.heading());
     if target.template.frontmatter {

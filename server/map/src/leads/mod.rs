@@ -29,7 +29,7 @@ type Reached<'e, T> = BTreeMap<(FunctionId, usize), (T, Vec<&'e Entry>)>;
 impl<'s, 'a> Survey<'s, 'a> {
     pub fn new(system: &'s System<'a>, implementers: &Implementers) -> Self {
         let mut callers: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for node in system.contracts().filter(|&node| system.in_scope(node)) {
+        for node in system.contracts_in_scope() {
             for index in 0..system.nodes[node].members.functions.len() {
                 for call in &system.effects((node, index)).externals {
                     let Meaning::Contract(party) = call.party else { continue };

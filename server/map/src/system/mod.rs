@@ -87,6 +87,15 @@ impl<'a> System<'a> {
         self.files.len()..self.nodes.len()
     }
 
+    pub fn contracts_in_scope(&self) -> impl Iterator<Item = NodeId> {
+        self.contracts().filter(|&node| self.in_scope(node))
+    }
+
+    /// `file:Name`, which tells two contracts of one name apart.
+    pub fn qualified_name(&self, node: NodeId) -> String {
+        format!("{}:{}", self.path(node), self.nodes[node].name())
+    }
+
     pub fn function(&self, (node, index): FunctionId) -> &'a Function<'a> {
         &self.nodes[node].members.functions[index]
     }
@@ -170,7 +179,7 @@ impl<'a> System<'a> {
     }
 
     fn mark_leaves(&mut self) {
-        let in_scope: Vec<NodeId> = self.contracts().filter(|&node| self.in_scope(node)).collect();
+        let in_scope: Vec<NodeId> = self.contracts_in_scope().collect();
         let inherited: FxHashSet<NodeId> =
             in_scope.iter().flat_map(|&node| &self.nodes[node].lineage[1..]).copied().collect();
         for node in in_scope.into_iter().filter(|node| !inherited.contains(node)) {

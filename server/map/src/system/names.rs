@@ -1,9 +1,11 @@
 //! What a name means where it is written.
 
+use std::sync::Arc;
+
 use findings_code::{DeclarationKind, Import, ImportGraph, Imported, Visible};
 
 use super::{NodeId, System};
-use crate::Arc;
+
 use crate::facts::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,8 @@
 //! A list of tests is followed by the totals, and those by the failures. Tests may print anything
 //! into the list, so the totals decide and the list only lends the names.
 
+use findings_text::plural;
+
 use super::{Test, TestStatus, forge, is_script_error};
 
 pub(super) fn tests(stdout: &str) -> Vec<Test> {
@@ -20,11 +22,7 @@ pub(super) fn tests(stdout: &str) -> Vec<Test> {
             _ => listed(list, &["- "], status),
         };
         if named.len() != count {
-            named = vec![Test::new(
-                &if count == 1 { "1 test".to_owned() } else { format!("{count} tests") },
-                status,
-                None,
-            )];
+            named = vec![Test::new(&plural(count, "test"), status, None)];
         }
         tests.extend(named.into_iter().take(count));
     }

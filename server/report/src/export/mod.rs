@@ -10,6 +10,7 @@ use findings_text::nearest;
 use findings_workspace::{Filed, Workspace};
 
 pub use self::platform::Input;
+pub use self::qa::is_below_medium;
 use crate::record::{Audience, Peers, Record};
 use crate::{Caveat, form};
 use findings_evidence::receipt;
@@ -53,11 +54,6 @@ pub fn targets(ws: &Workspace) -> Vec<(String, String)> {
     targets
 }
 
-/// Whether the finding is one that goes into a QA report.
-pub fn is_below_medium(filed: &Filed) -> bool {
-    qa::belongs(filed)
-}
-
 /// `author` is for weAudit, which files each entry under one. Findings below Medium become one QA report
 /// if the user `wants_qa`, or if there are several and the platform takes them so.
 pub fn export(
@@ -75,10 +71,10 @@ pub fn export(
         _ => Audience::Outsider,
     };
     let asks = template.map(|it| platform::form_of(it)).unwrap_or_default();
-    let has_qa =
-        wants_qa || (asks.gathers_lows && findings.iter().filter(|it| qa::belongs(it)).count() > 1);
+    let has_qa = wants_qa
+        || (asks.gathers_lows && findings.iter().filter(|it| is_below_medium(it)).count() > 1);
     let (mut lows, alone): (Vec<Filed>, Vec<Filed>) =
-        findings.iter().partition(|it| has_qa && qa::belongs(it));
+        findings.iter().partition(|it| has_qa && is_below_medium(it));
     lows.sort_by_key(|it| it.1.severity());
     let (findings, peers, mut forms) =
         (&[&alone[..], &lows].concat(), [Peers::default(), qa::peers(&lows)], Vec::new());

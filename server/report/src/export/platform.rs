@@ -1,7 +1,7 @@
 //! The text to paste into a platform's form or a GitHub issue.
 
 use findings_platforms::{Platform, SubmissionForm};
-use findings_syntax::{Role, Severity, Template, key};
+use findings_syntax::{Role, Template, key};
 use findings_text::{Edit, Span, one_line};
 use findings_workspace::{Filed, Workspace};
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
@@ -102,7 +102,7 @@ pub(super) fn write(
     if !lacks.is_empty() {
         record.notes.push(format!("lacks what {label} asks for: {}", lacks.join(", ")));
     }
-    if asks.gathers_lows && record.severity.is_some_and(|it| it >= Severity::Low) {
+    if asks.gathers_lows && super::is_below_medium(&chosen) {
         record.notes.push(format!(
             "is below Medium, and {label} takes all of those together as one submission; `--qa` writes that"
         ));

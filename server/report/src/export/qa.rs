@@ -10,7 +10,8 @@ use crate::record::{Peer, Peers, Record};
 
 const TITLE: &str = "QA report";
 
-pub(super) fn belongs((_, finding): &Filed) -> bool {
+/// Whether the finding is one that goes into a QA report.
+pub fn is_below_medium((_, finding): &Filed) -> bool {
     finding.severity().is_some_and(|it| it >= Severity::Low)
 }
 

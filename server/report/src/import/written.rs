@@ -117,7 +117,7 @@ fn keep_commits(ws: &Workspace, record: &mut Record) {
     let pinned = record.field(key::COMMIT).or(ws.settings().commit.clone());
     let Some(pin) = pinned.clone().or(first) else { return };
     if pinned.is_none() {
-        record.set("commit", &pin);
+        record.set(key::COMMIT, &pin);
     }
     for place in &mut record.places {
         let is_other = |commit: String| !commit.starts_with(&pin) && !pin.starts_with(&commit);

@@ -7,7 +7,7 @@ mod references;
 mod standalone;
 
 use findings_syntax::{Role, Severity};
-use findings_text::{Span, one_line};
+use findings_text::one_line;
 use serde_json::{Map, Value};
 
 pub(crate) use self::place::CitedPlace;
@@ -86,10 +86,4 @@ impl Record {
             self.fields.insert(key.to_owned(), text.trim().into());
         }
     }
-}
-
-/// Those of `sorted` that start inside `span`.
-fn inside<T>(sorted: &[T], span_of: impl Fn(&T) -> Span, span: Span) -> &[T] {
-    let rest = &sorted[sorted.partition_point(|item| span_of(item).start < span.start)..];
-    &rest[..rest.partition_point(|item| span_of(item).start < span.end)]
 }

@@ -8,7 +8,7 @@ use findings_text::{Edit, Span, WordList, one_line, split_words, word_list};
 use findings_workspace::{Filed, Workspace};
 use rustc_hash::FxHashSet;
 
-use super::{CitedPlace, Part, Peers, Record, UNCLASSIFIED, inside, references, standalone};
+use super::{CitedPlace, Part, Peers, Record, UNCLASSIFIED, references, standalone};
 use crate::markdown;
 
 /// A finding that lists more in its text is about a pattern, and the text is the better list.
@@ -141,10 +141,10 @@ impl Record {
             ..Self::default()
         };
         if let Some(status) = Status::of(finding) {
-            record.set("status", status.name());
+            record.set(key::STATUS, status.name());
         }
         if let Some(claim) = finding.claim.as_ref().filter(|claim| claim.severity.is_none()) {
-            record.set("severity", &claim.written);
+            record.set(key::SEVERITY, &claim.written);
         }
         if let Some(confidence) =
             finding.confidence_in_title().filter(|_| finding.field(key::CONFIDENCE).is_none())
@@ -232,14 +232,14 @@ impl Record {
             return true;
         }
         if section.role == Some(Role::Location) && self.places.is_empty() && !body.is_empty() {
-            let cited = inside(&finding.citations, |it| it.span, section.body);
+            let cited = section.body.select(&finding.citations, |it| it.span);
             let shift = -section.body.start.cast_signed();
             let cuts: Vec<_> =
                 cited.iter().map(|it| Edit::delete(it.span.shifted(shift))).collect();
             let is_list = !markdown::edited(body, &cuts).contains(char::is_alphanumeric);
             // A link's label may say more than its place does.
-            let is_labelled = inside(&finding.links, |it| it.span, section.body).iter().any(|it| {
-                let label = finding.slice(it.span).rsplit_once("](").map_or("", |it| it.0);
+            let is_labelled = section.body.select(&finding.links, |it| it.span).iter().any(|it| {
+                let label = references::label_of(finding, it.span);
                 split_words(label).any(|word| !it.url.value.contains(word))
             });
             if is_list && !is_labelled && !cited.is_empty() && !cited.iter().any(|it| it.is_bare())
@@ -322,7 +322,7 @@ impl Part {
 
 /// What stands between the frontmatter and the title, unless it is the author's and severity lines.
 fn above_title(finding: &Finding) -> Span {
-    let start = finding.frontmatter().map_or(finding.span.start, |fields| fields.span.end);
+    let start = body_of(finding).start;
     let title = finding.text.line_start(finding.text.line_of(finding.anchor().start));
     let span = Span::new(start, title.max(start));
     let is_byline = finding.claim.as_ref().is_some_and(|claim| span.covers(claim.span));

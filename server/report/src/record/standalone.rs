@@ -9,8 +9,8 @@ use findings_text::{Edit, Span, paths};
 use findings_workspace::{Located, PathMatch, Permalink, ReadError, SourceFile, Workspace};
 use rustc_hash::FxHashSet;
 
+use super::Record;
 use super::read::Reading;
-use super::{Record, inside};
 
 pub(super) fn link_places(ws: &Workspace, record: &mut Record) {
     for place in &mut record.places {
@@ -29,7 +29,7 @@ pub(super) fn links(
     notes: &mut Vec<String>,
 ) -> Vec<Edit> {
     let mut edits = Vec::new();
-    for citation in inside(&finding.citations, |it| it.span, span) {
+    for citation in span.select(&finding.citations, |it| it.span) {
         let link = around(&finding.links, |link| link.span, citation.span);
         let is_address = |link: &&Link| {
             link.url.span.covers(citation.span) && !finding.slice(link.span).starts_with('!')
@@ -127,7 +127,8 @@ pub(super) fn pocs(
     notes: &mut Vec<String>,
 ) -> Vec<String> {
     let (mut fences, mut inlined) = (Vec::new(), FxHashSet::default());
-    for path in inside(&finding.poc_paths, |it| it.span, span)
+    for path in span
+        .select(&finding.poc_paths, |it| it.span)
         .iter()
         .filter(|it| !reading.is_private(it.span))
     {

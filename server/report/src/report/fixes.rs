@@ -71,8 +71,7 @@ pub(super) fn runs(ws: &Workspace, filed @ (file, finding): Filed) -> Vec<PocRun
         Proved::of(ws, filed, revision, revision).unwrap_or(Proved::UNKNOWN)
     };
     let run = |outcome: PocOutcome, version, commit: Option<&str>| {
-        let has_run = matches!(outcome, PocOutcome::ExecutedPass | PocOutcome::ExecutedFail);
-        has_run.then(|| PocRun {
+        outcome.has_run().then(|| PocRun {
             outcome,
             version,
             commit: commit.map(|it| short_commit(it).to_owned()),

@@ -1,6 +1,6 @@
 //! What the firm chooses: the parts of the report, and the facts under each finding's title.
 
-use findings_syntax::{Finding, key, slug};
+use findings_syntax::{Finding, Severity, key, slug};
 use findings_text::{capitalized, listed, nearest, one_line, paths};
 use findings_workspace::{Filed, Workspace};
 
@@ -20,7 +20,7 @@ const PARTS: [(&str, &str, &str); 9] = [
     ("risks", "residual-risks", "Residual Risks"),
     ("disclaimer", "disclaimer", "Disclaimer"),
 ];
-pub(super) const SEVERITIES: &str = "severities";
+const SEVERITIES: &str = "severities";
 pub(super) const FINDINGS: &str = "findings";
 
 const FACTS: [&str; 10] = [
@@ -36,7 +36,7 @@ const FACTS: [&str; 10] = [
     key::BROKEN_INVARIANT,
 ];
 /// Fields that firms often print, so that their absence from a report is worth a word.
-const OFTEN_SHOWN: [&str; 4] = ["likelihood", "impact", "difficulty", "author"];
+const OFTEN_SHOWN: [&str; 4] = [key::LIKELIHOOD, key::IMPACT, key::DIFFICULTY, "author"];
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -118,9 +118,7 @@ pub(super) fn facts(ws: &Workspace, entry: &Entry, finding: &Finding) -> Vec<Fac
     let fact = |name: &str| {
         let listing = |is_empty: bool| (!is_empty).then(String::new);
         let (name, text) = match name {
-            key::SEVERITY => {
-                (name, Some(entry.severity.map_or("Unrated", |it| it.name()).to_owned()))
-            }
+            key::SEVERITY => (name, Some(Severity::name_of(entry.severity).to_owned())),
             key::STATUS => (name, Some(entry.status.label().to_owned())),
             key::CONFIDENCE => (name, entry.confidence.clone()),
             key::TYPE => (name, entry.kind.clone()),

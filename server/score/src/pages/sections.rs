@@ -5,6 +5,7 @@ use findings_text::page::{Tone, outside_editors, strong, toned};
 use findings_text::{Page, capitalized, inline};
 
 use super::{ANSWER_FLAG, DISMISS, RATE, Scored, minus};
+use crate::deductions::definition;
 use crate::{CEILING, FLOOR, Phase, Rating, Score, Standing, Verdict};
 
 type Writer = fn(&mut Page, &Scored);
@@ -62,7 +63,7 @@ fn severity(page: &mut Page, Scored { score: Score { severity, criteria, .. }, .
     let mut levels: Vec<_> = severity.claimed.into_iter().chain(severity.supported).collect();
     levels.dedup();
     for level in levels.into_iter().filter_map(|severity| criteria.level(severity)) {
-        page.quote(format!("{}: {} Source: {}.", level.name, level.definition, level.source));
+        page.quote(definition(level));
     }
 }
 

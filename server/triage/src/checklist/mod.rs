@@ -17,10 +17,8 @@ impl Case<'_> {
             .severity()
             .filter(|_| self.gravest_impact().is_none())
             .map(|severity| (self.category_of(None), severity));
-        let chosen = self
-            .impacts()
-            .filter_map(|impact| Some((self.category_of(Some(impact)), impact.severity?)));
-        let answers = chosen
+        let answers = self
+            .ratings()
             .chain(claimed)
             .map(|(category, severity)| self.program.needs_poc(category, severity));
         answers.max_by_key(|(is_required, _)| *is_required)

@@ -27,13 +27,14 @@ pub(crate) struct NamedAsset<'a> {
 
 impl<'a> Case<'a> {
     pub(super) fn asset(&self) -> Remark {
+        let todo = Todo::new(
+            Weight::Blocking,
+            key::ASSET,
+            "set `asset:` to the affected asset, as the program lists it",
+        );
         let Some(target) = self.target() else {
             let text = "the report selects no asset and cites no code";
-            let todo = Todo::new(
-                Weight::Blocking,
-                key::ASSET,
-                "set `asset:` to the affected asset, as the program lists it",
-            );
+
             return Remark::new(GateResult::Uncertain, self.finding.anchor(), text).needing(todo);
         };
         let shown = &target.shown;
@@ -72,11 +73,7 @@ impl<'a> Case<'a> {
             "asset_is_listed",
             format!("Is `{shown}` part of an asset that the program lists?"),
         );
-        let todo = Todo::new(
-            Weight::Blocking,
-            key::ASSET,
-            "set `asset:` to the affected asset, as the program lists it",
-        );
+
         remark(GateResult::Uncertain, doubt).needing(todo).decided_by(question, Reply::No)
     }
 

@@ -55,6 +55,11 @@ impl<'a> Case<'a> {
         self.choices().iter().filter_map(|choice| choice.listed)
     }
 
+    /// The category and the severity of each of them that has a severity.
+    pub(crate) fn ratings(&self) -> impl Iterator<Item = (Category, Severity)> {
+        self.impacts().filter_map(|impact| Some((self.category_of(Some(impact)), impact.severity?)))
+    }
+
     /// The most severe of them.
     pub(crate) fn gravest_impact(&self) -> Option<&'a Impact> {
         self.impacts().min_by_key(|impact| impact.severity)

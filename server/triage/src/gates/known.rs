@@ -4,7 +4,7 @@ use findings_platforms::program::KnownIssue;
 use findings_syntax::Reply;
 
 use super::question_id;
-use super::resemblance::{Gist, MOST_RESEMBLANCES};
+use super::resemblance::{Gist, decided_first};
 use crate::{Case, GateResult, Question, Remark, excerpt};
 
 impl Case<'_> {
@@ -13,12 +13,7 @@ impl Case<'_> {
         let mut remarks = Vec::new();
         if !issues.is_empty() {
             let gist = Gist::of(self.finding, "");
-            let (answered, mut open): (Vec<_>, Vec<_>) = issues
-                .iter()
-                .filter_map(|issue| self.compare(issue, &gist))
-                .partition(|remark| remark.result != GateResult::Uncertain);
-            open.truncate(MOST_RESEMBLANCES);
-            remarks = [answered, open].concat();
+            remarks = decided_first(issues.iter().filter_map(|issue| self.compare(issue, &gist)));
         }
         if remarks.is_empty() {
             let text = match issues.len() {

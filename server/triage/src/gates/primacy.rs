@@ -37,11 +37,8 @@ impl Case<'_> {
                 "Primacy of Impact does not cover tests, mocks or testnets".into(),
             );
         }
-        let rated = || {
-            self.impacts()
-                .filter_map(|impact| Some((self.category_of(Some(impact)), impact.severity?)))
-        };
-        let Some((category, severity)) = rated()
+        let Some((category, severity)) = self
+            .ratings()
             .min_by_key(|&(category, severity)| (!levels.covers(category, severity), severity))
         else {
             return remark(

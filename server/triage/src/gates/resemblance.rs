@@ -6,11 +6,13 @@ use findings_platforms::program::Vocabulary;
 use findings_syntax::{Finding, Role};
 use findings_text::Span;
 
+use crate::{GateResult, Remark};
+
 /// A report says what it is about at its start.
 const PARAGRAPHS: usize = 6;
 const LONG_TEXT: usize = 20;
 /// So that a hostile program file cannot fill the editor with questions.
-pub(super) const MOST_RESEMBLANCES: usize = 20;
+const MOST_RESEMBLANCES: usize = 20;
 
 /// What a finding says that it is about.
 pub(super) struct Gist {
@@ -76,6 +78,14 @@ impl Gist {
             (is_close || has_most).then(|| Resemblance::new(*span, &words))
         })
     }
+}
+
+/// Those of `remarks` that are decided, and then the first of those that only raise a question.
+pub(super) fn decided_first(remarks: impl Iterator<Item = Remark>) -> Vec<Remark> {
+    let (mut decided, open): (Vec<_>, Vec<_>) =
+        remarks.partition(|remark| remark.result != GateResult::Uncertain);
+    decided.extend(open.into_iter().take(MOST_RESEMBLANCES));
+    decided
 }
 
 fn has_most_of(shared: &[&str], term: &Vocabulary) -> bool {

@@ -8,7 +8,7 @@ use findings_syntax::{Reply, key};
 use findings_text::paths;
 use findings_text::phrases::Found;
 
-use super::resemblance::{Gist, MOST_RESEMBLANCES, Resemblance};
+use super::resemblance::{Gist, Resemblance, decided_first};
 use super::{NamedAsset, question_id};
 use crate::hazards::{self, HazardKind};
 use crate::{Case, GateResult, Question, Remark, excerpt};
@@ -66,11 +66,7 @@ impl Case<'_> {
             }
             None => gist.resembles_exclusion(clause.vocabulary()),
         };
-        let remarks = clauses.into_iter().filter_map(|clause| self.exclusion(clause, sign(clause)));
-        let (answered, mut open): (Vec<_>, Vec<_>) =
-            remarks.partition(|remark| remark.result != GateResult::Uncertain);
-        open.truncate(MOST_RESEMBLANCES);
-        [answered, open].concat()
+        decided_first(clauses.into_iter().filter_map(|clause| self.exclusion(clause, sign(clause))))
     }
 
     fn exclusion(&self, clause: &Clause, sign: Option<Resemblance>) -> Option<Remark> {

@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use findings_text::phrases::first_sign;
 use findings_text::{Span, WordList, word_list};
 
-use super::{Hit, urls};
+use super::{Hit, is_under, urls};
 
 static SENDING: WordList = word_list!("sending");
 static PUBLIC_NETWORKS: WordList = word_list!("public-networks");
@@ -109,13 +109,10 @@ fn is_public(host: &str) -> bool {
             || address.is_unspecified()
             || address.is_documentation());
     }
-    let is_under = |domain: &&str| {
-        host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    };
     let is_a_name = host.contains('.')
         && host.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-'));
     is_a_name
-        && !HARMLESS_DOMAINS.iter().any(is_under)
+        && !is_under(host, &HARMLESS_DOMAINS)
         && first_sign(host, &["attacker", "evil"]).is_none()
 }
 

@@ -156,6 +156,12 @@ impl Hit {
     }
 }
 
+/// Whether `host` is one of `domains`, or lies under one.
+fn is_under(host: &str, domains: &[&str]) -> bool {
+    let mut rests = domains.iter().filter_map(|domain| host.strip_suffix(domain));
+    rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
 /// The URLs in `text`, each with its host in lower case.
 fn urls(text: &str) -> impl Iterator<Item = (Span, String)> {
     let mut reached = 0;

@@ -3,7 +3,7 @@
 use findings_text::phrases::first_sign;
 use findings_text::{Span, WordList, word_list};
 
-use super::{Hit, urls};
+use super::{Hit, is_under, urls};
 
 static PUBLISHED_KEYS: WordList = word_list!("published-keys");
 static KEY_SIGNS: WordList = word_list!("key-signs");
@@ -35,9 +35,7 @@ pub(super) fn private_keys(text: &str) -> Vec<Hit> {
 
 pub(super) fn rpc_keys(text: &str) -> Vec<Hit> {
     let keys = urls(text).filter_map(|(span, host)| {
-        let is_provider = PROVIDERS.iter().any(|domain| {
-            host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        });
+        let is_provider = is_under(&host, &PROVIDERS);
         let is_page =
             ["www.", "docs.", "dashboard.", "blog."].iter().any(|start| host.starts_with(start));
         let url = &text[span.range()];
