@@ -26,10 +26,9 @@ pub(crate) fn outline(
             continue;
         };
         let mut last = at;
-        while last + 1 < words.len()
-            && words[last] != ";"
-            && (words[last] != "{" || kind == DeclarationKind::Variable)
-        {
+        let ends_header =
+            |word: &str| word == ";" || (word == "{" && kind != DeclarationKind::Variable);
+        while last + 1 < words.len() && (last < at + name || !ends_header(words[last])) {
             last = (closers[last] + 1).min(words.len() - 1);
         }
         // `module a::b;` holds the rest of its file, but `mod b;` only names another.

@@ -116,6 +116,12 @@ fn a_signature_is_known_by_its_line() {
     }
 }
 
+#[test]
+fn a_broken_header_still_holds_its_name() {
+    let outline = language_tagged("move").unwrap().outline(&Text::new("module {::pool"));
+    assert!(outline.declarations.iter().all(|it| it.span.covers(it.name.span)));
+}
+
 const PIECES: &[&str] = &[
     "fn ", "fun ", "def ", "func ", "module ", "impl ", "const ", "a", "é", "r#", "::", ":", ";",
     "@", "#", "[", "]", "(", ")", "{", "}", "\"", "'", "`", "\\", "/*", "//", "\n", "    ",
