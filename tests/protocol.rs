@@ -251,6 +251,27 @@ fn a_rename_during_the_load_reaches_every_finding() {
 }
 
 #[test]
+fn references_asked_for_during_the_load_reach_every_finding() {
+    let audit = large_audit();
+    let mut client = audit.serve();
+    client.open("src/Vault.sol");
+    let places = client.ask("textDocument/references", "src/Vault.sol", "msg.sender.call");
+    let places = places.to_string();
+    assert!((0..300).all(|n| places.contains(&format!("/{n}.md"))), "{places}");
+}
+
+#[test]
+fn a_command_reads_a_folder_of_which_only_a_note_is_open() {
+    let audit = Audit::new()
+        .with("note.md", "To do.")
+        .with("A.sol", "contract A {} // @audit-low no event");
+    let (mut client, _) = initialized(&audit, json!({ "capabilities": {} }));
+    client.open("note.md");
+    let reply = client.execute("findings.tags", json!({ "format": "json" }));
+    assert_eq!(reply["data"].as_array().unwrap().len(), 1, "{reply}");
+}
+
+#[test]
 fn a_request_that_waits_can_be_cancelled() {
     let audit = Audit::vault();
     let mut client = audit.serve();

@@ -230,6 +230,9 @@ impl LanguageServer for Backend {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        if self.0.is_any_loading() {
+            self.off_thread(|state| state.finish_loading()).await?;
+        }
         self.ask_at(params.text_document_position, |state, at| {
             requests::locations(state, &ide::references(at))
         })

@@ -248,15 +248,20 @@ impl State {
         if !self.traits().is_ours && !self.world().saved.contains(path) && Computer.exists(path) {
             self.world().saved.insert(path.to_owned());
         }
-        let mut world = self.world();
-        let owner = world.owner(path).map(Path::to_owned);
-        if let Some(served) = owner.and_then(|owner| world.roots.get_mut(&owner))
-            && served.indexer.is_none()
-            && (is_source(path) || served.root.snapshot.workspace().document(path).is_some())
+        let owner = self.world().root_of(path).map(|root| root.snapshot.clone());
+        if let Some(owner) = owner
+            && (is_source(path) || owner.workspace().document(path).is_some())
         {
-            self.start(served);
+            self.start_root(owner.root());
         }
         self.signal.edited(path);
+    }
+
+    /// Begins to read the root at `folder`, if nothing has yet given a reason to.
+    pub fn start_root(self: &Arc<Self>, folder: &Path) {
+        if let Some(served) = self.world().roots.get_mut(folder).filter(|it| it.indexer.is_none()) {
+            self.start(served);
+        }
     }
 
     pub fn close(&self, path: &Path) {

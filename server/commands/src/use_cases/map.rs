@@ -158,8 +158,6 @@ pub(super) fn one_contract<'m>(
 }
 
 fn map_of(ctx: &Context, ws: &Workspace, names: &[String]) -> Result<Arc<findings_map::Map>> {
-    // The server reads a folder that is not the editor's only once a finding or code in it is open.
-    ensure!(ws.is_indexed(), "this folder has not been read; open it, or a file of its code");
     let _progress = ctx.frontend.progress("Mapping", None);
     let map = match names {
         [] => findings_map::Map::of(ws),

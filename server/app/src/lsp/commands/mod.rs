@@ -93,7 +93,13 @@ fn snapshot_for(state: &State, arguments: &Arguments) -> jsonrpc::Result<Snapsho
 
 impl Job {
     pub fn run(mut self, state: &Arc<State>) -> jsonrpc::Result<Value> {
-        if self.is_early {
+        // A view that refreshes itself is no reason to read the folder of a stray note.
+        let is_asked_for = !self.arguments.is_quiet()
+            && self.command.is_none_or(|(_, command)| command.shown != Shown::Findings);
+        if is_asked_for {
+            state.start_root(self.snapshot.root());
+        }
+        if self.is_early || !self.snapshot.workspace().is_indexed() {
             state.finish_loading();
             self.snapshot = snapshot_for(state, &self.arguments)?;
         }
