@@ -187,6 +187,25 @@ mod tests {
     }
 
     #[test]
+    fn an_answer_made_from_a_large_one_follows_each_file_of_it_and_the_date() {
+        let fixture = Fixture::new("");
+        let ask = |snapshot: &Snapshot| {
+            *snapshot.workspace().memo((), |ws| {
+                *ws.memo((), |ws| {
+                    let found = (0..200).filter(|it| ws.file(&format!("{it}.txt")).is_ok());
+                    (found.count(), ws.today())
+                })
+            })
+        };
+        let (mut snapshot, (_, today)) = (fixture.snapshot.clone(), ask(&fixture.snapshot));
+        snapshot.set_text(&fixture.path("150.txt"), Text::new(""));
+        assert_eq!(ask(&snapshot), (1, today));
+        assert_eq!(ask(&fixture.snapshot), (0, today));
+        fixture.set_today(today.tomorrow().unwrap());
+        assert_eq!(ask(&fixture.snapshot), (0, today.tomorrow().unwrap()));
+    }
+
+    #[test]
     fn an_answer_about_all_the_sources_still_follows_the_other_files_that_it_read() {
         let mut fixture = Fixture::new("--- a.sol\n--- b.sol\n--- scope.txt\na.sol");
         let ask = |snapshot: &Snapshot| {

@@ -2,6 +2,8 @@
 
 use std::hash::BuildHasher;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use findings_code::is_source;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -52,11 +54,63 @@ impl Input {
 
 /// Each thing that was looked at, with the revision at which it had last changed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reads(pub FxHashMap<Input, u64>);
+pub(crate) struct Reads {
+    own: FxHashMap<Input, u64>,
+    /// The reads of the large answers that it was made from, by their addresses.
+    shared: FxHashMap<usize, Arc<Shared>>,
+}
+
+/// The reads of an answer about many files, such as a review. Each of those files may ask for it, so
+/// they are neither copied nor gone through for each.
+#[derive(Debug)]
+struct Shared {
+    reads: Reads,
+    /// The last [`Snapshot::version`] in which they were seen to hold.
+    held_in: AtomicU64,
+}
 
 impl Reads {
+    pub fn note(&mut self, input: Input, snapshot: &Snapshot) {
+        self.own.insert(input, snapshot.stamp(input));
+    }
+
+    pub fn adopt(&mut self, other: &Self) {
+        self.own.extend(&other.own);
+        self.shared.extend(other.shared.iter().map(|(address, shared)| (*address, shared.clone())));
+    }
+
+    /// Adopts all of `other` but its single source files.
+    pub fn adopt_without_sources(&mut self, other: &Self) {
+        self.own.extend(other.own.iter().filter(|(input, _)| !matches!(input, Input::Source(_))));
+        other.shared.values().for_each(|shared| self.adopt_without_sources(&shared.reads));
+    }
+
+    /// The same reads, made in `snapshot`, in a form that is cheap to adopt and to ask again.
+    pub fn into_kept(mut self, snapshot: &Snapshot) -> Self {
+        const WORTH_SHARING: usize = 64;
+        if self.own.len() + self.shared.len() < WORTH_SHARING {
+            return self;
+        }
+        // The date changes within one version.
+        let own = self.own.remove_entry(&Input::Today).into_iter().collect();
+        let shared = Arc::new(Shared { reads: self, held_in: snapshot.version.into() });
+        Self { own, shared: FxHashMap::from_iter([(Arc::as_ptr(&shared).addr(), shared)]) }
+    }
+
     /// Whether asking again in `snapshot` would give the same answer.
     pub fn hold_in(&self, snapshot: &Snapshot) -> bool {
-        self.0.iter().all(|(input, stamp)| snapshot.stamp(*input) == *stamp)
+        self.own.iter().all(|(input, stamp)| snapshot.stamp(*input) == *stamp)
+            && self.shared.values().all(|shared| shared.hold_in(snapshot))
+    }
+}
+
+impl Shared {
+    fn hold_in(&self, snapshot: &Snapshot) -> bool {
+        let hold = self.held_in.load(Ordering::Relaxed) == snapshot.version
+            || self.reads.hold_in(snapshot);
+        if hold {
+            self.held_in.store(snapshot.version, Ordering::Relaxed);
+        }
+        hold
     }
 }

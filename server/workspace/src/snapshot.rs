@@ -26,6 +26,8 @@ pub struct Snapshot {
     /// Shared by all the snapshots of a root; each entry knows which of them it is true for.
     pub(crate) memos: Arc<Memos>,
     stamps: Arc<FxHashMap<Input, u64>>,
+    /// Its latest stamp. Two snapshots that share memos and have one version have the same stamps.
+    pub(crate) version: u64,
 }
 
 impl Snapshot {
@@ -40,6 +42,7 @@ impl Snapshot {
             overlays: Arc::default(),
             memos: Arc::default(),
             stamps: Arc::default(),
+            version: 0,
         }
     }
 
@@ -177,6 +180,7 @@ impl Snapshot {
     /// forks share their memos.
     fn mark(&mut self, key: Input) {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        Arc::make_mut(&mut self.stamps).insert(key, NEXT.fetch_add(1, Ordering::Relaxed));
+        self.version = NEXT.fetch_add(1, Ordering::Relaxed);
+        Arc::make_mut(&mut self.stamps).insert(key, self.version);
     }
 }

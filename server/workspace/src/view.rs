@@ -95,7 +95,7 @@ impl<'a> Workspace<'a> {
     pub(crate) fn track<T>(&self, ask: impl FnOnce(&Workspace<'a>) -> T) -> (T, Reads) {
         let inner = Workspace::new(self.snapshot);
         let answer = ask(&inner);
-        let reads = inner.reads.into_inner();
+        let reads = inner.reads.into_inner().into_kept(self.snapshot);
         self.adopt(&reads);
         (answer, reads)
     }
@@ -152,7 +152,7 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn note(&self, key: Input) {
-        self.reads.borrow_mut().0.insert(key, self.snapshot.stamp(key));
+        self.reads.borrow_mut().note(key, self.snapshot);
     }
 
     /// Runs `ask`, which reads many source files, and notes that it depends on them all instead of
@@ -160,15 +160,13 @@ impl<'a> Workspace<'a> {
     pub fn over_all_sources<T>(&self, ask: impl FnOnce(&Workspace<'a>) -> T) -> T {
         let inner = Workspace::new(self.snapshot);
         let answer = ask(&inner);
-        let mut reads = inner.reads.into_inner();
-        reads.0.retain(|input, _| !matches!(input, Input::Source(_)));
-        self.adopt(&reads);
+        self.reads.borrow_mut().adopt_without_sources(&inner.reads.into_inner());
         self.note(Input::Sources);
         self.note(Input::Listing);
         answer
     }
 
     fn adopt(&self, reads: &Reads) {
-        self.reads.borrow_mut().0.extend(&reads.0);
+        self.reads.borrow_mut().adopt(reads);
     }
 }
