@@ -211,7 +211,8 @@ impl Found {
 ///
 /// This is for text in which punctuation matters, such as `--broadcast`. Letter case matters too.
 pub fn find_sign<'s>(text: &str, signs: &[&'s str]) -> Option<(usize, &'s str)> {
-    signs.iter().find_map(|sign| {
+    // `contains` is several times faster than a search for the place, and nearly always says no.
+    signs.iter().filter(|sign| text.contains(**sign)).find_map(|sign| {
         let starts_a_word = |at: &usize| {
             !sign.starts_with(char::is_alphanumeric)
                 || !text[..*at].ends_with(char::is_alphanumeric)

@@ -48,8 +48,11 @@ impl Vocabulary {
     fn misspelt(&self, heading: &str) -> Option<Role> {
         let key = (10..30).contains(&heading.len()).then(|| key(heading))?;
         let is_near = |name: &str| {
-            name.len().abs_diff(key.len()) <= 1
-                && name.as_bytes().first() == key.as_bytes().first()
+            let (own, other) = (name.as_bytes(), key.as_bytes());
+            // A slip is near one end at most, and the distance is slow to compute.
+            own.len().abs_diff(other.len()) <= 1
+                && own.first() == other.first()
+                && (own.get(..2) == other.get(..2) || own.last() == other.last())
                 && strsim::osa_distance(name, &key) <= 1
         };
         self.names.iter().filter(|(name, _)| is_near(name)).map(|(_, role)| *role).min()
@@ -60,9 +63,9 @@ impl Vocabulary {
         let lead = heading.split(':').next().unwrap_or(heading);
         let lead = lead.trim_end_matches("https").trim_end_matches("http");
         self.named(lead).or_else(|| self.misspelt(lead)).or_else(|| {
-            let words: Vec<String> = words(lead).take(MAX_WORDS + 1).map(key).collect();
-            let known = self.words.iter().find(|(word, _)| words.contains(word));
-            known.filter(|_| words.len() <= MAX_WORDS).map(|(_, role)| *role)
+            let is_short = words(lead).nth(MAX_WORDS).is_none();
+            let words: Vec<String> = is_short.then(|| words(lead).map(key).collect())?;
+            self.words.iter().find(|(word, _)| words.contains(word)).map(|(_, role)| *role)
         })
     }
 }
