@@ -7,7 +7,7 @@ use findings_text::{Span, Text, starts_word};
 use findings_workspace::{TokenId, token_id};
 
 /// The most lines of a block, and the most tokens of a line, that are compared.
-pub(super) const MOST_LINES: usize = 400;
+const MOST_LINES: usize = 400;
 const MOST_TOKENS: usize = 120;
 /// A line with less code than this, in bytes, is too common to say where a block is from.
 const SHORTEST_ANCHOR: usize = 10;
@@ -73,12 +73,14 @@ impl QuotedLine {
     }
 }
 
+/// The lines of `fence` that are compared, and whether a limit left some out.
 pub(super) fn quoted_lines(
     finding: &Finding,
     fence: &Fence,
     language: &'static dyn Language,
-) -> Vec<QuotedLine> {
+) -> (Vec<QuotedLine>, bool) {
     let text = &finding.text;
+    let mut is_cut_short = text.lines_of(fence.code).count() > MOST_LINES;
     let is_diff = matches!(fence.language.as_str(), "diff" | "patch");
     let (syntax, mut lines) = (language.syntax(), Vec::<QuotedLine>::new());
     let ((opening, closing), mut depth) = (syntax.block_comment, 0_usize);
@@ -137,13 +139,10 @@ pub(super) fn quoted_lines(
                 || (!syntax.has_semicolons && depth == 0)
                 || matches!(last.text(rest), ";" | "{" | "}");
         }
-        if is_cut
-            || sign == Some('+')
-            || line.starts_with("@@")
-            || rest.starts_with("import ")
-            || tokens.len() > MOST_TOKENS
-        {
+        if is_cut || sign == Some('+') || line.starts_with("@@") || rest.starts_with("import ") {
             follows_a_gap = true;
+        } else if tokens.len() > MOST_TOKENS {
+            (follows_a_gap, is_cut_short) = (true, true);
         } else if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
             let span = text.span_of(&rest[first.span.start..last.span.end]);
             lines.push(QuotedLine {
@@ -154,7 +153,7 @@ pub(super) fn quoted_lines(
             });
         }
     }
-    lines
+    (lines, is_cut_short)
 }
 
 /// How many of a line's tokens come before a remark that is no comment, such as `<-- here`.

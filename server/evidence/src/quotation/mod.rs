@@ -54,6 +54,8 @@ pub(crate) struct ComparedBlock {
     pub citation: Option<usize>,
     pub quotations: Vec<Quotation>,
     strangers: Strangers,
+    /// It has lines that are too many or too long to be compared.
+    is_cut_short: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -137,7 +139,7 @@ fn compare(
     cited: &[Candidate],
     subject: &Subject,
 ) -> Option<ComparedBlock> {
-    let lines = quoted_lines(finding, fence, subject.language);
+    let (lines, is_cut_short) = quoted_lines(finding, fence, subject.language);
     let span = lines.first()?.span;
     let citation = citation_of(finding, fence);
     let beside = citation.and_then(|at| ws.resolve(finding, &finding.citations[at]).located());
@@ -175,14 +177,14 @@ fn compare(
         pieces.iter().map(|piece| block.quotation(piece, &mut is_settled)).collect()
     };
     let strangers = block.strangers(&quotations, &candidates, beside.as_ref(), subject);
-    Some(ComparedBlock { span, citation, quotations, strangers })
+    Some(ComparedBlock { span, citation, quotations, strangers, is_cut_short })
 }
 
 /// The citation that says where the block is from: a comment at its top, or one that stands alone or
 /// ends the sentence just above it.
 fn citation_of(finding: &Finding, fence: &Fence) -> Option<usize> {
     let (text, all) = (&finding.text, &finding.citations);
-    let first_line = text.line_span(text.line_of(fence.code.start));
+    let first_line = text.line_around(fence.code.start);
     let is_place = |it: &&Citation| {
         it.lines.is_some_and(|lines| lines.style != LineStyle::Gutter) || it.path.is_some()
     };

@@ -5,7 +5,6 @@ use findings_text::{Edit, Span, dedented, plural, shortened};
 use findings_workspace::{Located, Workspace, short_commit};
 
 use super::invention::{Standing, Strangers};
-use super::lines::MOST_LINES;
 use super::{ComparedBlock, Difference};
 use crate::{Certainty, Entry, Fault, Kind, NO_SOURCE, Problem};
 
@@ -27,11 +26,9 @@ impl ComparedBlock {
                 self.span,
                 "it has too little code to tell where it is from",
             ),
-            (Some(_), 0) if self.is_cut_short(finding) => Entry::unchecked(
-                Kind::Snippet,
-                self.span,
-                format!("only its first {MOST_LINES} lines were compared"),
-            ),
+            (Some(_), 0) if self.is_cut_short => {
+                Entry::unchecked(Kind::Snippet, self.span, "it is too long to be compared in full")
+            }
             (Some(_), 0) => Entry::verified(Kind::Snippet, self.span, "the source has it"),
             _ if matches!(standing, Standing::OtherCode) => Entry::unchecked(
                 Kind::Snippet,
@@ -54,11 +51,6 @@ impl ComparedBlock {
             }
             _ => entry,
         })
-    }
-
-    fn is_cut_short(&self, finding: &Finding) -> bool {
-        let fence = finding.fence_at(self.span.start);
-        fence.is_some_and(|it| finding.text.lines_of(it.code).count() > MOST_LINES)
     }
 
     /// The fault of a block that is offered as the source, and is not.

@@ -95,4 +95,5 @@ fn a_block_that_is_too_long_to_compare_is_not_verified() {
     };
     assert_eq!(status(""), Status::Verified);
     assert_eq!(status(&("\n".repeat(400) + INVENTED)), Status::Unchecked);
+    assert_eq!(status(&format!("\npay({}fee);", "fee + ".repeat(70))), Status::Unchecked);
 }
