@@ -102,7 +102,8 @@ fn long_report() {
     tenfold("A report of 100 findings", &commands, with_report);
     let commands = ["next", "status", "scorecard"].map(|step| format!("review {step} {REVIEW}"));
     let record = format!("review record {REVIEW} M-01 disputed --confidence high --replace");
-    let commands = Vec::from_iter(commands.iter().chain([&record]).map(String::as_str));
+    let commands = commands.iter().chain([&record]).map(String::as_str);
+    let commands = Vec::from_iter(commands.chain(["check test"]));
     tenfold("Its review, half done", &commands, |times| {
         let audit = with_report(times);
         commit(&audit);
@@ -111,6 +112,11 @@ fn long_report() {
         for id in (1..=50 * times).map(|number| format!("M-{number:02}")) {
             audit.json(&["review", "record", REVIEW, &id, "disputed", "--confidence", "high"]);
         }
+        audit
+    });
+    tenfold("The same report, imported", &["import report.md --update"], |times| {
+        let audit = with_report(times);
+        audit.json(&["import", "report.md"]);
         audit
     });
 }
@@ -136,7 +142,7 @@ fn awkward_shapes() {
             audit.with(&generated::finding_name(number), text)
         })
     });
-    tenfold("A chain of 20 bases", &["map"], |times| {
+    tenfold("A chain of 20 bases", &["map", "bundle"], |times| {
         let contracts = (1..=20 * times).map(|it| {
             let base = it - 1;
             format!("contract C{it} is C{base} {{ function f{it}() public {{ f{base}(); }} }}\n")
