@@ -102,6 +102,14 @@ fn ids_are_given_once_and_survive_a_change_of_severity() {
 }
 
 #[test]
+fn an_id_picks_its_finding_however_it_is_padded() {
+    let audit = audit().with("grimoire/findings/old.md", finding("Old", "Low", "id: F-07"));
+    for id in ["F-07", "f-7"] {
+        assert_eq!(column(&audit.json(&["report", "--id", id]), "id"), json!(["F-07"]));
+    }
+}
+
+#[test]
 fn it_warns_of_a_finding_with_errors() {
     let broken = finding("Theft", "High", "").replace("Vault.sol:2", "Gone.sol:2");
     let output = audit().with("grimoire/findings/theft.md", broken).run(&["report"]);

@@ -154,11 +154,9 @@ impl Filter {
         let has_severity = |wanted: &Word<Severity>| finding.severity() == Some(wanted.0);
         let has_status =
             |wanted: &Word<Status>| Status::of(finding).unwrap_or_default() == wanted.0;
-        let has_id =
-            |id: &String| finding.id.as_ref().is_some_and(|own| own.value.eq_ignore_ascii_case(id));
         (self.severity.is_empty() || self.severity.iter().any(has_severity))
             && (self.status.is_empty() || self.status.iter().any(has_status))
-            && (self.id.is_empty() || self.id.iter().any(has_id))
+            && (self.id.is_empty() || self.id.iter().any(|id| finding.has_id(id)))
     }
 }
 

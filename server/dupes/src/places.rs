@@ -51,7 +51,7 @@ impl Places {
 
     /// Whether both cite files, and none of them the same; or both state their lines, and far apart.
     pub fn is_elsewhere(&self, other: &Self) -> bool {
-        let is_shared = |own: &String| other.files.iter().any(|file| is_same_file(own, file));
+        let is_shared = |own: &String| other.files.iter().any(|file| paths::may_be_same(own, file));
         if self.scope > 0 && other.scope > 0 {
             return self.near_pairs(other).next().is_none();
         }
@@ -78,7 +78,7 @@ impl Places {
         self.ranges.iter().flat_map(move |&(own, a)| {
             let file = self.files[own].as_str();
             let near = other.ranges.iter().filter(move |&&(theirs, b)| {
-                widened(a).overlaps(widened(b)) && is_same_file(file, &other.files[theirs])
+                widened(a).overlaps(widened(b)) && paths::may_be_same(file, &other.files[theirs])
             });
             near.map(move |&(_, b)| (file, a, b))
         })
@@ -121,9 +121,4 @@ fn citations(finding: &Finding) -> impl Iterator<Item = &Citation> {
 fn widened(lines: Lines) -> Lines {
     let last = lines.last.min(lines.first.saturating_add(LONGEST));
     Lines::new(lines.first.saturating_sub(SLACK), last.saturating_add(SLACK))
-}
-
-/// One author gives the path from the root, and another only the file's name.
-fn is_same_file(a: &str, b: &str) -> bool {
-    paths::ends_with(a, b) || paths::ends_with(b, a)
 }

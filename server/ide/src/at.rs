@@ -43,7 +43,7 @@ impl<'a> At<'a> {
 
     /// The line of the cursor, without its ending.
     pub(crate) fn line(&self) -> Span {
-        self.text.line_span(self.text.line_of(self.offset()))
+        self.text.line_around(self.offset())
     }
 
     /// The line of the cursor, up to the cursor.

@@ -90,7 +90,7 @@ pub fn fix_all_change(ws: &Workspace, file: &FindingFile) -> Change {
 fn suppression(file: &FindingFile, diagnostic: &Diagnostic) -> Edit {
     let (text, rule, at) = (file.text(), diagnostic.rule, diagnostic.span.start);
     let above = |offset: usize, comment: String| {
-        let line = text.line_span(text.line_of(offset));
+        let line = text.line_around(offset);
         let indent = text.slice(Span::new(line.start, text.trim(line).start));
         Edit::insert(line.start, format!("{indent}{comment}\n"))
     };

@@ -77,7 +77,7 @@ impl Case {
         let show = |name: &str, span: findings_text::Span| {
             let text = ws.file(name).unwrap().text.clone();
             // Carets mark one line, and cannot mark an empty span.
-            let line = text.line_span(text.line_of(span.start));
+            let line = text.line_around(span.start);
             let end =
                 span.end.min(line.end).max(text.ceil_char_boundary(span.start + 1).min(line.end));
             format!(

@@ -29,6 +29,11 @@ pub fn last_run(ws: &Workspace, file: &FindingFile, finding: &Finding) -> LastRu
     worst.or_verified(finding)
 }
 
+/// The last run of `poc`, which is one of those of `finding`.
+pub fn last_run_for(ws: &Workspace, finding: &Finding, poc: &Poc) -> LastRun {
+    last_run_of(ws, poc, || cited_files(ws, finding)).or_verified(finding)
+}
+
 /// Whether `outcome` is good news: the finding is fixed, and its exploit no longer works.
 pub fn is_stopped_by_the_fix(finding: &Finding, outcome: PocOutcome) -> bool {
     outcome == PocOutcome::ExecutedFail && Status::of(finding).is_some_and(Status::has_fix)
@@ -65,8 +70,7 @@ impl LastRun {
     }
 
     /// The auditor's own word, where `finding` has it and no current run has executed the PoC.
-    #[must_use]
-    pub fn or_verified(self, finding: &Finding) -> Self {
+    fn or_verified(self, finding: &Finding) -> Self {
         let verified = PocOutcome::StaticallyVerifiedNotExecuted;
         let is_open = matches!(self.current(), PocOutcome::NotRunnable | PocOutcome::NotInspected);
         if is_open && finding.field_text(key::POC_STATUS) == Some(verified.name()) {

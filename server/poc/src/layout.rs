@@ -79,8 +79,7 @@ pub fn outdated_dependencies(ws: &Workspace, revision: &str) -> Vec<String> {
         let version = |revision: &str| {
             let tree = ws.tree(repository, revision).ok()?;
             let entries = tree.submodules.iter().chain(&tree.files);
-            let own =
-                entries.filter(|(name, _)| *name == inside || paths::under(inside, name).is_some());
+            let own = entries.filter(|(name, _)| paths::is_within(inside, name));
             Some(Vec::from_iter(own.map(|(_, id)| id.clone())))
         };
         version(revision).is_some_and(|then| !then.is_empty() && Some(then) != version("HEAD"))

@@ -25,7 +25,9 @@ use findings_workspace::SourceFile;
 use serde::{Deserialize, Serialize};
 
 pub use self::find::{Poc, pocs, runnable};
-pub use self::last_run::{LastRun, cited_files, is_stopped_by_the_fix, last_run, last_run_of};
+pub use self::last_run::{
+    LastRun, cited_files, is_stopped_by_the_fix, last_run, last_run_for, last_run_of,
+};
 pub use self::layout::{Content, Layout, outdated_dependencies};
 pub use self::output::{Test, TestStatus, Verdict};
 pub use self::pasted::{Assembled, NEW_FILE, Pasted, Unplaced, candidates, extension, pasted};

@@ -94,15 +94,11 @@ impl Strength {
 
 impl<'a> Proof<'a> {
     pub fn of(ws: &Workspace, file: &FindingFile, finding: &'a Finding) -> Self {
-        let is_proof = |fence: &&Fence| match finding.role_at(fence.span.start) {
-            Some(Role::Poc) => true,
-            role => Role::makes_the_case(role) && is_test(role, finding.slice(fence.span)),
-        };
         let files = pocs(ws, file, finding).into_iter();
         Self {
             finding,
             sections: finding.sections_of(Role::Poc).map(|section| section.body).collect(),
-            fences: finding.fences.iter().filter(is_proof).collect(),
+            fences: proving_fences(finding).collect(),
             files: files.filter_map(|poc| Some((poc.span, ws.file(&poc.name).ok()?))).collect(),
         }
     }
@@ -147,6 +143,14 @@ impl<'a> Proof<'a> {
 pub fn is_test(role: Option<Role>, code: &str) -> bool {
     TEST_MARKS.iter().any(|mark| code.contains(mark))
         || (role == Some(Role::Poc) && identifiers(code).any(is_assertion))
+}
+
+/// The blocks of the PoC's section, and the tests in the sections that make the case.
+pub(crate) fn proving_fences(finding: &Finding) -> impl Iterator<Item = &Fence> {
+    finding.fences.iter().filter(|fence| match finding.role_at(fence.span.start) {
+        Some(Role::Poc) => true,
+        role => Role::makes_the_case(role) && is_test(role, finding.slice(fence.code)),
+    })
 }
 
 /// Whether a call of the function `name` asserts something.

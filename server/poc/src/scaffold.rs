@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use findings_code::TokenKind;
-use findings_code::solidity::{is_solidity, tokens};
+use findings_code::solidity::{SOLIDITY, is_solidity, tokens};
 use findings_syntax::{Finding, slug};
 use findings_text::{capitalized, paths};
 use findings_workspace::{FindingFile, SourceFile, Workspace};
@@ -127,7 +126,7 @@ fn top_level_words(code: &str) -> Vec<&str> {
 }
 
 fn version_of(source: &str) -> Option<&str> {
-    let mut code = tokens(source).filter(|token| token.kind != TokenKind::Comment);
+    let mut code = SOLIDITY.code_tokens(source);
     let start = code.find(|token| token.text(source) == "solidity")?.span.end;
     let end = code.find(|token| token.text(source) == ";")?.span.start;
     Some(source[start..end].trim())

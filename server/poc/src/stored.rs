@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use findings_code::solidity::{is_solidity, tokens};
-use findings_code::{FileRole, TokenKind};
+use findings_code::FileRole;
+use findings_code::solidity::{SOLIDITY, is_solidity};
 use findings_syntax::{Finding, slug};
 use findings_text::Text;
 use findings_workspace::{SourceFile, Workspace};
@@ -168,10 +168,7 @@ fn digest(ws: &Workspace, name: &str) -> Arc<String> {
 /// Auditors annotate the code all day, so the comments and the layout of Solidity do not count.
 fn digest_of(file: &SourceFile) -> String {
     let parts: Vec<&str> = if is_solidity(&file.name) {
-        tokens(&file.text)
-            .filter(|token| token.kind != TokenKind::Comment)
-            .map(|token| token.text(&file.text))
-            .collect()
+        SOLIDITY.code_tokens(&file.text).map(|token| token.text(&file.text)).collect()
     } else {
         file.text.lines().collect()
     };

@@ -1,8 +1,8 @@
 //! What a review's PoC must not do, as far as its tokens show. Whether it copies the logic under
 //! test is for the reviewer to see.
 
-use findings_code::solidity::tokens;
-use findings_code::{Token, TokenKind};
+use findings_code::Token;
+use findings_code::solidity::SOLIDITY;
 use findings_poc::{is_assertion, is_printing};
 use findings_text::Span;
 use findings_workspace::SourceFile;
@@ -27,8 +27,7 @@ pub fn breaches(poc: &SourceFile) -> Vec<Breach> {
     let is_python = poc.fence_tag() == "python";
     // Solidity's tokens serve for all three, once Python's comments are blanked.
     let source = if is_python { without_python_comments(&poc.text) } else { poc.text.to_string() };
-    let code: Vec<Token> =
-        tokens(&source).filter(|token| token.kind != TokenKind::Comment).collect();
+    let code: Vec<Token> = SOLIDITY.code_tokens(&source).collect();
     let words: Vec<&str> = code.iter().map(|token| token.text(&source)).collect();
     let mut found = Vec::new();
     let mut exercise = Exercise::default();

@@ -133,7 +133,7 @@ pub fn stated_commit(report: &FindingFile) -> Option<String> {
     for commit in findings
         .iter()
         .flat_map(|finding| own_citations(finding))
-        .filter_map(|citation| citation.link.as_ref()?.commit())
+        .filter_map(|citation| citation.commit())
     {
         *pins.entry(commit).or_default() += 1;
     }

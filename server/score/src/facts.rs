@@ -69,10 +69,7 @@ pub(crate) fn observe(
         );
     }
     if ws.pin_of(finding).is_none()
-        && !finding
-            .citations
-            .iter()
-            .any(|citation| citation.link.as_ref().is_some_and(|link| link.commit().is_some()))
+        && !finding.citations.iter().any(|citation| citation.commit().is_some())
     {
         note(
             Fact::NoCommit,

@@ -60,6 +60,11 @@ pub fn ends_with(name: &str, suffix: &str) -> bool {
     name.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
+/// Whether `a` and `b` may name one file: one author gives the path from the root, another only its end.
+pub fn may_be_same(a: &str, b: &str) -> bool {
+    ends_with(a, b) || ends_with(b, a)
+}
+
 pub fn is_markdown(path: impl AsRef<Path>) -> bool {
     let extension = path.as_ref().extension();
     extension.is_some_and(|found| {

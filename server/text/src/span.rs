@@ -86,6 +86,19 @@ impl Span {
     pub const fn range(self) -> Range<usize> {
         self.start..self.end
     }
+
+    /// `spans` in order, with those that overlap made one.
+    pub fn merged(mut spans: Vec<Self>) -> Vec<Self> {
+        spans.sort_unstable();
+        spans.dedup_by(|next, kept| {
+            let overlaps = next.start < kept.end;
+            if overlaps {
+                *kept = kept.join(*next);
+            }
+            overlaps
+        });
+        spans
+    }
 }
 
 impl From<Range<usize>> for Span {

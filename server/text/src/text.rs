@@ -88,6 +88,11 @@ impl Text {
         self.slice(self.line_span(line))
     }
 
+    /// The line that `offset` is on, without its ending.
+    pub fn line_around(&self, offset: usize) -> Span {
+        self.line_span(self.line_of(offset))
+    }
+
     /// From the start of the first line to the end of the last, without its ending.
     pub fn lines_span(&self, lines: Lines) -> Span {
         Span::new(self.line_start(lines.first), self.line_span(lines.last).end)

@@ -88,6 +88,11 @@ impl Listing {
         self
     }
 
+    /// Whether `name` lies in one of its dependencies.
+    pub fn is_in_dependency(&self, name: &str) -> bool {
+        self.dependencies.iter().any(|folder| paths::under(folder, name).is_some())
+    }
+
     /// Whether a walk would come upon a file of that name, if there were one.
     pub(crate) fn would_list(&self, name: &str, settings: &Settings) -> bool {
         let is_skipped = |folder: &str| {

@@ -116,7 +116,7 @@ fn addition(finding: &Finding, role: Option<Role>, heading: &str, text: &str) ->
         // The comment that holds the fields is in no block, and stays last.
         let last = finding.blocks_in(span).last().map_or(span.end, |block| block.span.end);
         let end = finding.text.trim(Span::new(0, last)).end;
-        Edit::insert(finding.text.line_span(finding.text.line_of(end)).end, format!("\n\n{text}"))
+        Edit::insert(finding.text.line_around(end).end, format!("\n\n{text}"))
     };
     let same = finding.sections.iter().filter(|section| match role {
         Some(_) => section.role == role,

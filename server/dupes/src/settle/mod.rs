@@ -41,8 +41,6 @@ pub enum Refusal {
 }
 
 impl Decision {
-    pub const ALL: [Self; 4] = [Self::CrossReference, Self::Merge, Self::Dismiss, Self::Distinct];
-
     pub const fn name(self) -> &'static str {
         match self {
             Self::CrossReference => "cross-reference",

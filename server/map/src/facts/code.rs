@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use findings_code::TokenKind;
-use findings_code::solidity::tokens;
+use findings_code::solidity::SOLIDITY;
 use findings_text::{Span, Text};
 
 /// Quoted code is cut after this many tokens, so that nesting cannot make quoting quadratic.
@@ -27,7 +27,7 @@ struct Mark {
 impl<'a> Code<'a> {
     pub fn new(text: &'a Text) -> Self {
         let (mut words, mut marks, mut open) = (Vec::new(), Vec::<Mark>::new(), Vec::new());
-        for token in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
+        for token in SOLIDITY.code_tokens(text) {
             let (word, at) = (token.text(text), words.len());
             words.push(word);
             marks.push(Mark { kind: token.kind, offset: token.span.start, last: at });

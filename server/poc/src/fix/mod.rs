@@ -143,7 +143,7 @@ impl<'a> Patcher<'a> {
     }
 
     fn is_own(&self, name: &str) -> bool {
-        self.ws.listing().dependencies.iter().all(|folder| paths::under(folder, name).is_none())
+        !self.ws.listing().is_in_dependency(name)
     }
 
     /// The files of those `names`, each once, with the changes so far.
@@ -167,11 +167,8 @@ impl<'a> Patcher<'a> {
         let sources = self.ws.audited_sources(self.revision);
         let all = || sources.iter().map(|file| file.name.as_str());
         let written = hunk.file.as_ref().map(|path| path.replace('\\', "/"));
-        let is_named = |name: &&str| {
-            written
-                .as_ref()
-                .is_some_and(|it| paths::ends_with(name, it) || paths::ends_with(it, name))
-        };
+        let is_named =
+            |name: &&str| written.as_ref().is_some_and(|it| paths::may_be_same(name, it));
         let cited = self.cited.iter().map(|it| it.0.as_str());
         let mut files = self.files(all().filter(is_named), fixed);
         if files.is_empty() {

@@ -227,5 +227,5 @@ impl<'a> Code<'a> {
 }
 
 fn tokens(file: &SourceFile, text: &str) -> Vec<Token> {
-    file.language_or_default().tokens(text).filter(|it| it.kind != TokenKind::Comment).collect()
+    file.language_or_default().code_tokens(text).collect()
 }

@@ -160,9 +160,7 @@ impl Search<'_> {
 /// The test file that `word` names by its path, its name or a contract of its own.
 fn only_one_named(word: &str, files: &[Arc<SourceFile>]) -> Option<Arc<SourceFile>> {
     let path = word.trim_start_matches(['.', '/']);
-    let is_at_path = |file: &&Arc<SourceFile>| {
-        paths::ends_with(&file.name, path) || paths::ends_with(path, &file.name)
-    };
+    let is_at_path = |file: &&Arc<SourceFile>| paths::may_be_same(&file.name, path);
     let is_namesake = |file: &&Arc<SourceFile>| {
         let own = paths::file_name(&file.name);
         own == paths::file_name(path)

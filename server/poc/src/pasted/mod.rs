@@ -6,13 +6,14 @@ mod solidity;
 #[cfg(test)]
 mod tests;
 
-use findings_syntax::{Fence, Finding, Role};
+use findings_syntax::{Fence, Finding};
 use findings_text::Span;
 use findings_workspace::Workspace;
 
 pub use self::host::{NEW_FILE, candidates};
 pub(crate) use self::solidity::tests_in;
 use crate::is_test;
+use crate::proof::proving_fences;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pasted {
@@ -55,16 +56,8 @@ pub enum Unplaced {
 
 /// The blocks of `finding` that hold tests.
 pub fn pasted(finding: &Finding) -> Vec<Pasted> {
-    let may_prove = |fence: &&Fence| match finding.role_at(fence.span.start) {
-        Some(Role::Poc) => true,
-        role => Role::makes_the_case(role) && is_test(role, finding.slice(fence.code)),
-    };
-    let blocks: Vec<(&Fence, Block)> = finding
-        .fences
-        .iter()
-        .filter(may_prove)
-        .map(|fence| (fence, Block::of(finding, fence)))
-        .collect();
+    let blocks: Vec<(&Fence, Block)> =
+        proving_fences(finding).map(|fence| (fence, Block::of(finding, fence))).collect();
     let tests_of = |fence: &Fence, block: &Block| match extension(fence, &block.code)? {
         "sol" => Some(("sol", solidity::tests_in(&block.code))),
         script @ ("js" | "ts") => Some((script, script::tests_in(&block.code))),

@@ -1,7 +1,7 @@
 //! Makes a Solidity test file of a pasted PoC.
 
-use findings_code::solidity::tokens;
-use findings_code::{Declaration, DeclarationKind, FileRole, TokenKind};
+use findings_code::solidity::SOLIDITY;
+use findings_code::{Declaration, DeclarationKind, FileRole};
 use findings_text::{Edit, Span, paths};
 use findings_workspace::{SourceFile, Symbol};
 use rustc_hash::FxHashSet;
@@ -44,8 +44,7 @@ struct Item {
 
 /// The names of the tests that `code` itself declares.
 pub(crate) fn tests_in(code: &str) -> Vec<String> {
-    let words: Vec<&str> =
-        tokens(code).filter(|it| it.kind != TokenKind::Comment).map(|it| it.text(code)).collect();
+    let words: Vec<&str> = SOLIDITY.code_tokens(code).map(|it| it.text(code)).collect();
     let is_test = |name: &str| TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
     let declared = words.windows(2).filter(|pair| pair[0] == "function" && is_test(pair[1]));
     declared.map(|pair| pair[1].to_owned()).collect()
@@ -243,7 +242,7 @@ fn items(block: &Block) -> Vec<Item> {
         words.clear();
         start = end;
     };
-    for token in tokens(code).filter(|token| token.kind != TokenKind::Comment) {
+    for token in SOLIDITY.code_tokens(code) {
         let word = token.text(code);
         if words.is_empty() && word.chars().all(|it| it == '.' || it == '…') {
             close(&mut words, token.span.end);

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use findings_syntax::{Finding, Section, Severity, Status, is_commit, key, yaml};
+use findings_syntax::{Finding, Section, Severity, Status, id_key, is_commit, key, yaml};
 use findings_text::{Edit, markdown::plain, one_line, plural, shortened};
 use findings_workspace::{Change, Filed, Workspace, revision_in};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -87,7 +87,7 @@ impl<'a> Known<'a> {
         let mut known = Self::default();
         for (at, (_, finding)) in findings.iter().enumerate() {
             if let Some(id) = &finding.id {
-                known.by_id.entry(id.value.to_ascii_lowercase()).or_default().push(at);
+                known.by_id.entry(id_key(&id.value)).or_default().push(at);
             }
             known.by_title.entry(words(&finding.title_line())).or_default().push(at);
         }
@@ -101,7 +101,7 @@ impl<'a> Known<'a> {
         let titled = self.by_title.get(&words(&answer.title)).filter(|_| !answer.title.is_empty());
         let titled = titled.map_or(&[][..], Vec::as_slice);
         let has_title = |at: &usize| titled.binary_search(at).is_ok();
-        let mut found = self.by_id.get(&id.to_ascii_lowercase()).cloned().unwrap_or_default();
+        let mut found = self.by_id.get(&id_key(id)).cloned().unwrap_or_default();
         if found.is_empty() {
             found.extend(
                 titled.iter().filter(|at| id.is_empty() || self.findings[**at].1.id.is_none()),
@@ -233,9 +233,7 @@ impl Taking<'_> {
         );
         self.edits.push(match finding.replies().filter(|it| is_for(it)).last() {
             Some(section) => Edit::insert(
-                section.body.end.max(
-                    finding.text.line_span(finding.text.line_of(section.heading.span.end)).end,
-                ),
+                section.body.end.max(finding.text.line_around(section.heading.span.end).end),
                 format!("\n\n{body}"),
             ),
             None => finding.append_section(heading, &body),

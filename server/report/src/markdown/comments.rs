@@ -44,15 +44,8 @@ pub(crate) fn remarks(text: &str) -> Vec<Span> {
 }
 
 pub(crate) fn without_comments(text: &str) -> String {
-    let mut comments = comments(text);
-    comments.sort();
     // Where one kind opens inside the other, all of both goes.
-    comments.dedup_by(|next, kept| {
-        next.meets(*kept) && {
-            *kept = kept.join(*next);
-            true
-        }
-    });
+    let comments = Span::merged(comments(text));
     edited(text, &Vec::from_iter(comments.into_iter().map(Edit::delete)))
 }
 

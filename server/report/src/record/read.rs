@@ -333,7 +333,7 @@ fn above_title(finding: &Finding) -> Span {
 /// The address that a report's heading links its title to.
 fn title_link(finding: &Finding) -> Option<&str> {
     let title = finding.title.as_ref()?.span;
-    let line = finding.text.line_span(finding.text.line_of(title.end));
+    let line = finding.text.line_around(title.end);
     finding.slice(Span::new(title.end, line.end)).strip_prefix("](")?.trim_end().strip_suffix(')')
 }
 

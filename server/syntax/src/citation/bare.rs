@@ -40,7 +40,7 @@ pub(super) fn in_prose(
     let is_code = |code: &&Span| Span::select(**code, others, |it| it.span).is_empty();
     let code = inline.code_spans.iter().filter(is_code);
     taken.extend(code.map(|code| Span::new(code.start + 1, code.end)));
-    let taken = merged(taken);
+    let taken = Span::merged(taken);
     let is_free = |at: usize| !Span::any_holds(&taken, at);
     found.extend(announced(text, source, is_free));
     found.extend(inline.code_spans.iter().filter_map(|code| carried_over(text, *code, others)));
@@ -253,17 +253,4 @@ fn bare(text: &Text, span: Span, lines: CitedLines, tie: Tie) -> Citation {
         origin: Origin::Prose,
         ..Citation::at(text, text.slice(span))
     }
-}
-
-/// `spans` in order, with those that overlap made one.
-fn merged(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_unstable();
-    spans.dedup_by(|next, kept| {
-        let overlaps = next.start < kept.end;
-        if overlaps {
-            *kept = kept.join(*next);
-        }
-        overlaps
-    });
-    spans
 }

@@ -244,7 +244,7 @@ fn in_function_field(finding: &Finding, place: Span) -> Vec<Span> {
 /// In a code block, the code on the citation's line: `total = 0; // L42`, `Vault.sol:42 — total = 0;`.
 fn code_at_comment(finding: &Finding, citation: &Citation) -> Option<Span> {
     let text = &finding.text;
-    let line = text.line_span(text.line_of(citation.span.start));
+    let line = text.line_around(citation.span.start);
     let (before, after) =
         (Span::new(line.start, citation.span.start), Span::new(citation.span.end, line.end));
     let code = match text.slice(before).rsplit_once("//") {

@@ -37,8 +37,7 @@ impl<'a> Splice<'a> {
                 BlockKind::Paragraph => written.starts_with(['*', '[']) && follows_blank(),
                 _ => false,
             };
-            closes_all
-                && old.text.line_span(old.text.line_of(block.span.end)).start == block.span.start
+            closes_all && old.text.line_around(block.span.end).start == block.span.start
         };
         let first = before.blocks_in(Span::new(0, edited.start)).iter().rfind(is_seam)?;
         let next = before.blocks_in(Span::new(edited.end + 1, old.text.len())).iter().find(is_seam);

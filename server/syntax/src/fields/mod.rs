@@ -82,12 +82,7 @@ fn read(text: &Text, holder: Holder, span: Span, body: Span) -> Read {
         let (size, limit) = (body.len().div_ceil(1024), MAX_FRONTMATTER >> 10);
         let message =
             format!("the fields take {size} KiB, past the limit of {limit} KiB, and were not read");
-        reader.complain(
-            Problem::LimitExceeded,
-            text.line_span(text.line_of(span.start)),
-            message,
-            None,
-        );
+        reader.complain(Problem::LimitExceeded, text.line_around(span.start), message, None);
         Vec::new()
     } else {
         reader.fields(body)

@@ -153,7 +153,7 @@ impl Reader<'_> {
             if !is_leaf && cursor.goto_first_child() {
                 if depth > MAX_NESTING {
                     let start = self.span(node).start;
-                    return Err(Limit::Nesting(self.text.line_span(self.text.line_of(start))));
+                    return Err(Limit::Nesting(self.text.line_around(start)));
                 }
                 nesting
                     .push(depth + usize::from(matches!(node.kind(), "list_item" | "block_quote")));

@@ -24,6 +24,11 @@ pub struct Citation {
 }
 
 impl Citation {
+    /// The commit that its own link names.
+    pub fn commit(&self) -> Option<&str> {
+        self.link.as_ref()?.commit()
+    }
+
     /// Whether it gives lines and names no file.
     pub fn is_bare(&self) -> bool {
         self.path.is_none() && self.symbol.is_none()

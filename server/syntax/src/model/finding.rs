@@ -152,10 +152,15 @@ impl Finding {
         self.field(crate::key::IMPORTED).is_some()
     }
 
+    /// Whether its id is `id`, in any spelling.
+    pub fn has_id(&self, id: &str) -> bool {
+        self.id.as_ref().is_some_and(|own| crate::id_key(&own.value) == crate::id_key(id))
+    }
+
     /// The `95` of a title line such as `[95] **1. Theft**`.
     pub fn confidence_in_title(&self) -> Option<&str> {
         let (title, text) = (self.title.as_ref()?.span, &self.text);
-        let line = text.line_span(text.line_of(title.start));
+        let line = text.line_around(title.start);
         let around = [Span::new(line.start, title.start), Span::new(title.end, line.end)];
         let tags = around.into_iter().flat_map(|span| self.slice(span).split('[').skip(1));
         let mut numbers = tags.filter_map(|rest| Some(rest.split_once(']')?.0));

@@ -82,7 +82,7 @@ impl Finding {
 
     /// Inserts `block` as a block of its own, below the line that ends at or after `at`.
     fn append(&self, at: usize, block: &str) -> Edit {
-        let line = self.text.line_span(self.text.line_of(at));
+        let line = self.text.line_around(at);
         if self.text[..line.end].trim_start_matches('\u{FEFF}').trim().is_empty() {
             return Edit::insert(line.end, format!("{block}\n"));
         }

@@ -83,9 +83,6 @@ impl Case<'_> {
     }
 
     fn names_version(&self) -> bool {
-        let is_pinned = |citation: &findings_syntax::Citation| {
-            citation.link.as_ref().is_some_and(|link| link.commit().is_some())
-        };
         let text = self.finding.slice(self.finding.span).to_ascii_lowercase();
         let is_version = |word: &str| {
             word.strip_prefix('v').is_some_and(|rest| {
@@ -93,7 +90,7 @@ impl Case<'_> {
             })
         };
         self.ws.pin_of(self.finding).is_some()
-            || self.finding.citations.iter().any(is_pinned)
+            || self.finding.citations.iter().any(|it| it.commit().is_some())
             || text.split([' ', '`', '(', '/', '\n']).any(is_version)
     }
 }

@@ -185,9 +185,7 @@ impl<'a> Case<'a> {
         place: AssetPlace,
     ) -> NamedAsset<'a> {
         let listing = self.ws.listing();
-        let is_dependency = name.is_some_and(|name| {
-            listing.dependencies.iter().any(|folder| paths::under(folder, name).is_some())
-        });
+        let is_dependency = name.is_some_and(|name| listing.is_in_dependency(name));
         let places = match name {
             Some(name) if !is_dependency => self.places_of(name),
             Some(name) => vec![AssetPlace::path(name)],

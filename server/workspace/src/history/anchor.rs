@@ -31,7 +31,7 @@ impl Workspace<'_> {
         // Lines that are pinned nowhere mean the working copy's, so they can follow it past HEAD.
         let is_loose = to.is_none()
             && self.pin_of(finding).is_none()
-            && finding.citations.iter().all(|citation| own_commit(citation).is_none());
+            && finding.citations.iter().all(|citation| citation.commit().is_none());
         let is_uncommitted = |row: &DriftRow| {
             row.place().is_some_and(|now| {
                 self.version_of(&now.file.name, Some("HEAD"))
@@ -55,13 +55,12 @@ impl Workspace<'_> {
                 return Reanchored::Held(format!("the code at {} {became}", row.before.label()));
             };
             commit = to.and_then(|to| self.commit_of(&place.file.name, to).ok());
-            if own_commit(row.citation).is_none() && *shared.get_or_insert(commit.clone()) != commit
-            {
+            if row.citation.commit().is_none() && *shared.get_or_insert(commit.clone()) != commit {
                 return Reanchored::Held(
                     "it cites several repositories, which one commit cannot pin".to_owned(),
                 );
             }
-            let link_commit = commit.as_deref().filter(|_| own_commit(row.citation).is_some());
+            let link_commit = commit.as_deref().filter(|_| row.citation.commit().is_some());
             if link_commit.is_some()
                 && !row.citation.link.as_ref().is_some_and(|link| self.may_pin(link))
             {
@@ -166,8 +165,4 @@ impl Workspace<'_> {
             .filter(|written| written.value != path && paths::ends_with(&written.value, &path))?;
         Some(Edit::replace(written.span, paths::url_encoded(&path)))
     }
-}
-
-fn own_commit(citation: &Citation) -> Option<&str> {
-    citation.link.as_ref()?.commit()
 }

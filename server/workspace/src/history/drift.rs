@@ -1,6 +1,6 @@
 //! The fix review: what became of each piece of code that a finding cites.
 
-use findings_syntax::{Citation, Finding, RepoLink};
+use findings_syntax::{Citation, Finding};
 use findings_text::{Lines, Text};
 use similar::Algorithm;
 
@@ -41,7 +41,7 @@ impl Workspace<'_> {
         let is_audited =
             |citation: &&Citation| is_place(citation) && self.pin_at(finding, citation.span) == pin;
         for citation in finding.citations.iter().filter(is_audited) {
-            let own = citation.link.as_ref().and_then(RepoLink::commit);
+            let own = citation.commit();
             let pins = [own.or(pin.as_deref()), from].into_iter().flatten();
             let mut attempts: Vec<Resolution> =
                 pins.map(|pin| self.resolve_in(finding, citation, Some(pin))).collect();

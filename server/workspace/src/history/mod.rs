@@ -146,8 +146,7 @@ impl Workspace<'_> {
     /// The folder of the innermost git repository under the root that holds `name`; else the root.
     pub fn repository_of<'n>(&self, name: &'n str) -> &'n str {
         let listing = self.listing();
-        let is_in_dependency =
-            listing.dependencies.iter().any(|folder| paths::under(folder, name).is_some());
+        let is_in_dependency = listing.is_in_dependency(name);
         // Dependencies are not walked. In one that is a submodule, `.git` is a file.
         let is_submodule = |folder: &str| {
             *self.memo(folder.to_owned(), |ws| {

@@ -173,7 +173,11 @@ impl Workspace<'_> {
     pub fn commit_address(&self, commit: &str) -> Option<String> {
         let repository = self.repositories().find(|it| self.tree(it, commit).is_ok()).unwrap_or("");
         let address = self.address(repository).ok()?;
-        let page = if address.shape() == Shape::Bitbucket { "commits" } else { "commit" };
+        let page = match address.shape() {
+            Shape::Unsupported => return None,
+            Shape::Bitbucket => "commits",
+            Shape::GitHub | Shape::GitLab | Shape::Unknown => "commit",
+        };
         Some(format!("https://{}/{page}/{commit}", address.name()))
     }
 }

@@ -147,6 +147,19 @@ fn a_permalink_names_the_pinned_lines() {
     assert_eq!(link(4), None, "that line is newer than the pin");
 }
 
+#[test]
+fn a_commit_has_an_address_only_on_a_host_whose_links_are_known() {
+    let address = |repository: &str| {
+        let settings = format!("--- findings.toml\nrepository = \"https://{repository}\"\n");
+        Fixture::new(&(settings + &history(""))).workspace().commit_address("abc1234")
+    };
+    assert_eq!(
+        address("github.com/acme/pool").unwrap(),
+        "https://github.com/acme/pool/commit/abc1234"
+    );
+    assert_eq!(address("dev.azure.com/acme/dex/_git/pool"), None);
+}
+
 fn reanchored(finding: &str, now: &str, accept_changed: bool) -> String {
     let fixture = Fixture::new(&format!(
         "--- findings/a.md\n{finding}\n{}",

@@ -48,7 +48,7 @@ impl Workspace<'_> {
         citation: &Citation,
         pin: Option<&str>,
     ) -> Option<Located> {
-        let own_pin = citation.link.as_ref().and_then(|link| link.commit());
+        let own_pin = citation.commit();
         match citation.path {
             Some(_) => self
                 .resolve_at(&Citation { symbol: None, ..citation.clone() }, own_pin.or(pin))

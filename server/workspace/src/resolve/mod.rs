@@ -150,7 +150,7 @@ impl Workspace<'_> {
         {
             return known;
         }
-        let own_pin = citation.link.as_ref().and_then(RepoLink::commit).map(str::to_owned);
+        let own_pin = citation.commit().map(str::to_owned);
         let pin = own_pin.or_else(|| self.pin_at(finding, citation.span));
         let resolution = self.resolve_in(finding, citation, pin.as_deref());
         if let Some(at) = place {

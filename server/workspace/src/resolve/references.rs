@@ -6,12 +6,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use findings_syntax::{Finding, MERGED_FROM, slug};
+use findings_syntax::{Finding, MERGED_FROM, id_key, slug, split_id};
 use findings_text::{Edit, Span, WordList, paths, split_words, word_list};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Change, Filed, Step, Workspace};
+use crate::{Change, Filed, PathMatch, Step, Workspace};
 
 static OTHER_AUDITS: WordList = word_list!("other-audits");
 static SKILLS: WordList = word_list!("skills");
@@ -154,7 +154,7 @@ impl<'a> Workspace<'a> {
                 || line.starts_with(MERGED_FROM)
                 || split_words(line).any(|word| OTHER_AUDITS.has(word))
         };
-        if !directory.series.contains(&(report, series(id).to_owned())) {
+        if !directory.series.contains(&(report, split_id(id).0.to_owned())) {
             return None;
         }
         let mut all = self.filed(directory.by_id.get(&id_key(id)));
@@ -200,6 +200,14 @@ impl<'a> Workspace<'a> {
         };
         let span = Span::new(link.url.span.start, link.url.span.start + written.len());
         Some(Reference { form: ReferenceForm::Link, span, whole: link.span, target })
+    }
+
+    /// The note that `[[written]]` names: one under `grimoire/`, or else the file at that very path.
+    pub fn find_note(&self, written: &str) -> PathMatch {
+        match self.find_path(&format!("grimoire/{}.md", written.trim_end_matches(".md"))) {
+            PathMatch::None => self.find_path(written),
+            found => found,
+        }
     }
 
     fn by_name(&self, (file, finding): Filed, span: Span) -> Option<Reference<'a>> {
@@ -259,7 +267,7 @@ impl<'a> Workspace<'a> {
                 if let Some(id) = &finding.id {
                     directory.by_id.entry(id_key(&id.value)).or_default().push(place.clone());
                     let report = finding.in_report.then(|| file.path.clone());
-                    directory.series.insert((report, series(&id.value).to_owned()));
+                    directory.series.insert((report, split_id(&id.value).0.to_owned()));
                 }
                 let mut names = Vec::from_iter(finding.title_text().map(slug));
                 if !finding.in_report {
@@ -284,16 +292,6 @@ fn ids_in(finding: &Finding, prose: Span) -> impl Iterator<Item = Span> {
             && word.rsplit_once('-').is_some_and(|(_, number)| number.parse::<u16>().is_ok())
     };
     words.filter(is_id).map(|word| finding.text.span_of(word))
-}
-
-/// The `H-` of `H-01`.
-fn series(id: &str) -> &str {
-    id.trim_end_matches(|it: char| it.is_ascii_digit())
-}
-
-/// `H-1` and `H-01` are one.
-fn id_key(id: &str) -> String {
-    format!("{}{}", series(id), id[series(id).len()..].trim_start_matches('0'))
 }
 
 fn name_key(name: &str) -> String {

@@ -180,7 +180,7 @@ fn choose<'a>(audit: &'a Audit, wanted: Option<&str>, shown: &str) -> Result<Fil
     let is_it = |finding: &Finding, wanted: &str| {
         let has_line =
             wanted.parse().is_ok_and(|line| finding.span.touches(finding.text.line_start(line)));
-        has_line || finding.id.as_ref().is_some_and(|id| id.value.eq_ignore_ascii_case(wanted))
+        has_line || finding.has_id(wanted)
     };
     match (wanted, all.as_slice()) {
         (_, []) => bail!("{shown} holds no finding that can be read; name a report in Markdown"),

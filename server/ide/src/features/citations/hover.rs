@@ -3,7 +3,7 @@
 use findings_code::Declaration;
 use findings_text::markdown::{code, fence};
 use findings_text::{Lines, dedented, plural, shortened};
-use findings_workspace::{Located, Pin, Resolution, SourceFile};
+use findings_workspace::{Located, Pin, Resolution, SourceFile, short_commit};
 
 const MOST_LINES: usize = 40;
 /// Generated code may be one line of megabytes.
@@ -36,7 +36,7 @@ fn quotation(located: &Located) -> String {
     let lines = cited.unwrap_or(Lines::new(1, file.text.line_count()));
     let mut heading = code(&Located { lines: cited, ..located.clone() }.label());
     if let Pin::Read { commit } = &located.pin {
-        heading.push_str(&format!(" at {commit:.7}"));
+        heading.push_str(&format!(" at {}", short_commit(commit)));
     }
     if let Some(holders) = holders(file, lines) {
         heading.push_str(&format!(" · {holders}"));

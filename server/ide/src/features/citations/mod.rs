@@ -6,7 +6,7 @@ mod paths;
 
 use findings_syntax::{Citation, Finding, Origin};
 use findings_text::Span;
-use findings_workspace::{Located, PathMatch, Pin, Resolution, Workspace};
+use findings_workspace::{Located, PathMatch, Resolution, Workspace};
 
 use crate::{At, Completion, Feature, Hint, Hover, Link, Target};
 
@@ -105,19 +105,15 @@ fn cited<'a>(
     let notes = finding.wiki_links.iter().filter(move |it| it.span.meets(within));
     citations
         .map(|it| (it.span, ws.resolve(finding, it)))
-        .chain(pocs.map(|it| (it.span, own_file(ws, &it.value))))
-        .chain(notes.map(|it| {
-            (it.span, own_file(ws, &format!("grimoire/{}.md", it.value.trim_end_matches(".md"))))
-        }))
+        .chain(pocs.map(|it| (it.span, own_file(ws, ws.find_path(&it.value)))))
+        .chain(notes.map(|it| (it.span, own_file(ws, ws.find_note(&it.value)))))
 }
 
 /// A file that the auditor wrote. It is in no audited commit, so no pin applies to it.
-fn own_file(ws: &Workspace, path: &str) -> Resolution {
-    match ws.find_path(path) {
+fn own_file(ws: &Workspace, found: PathMatch) -> Resolution {
+    match found {
         PathMatch::One(name) => match ws.file(&name) {
-            Ok(file) => {
-                Resolution::Found(Located { file, lines: None, pin: Pin::None, certain: true })
-            }
+            Ok(file) => Resolution::Found(Located::new(file, None, None)),
             Err(why) => Resolution::Opaque { name, why },
         },
         PathMatch::Several(names) => Resolution::Ambiguous(names),

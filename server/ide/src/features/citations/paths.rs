@@ -50,8 +50,7 @@ pub(super) fn matching<'a>(ws: &Workspace<'a>, purpose: Purpose, typed: &str) ->
 }
 
 fn tier(ws: &Workspace, purpose: Purpose, name: &str) -> Option<u8> {
-    let is_in =
-        |folders: &[&str]| paths::parent(name).split('/').any(|folder| folders.contains(&folder));
+    let is_in = |folders: &[&str]| paths::passes_through(name, folders);
     let is_code = !paths::file_name(name).starts_with('.')
         && !paths::is_markdown(name)
         && ![".json", ".toml", ".lock", ".txt", ".yml", ".yaml"]

@@ -37,9 +37,7 @@ fn edits(
     new_name: &dyn Fn(&str) -> Option<String>,
 ) -> Vec<Edit> {
     // A link to a commit stays right: the file keeps its old name there.
-    let may_move = |citation: &&Citation| {
-        citation.path.is_some() && citation.link.as_ref().is_none_or(|link| link.commit().is_none())
-    };
+    let may_move = |citation: &&Citation| citation.path.is_some() && citation.commit().is_none();
     let cited = finding.citations.iter().filter(may_move).filter_map(|citation| {
         let old = match ws.resolve_at(citation, None) {
             Resolution::Found(located) => located.file.name.clone(),

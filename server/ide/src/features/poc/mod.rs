@@ -31,7 +31,7 @@ impl Feature for Poc {
         }
         let poc =
             runnable(at.ws, file, finding).into_iter().find(|poc| poc.span.touches(at.offset()))?;
-        let last = shown(at.ws, finding, &poc);
+        let last = findings_poc::last_run_for(at.ws, finding, &poc);
         let run = Run::of(at.ws, &poc).filter(|_| last.date.is_some());
         let details = run.map(|run| {
             let Verdict { tests, logs, .. } = &run.verdict;
@@ -105,7 +105,8 @@ impl Feature for Poc {
             for poc in
                 runnable(at.ws, file, finding).iter().filter(|poc| !poc.frameworks().is_empty())
             {
-                let (span, last) = (first_line(at, poc.span), shown(at.ws, finding, poc));
+                let (span, last) =
+                    (first_line(at, poc.span), findings_poc::last_run_for(at.ws, finding, poc));
                 let title = match is_stopped_by_the_fix(finding, last.current()) {
                     true => "Run PoC (it fails, now that this is fixed)".to_owned(),
                     false => lens_title(&last),
@@ -157,7 +158,7 @@ pub(crate) fn lens_title(last: &LastRun) -> String {
 }
 
 fn first_line(at: &At, span: Span) -> Span {
-    Span::new(span.start, span.end.min(at.text.line_span(at.text.line_of(span.start)).end))
+    Span::new(span.start, span.end.min(at.text.line_around(span.start).end))
 }
 
 /// Puts what `poc` printed below it, if that is current and is not there yet.
@@ -166,13 +167,8 @@ fn insert_logs(ws: &Workspace, finding: &Finding, poc: &PocFile) -> Option<Edit>
     let is_news = !finding.slice(finding.span).replace("\r\n", "\n").contains(&logs);
     let end = finding.block_at(poc.span.start).map_or(poc.span.end, |block| block.span.end);
     let text = format!("\n\nIt prints:\n\n{}", markdown::fence("text", &logs));
-    (is_news && shown(ws, finding, poc).current() == PocOutcome::ExecutedPass)
+    (is_news && findings_poc::last_run_for(ws, finding, poc).current() == PocOutcome::ExecutedPass)
         .then(|| Edit::insert(finding.text.trim(Span::new(0, end)).end, text))
-}
-
-fn shown(ws: &Workspace, finding: &Finding, poc: &PocFile) -> LastRun {
-    findings_poc::last_run_of(ws, poc, || findings_poc::cited_files(ws, finding))
-        .or_verified(finding)
 }
 
 fn poc_sections(finding: &Finding) -> impl Iterator<Item = &findings_syntax::Section> {

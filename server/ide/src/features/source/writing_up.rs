@@ -6,7 +6,7 @@ use findings_evidence::Tag;
 use findings_syntax::{Citation, Finding, key, yaml};
 use findings_text::{Edit, Lines, Text, capitalized};
 use findings_workspace::{
-    Change, Draft, FindingFile, Located, NoPermalink, Permalink, Pin, SourceFile, Workspace,
+    Change, Draft, FindingFile, Located, NoPermalink, Permalink, SourceFile, Workspace,
 };
 
 use super::snippets::{add_evidence, snippet};
@@ -95,7 +95,7 @@ pub fn finding_on(
     lines: Lines,
     mut draft: Draft,
 ) -> Change {
-    let now = Located { file: file.clone(), lines: Some(lines), pin: Pin::None, certain: true };
+    let now = Located::new(file.clone(), Some(lines), None);
     // Where the audit's pin lacks the code, or there is none, the finding gets a pin of its own: the
     // lines of the working copy move with every note. If no commit has code that is newer than the
     // pin, no line number would be true, and only the file is cited.

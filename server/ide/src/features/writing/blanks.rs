@@ -38,7 +38,7 @@ pub fn offered_severities(ws: &Workspace, finding: &Finding) -> Vec<Offered> {
 /// The whole file of a new `finding` as an LSP snippet, with a tab stop in each blank.
 pub fn with_tab_stops(ws: &Workspace, finding: &Finding) -> String {
     let text = &finding.text;
-    let line_end = |offset: usize| text.line_span(text.line_of(offset)).end;
+    let line_end = |offset: usize| text.line_around(offset).end;
     let names: Vec<String> =
         offered_severities(ws, finding).into_iter().map(|it| it.name).collect();
     let is_choice = !names.is_empty() && !names.concat().contains([',', '|', '$', '\\', '}']);

@@ -188,7 +188,7 @@ mod tests {
         let text = At::file(&ws, &path).unwrap().text;
         let mut offered = 0;
         for (offset, _) in text.char_indices().filter(|(_, it)| *it != '\n') {
-            let line = text.line_span(text.line_of(offset));
+            let line = text.line_around(offset);
             for completion in
                 crate::completions(&At::file(&ws, &path).unwrap().with_span(Span::at(offset)))
             {

@@ -87,10 +87,7 @@ fn dead_wiki_link(ctx: &Context, finding: &Finding, out: &mut Sink) {
         let is_grimoires =
             finding.template.frontmatter || matches!(folder, "cartography" | "tomes");
         let written = &link.value;
-        let name = format!("grimoire/{}.md", written.trim_end_matches(".md"));
-        if !is_grimoires
-            || [&name, written].iter().any(|name| ctx.find_path(name) != PathMatch::None)
-        {
+        if !is_grimoires || ctx.find_note(written) != PathMatch::None {
             continue;
         }
         let notes = ctx

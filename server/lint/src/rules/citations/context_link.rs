@@ -1,6 +1,6 @@
 //! A link pasted into `context`, where the format wants a path.
 
-use findings_syntax::{Citation, Finding, Origin, RepoLink, key, yaml};
+use findings_syntax::{Citation, Finding, Origin, key, yaml};
 use findings_text::Edit;
 
 use crate::{Check, Context, Fix, Level, Rule, Sink};
@@ -23,7 +23,8 @@ fn link_in_context(ctx: &Context, finding: &Finding, out: &mut Sink) {
         let Some(citation) = finding.citations.iter().find(is_its_link) else { continue };
         let Some(located) = ctx.resolve(finding, citation).located() else { continue };
         let pin = ctx.pin_of(finding);
-        let new_pin = commit_of(citation)
+        let new_pin = citation
+            .commit()
             .filter(|commit| !pin.as_deref().is_some_and(|pin| is_same_commit(pin, commit)));
         // Only a link can cite a second commit.
         if new_pin.is_some() && finding.field_text(key::COMMIT).is_some() {
@@ -39,15 +40,11 @@ fn link_in_context(ctx: &Context, finding: &Finding, out: &mut Sink) {
         };
         // A new pin changes what all the finding's other line numbers mean.
         let moves_others = new_pin.is_some()
-            && finding.citations.iter().any(|it| it.lines.is_some() && commit_of(it).is_none());
+            && finding.citations.iter().any(|it| it.lines.is_some() && it.commit().is_none());
         let fix =
             Fix { title, is_safe: located.certain && !moves_others, edits, steps: Vec::new() };
         out.report(citation.span, format!("found a link; expected the path `{path}`")).offer(fix);
     }
-}
-
-fn commit_of(citation: &Citation) -> Option<&str> {
-    citation.link.as_ref().and_then(RepoLink::commit)
 }
 
 /// Either may be abbreviated.

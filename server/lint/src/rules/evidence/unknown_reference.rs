@@ -91,7 +91,7 @@ fn entry_of_title(
 
 /// The title in `SWC-107: Title`, `SWC-107 - Title`, `SWC-107 (Title)` or `Title (SWC-107)`.
 fn title_beside(finding: &Finding, id: Span) -> Option<&str> {
-    let line = finding.text.line_span(finding.text.line_of(id.start));
+    let line = finding.text.line_around(id.start);
     let before =
         finding.slice(Span::new(id.start.saturating_sub(LONGEST_TITLE).max(line.start), id.start));
     let after = finding

@@ -88,8 +88,7 @@ fn report(ctx: &Context, finding: &Finding, current: PocOutcome, out: &mut Sink)
         return;
     }
     for poc in findings_poc::runnable(ctx, ctx.file, finding) {
-        let last = findings_poc::last_run_of(ctx, &poc, || findings_poc::cited_files(ctx, finding))
-            .or_verified(finding);
+        let last = findings_poc::last_run_for(ctx, finding, &poc);
         if last.current() != current || findings_poc::is_stopped_by_the_fix(finding, last.outcome) {
             continue;
         }

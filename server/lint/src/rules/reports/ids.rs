@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use findings_syntax::{Finding, Severity};
+use findings_syntax::{Finding, Severity, split_id};
 use findings_text::{Edit, Spanned};
 
 use crate::{Check, Context, Level, Rule, Sink};
@@ -39,8 +39,8 @@ impl<'a> Id<'a> {
     fn all(ctx: &Context<'a>) -> impl Iterator<Item = Self> {
         ctx.file.findings().filter_map(|(_, finding)| {
             let written = finding.id.as_ref()?;
-            let prefix = written.value.trim_end_matches(|c: char| c.is_ascii_digit());
-            Some(Self { written, prefix, digits: &written.value[prefix.len()..], finding })
+            let (prefix, digits) = split_id(&written.value);
+            Some(Self { written, prefix, digits, finding })
         })
     }
 
