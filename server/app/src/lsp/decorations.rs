@@ -60,7 +60,7 @@ pub fn cited_lines(_: &State, at: &At) -> Option<Vec<Value>> {
 /// The answer to `findings/reviewedLines`.
 pub fn reviewed_lines(_: &State, at: &At) -> Option<Vec<Value>> {
     let marks = Some(at.ws.marks()).filter(|it| !it.is_empty())?;
-    let runs = marks.progress(at.ws, at.source.as_ref()?).read_runs();
+    let runs = marks.progress(at.source.as_ref()?).read_runs();
     Some(
         runs.iter()
             .map(|lines| json!({ "first": lines.first - 1, "last": lines.last - 1 }))

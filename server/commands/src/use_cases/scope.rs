@@ -79,12 +79,12 @@ impl Command for Scope {
         let then = checkout.as_ref().map(|it| it.snapshot.workspace());
         let ws = then.as_ref().unwrap_or(&now);
         // A checkout is kept while the code stays, and the marks may have changed since.
-        let marks = now.marks();
+        let marks = now.marks_for(ws);
         marks.problems.iter().for_each(|it| ctx.warn(it));
-        let row = |ws: &Workspace, file: &Arc<SourceFile>| Row {
+        let row = |_: &Workspace, file: &Arc<SourceFile>| Row {
             file: file.clone(),
             size: Size::of(file),
-            progress: marks.progress(ws, file),
+            progress: marks.progress(file),
         };
         let rows = ws.par_map(&ws.files_in_scope(), row);
         checkout

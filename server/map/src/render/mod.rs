@@ -52,7 +52,7 @@ impl<'m> View<'m> {
         let marks = ws.marks();
         let of_file = |contracts: &'m [Contract]| {
             let progress =
-                ws.file(&contracts[0].file).map(|it| marks.progress(ws, &it)).unwrap_or_default();
+                ws.file(&contracts[0].file).map(|it| marks.progress(&it)).unwrap_or_default();
             contracts.iter().map(move |it| {
                 (it.id.as_str(), progress.unread.range(it.line..=it.end_line).count())
             })

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use findings_syntax::file_stem;
 use findings_text::{Lines, listed, paths};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use similar::{Algorithm, DiffOp};
@@ -39,11 +40,14 @@ struct Mark {
     lines: String,
 }
 
+/// By the file that they were made in; under `None` if that is gone, and any file may be its successor.
+type ByFile<T> = FxHashMap<Option<String>, Vec<T>>;
+
 /// The marks of the whole team.
 #[derive(Default)]
 pub struct Marks {
     /// Each with its auditor.
-    all: Vec<(String, Mark)>,
+    all: ByFile<(String, Mark)>,
     /// What is wrong with a file of marks.
     pub problems: Vec<String>,
 }
@@ -58,19 +62,26 @@ pub struct Progress {
 
 impl Workspace<'_> {
     pub fn marks(&self) -> Arc<Marks> {
-        self.memo((), |ws| {
-            let (folder, mut marks) = (ws.name_of(&ws.marks_folder()), Marks::default());
-            for name in ws.listing().files.iter().filter(|it| paths::parent(it) == folder) {
-                let Some(auditor) = paths::file_name(name).strip_suffix(".toml") else { continue };
-                match ws.stored_marks(name) {
-                    Ok(stored) => {
-                        marks.all.extend(stored.file.into_iter().map(|it| (auditor.to_owned(), it)))
-                    }
-                    Err(why) => marks.problems.push(why),
-                }
+        self.memo((), |ws| ws.marks_for(ws))
+    }
+
+    /// The marks that are stored here, for the files of `version`, which may be a checkout.
+    pub fn marks_for(&self, version: &Workspace) -> Marks {
+        let (folder, mut marks) = (self.name_of(&self.marks_folder()), Marks::default());
+        for name in self.listing().files.iter().filter(|it| paths::parent(it) == folder) {
+            let Some(auditor) = paths::file_name(name).strip_suffix(".toml") else { continue };
+            match self.stored_marks(name) {
+                Ok(stored) => stored.file.into_iter().for_each(|it| {
+                    marks
+                        .all
+                        .entry(version.file_of(&it))
+                        .or_default()
+                        .push((auditor.to_owned(), it))
+                }),
+                Err(why) => marks.problems.push(why),
             }
-            marks
-        })
+        }
+        marks
     }
 
     /// The change by which `auditor` marks those lines as read, or takes their marks back.
@@ -82,7 +93,10 @@ impl Workspace<'_> {
     ) -> Result<Change, String> {
         let path = self.marks_folder().join(format!("{}.toml", file_stem(auditor)));
         let name = self.name_of(&path);
-        let mut stored = self.stored_marks(&name)?;
+        let mut marks = ByFile::default();
+        for mark in self.stored_marks(&name)?.file {
+            marks.entry(self.file_of(&mark)).or_default().push(mark);
+        }
         for (file, lines) in places {
             let (digests, mut read) = (digests(file), BTreeSet::new());
             let chosen = code_lines(&digests)
@@ -90,7 +104,9 @@ impl Workspace<'_> {
                 .filter(|it| lines.is_none_or(|own| own.contains(*it)));
             let chosen = BTreeSet::from_iter(chosen);
             // An older version keeps only what the new one cannot say: the lines that have changed since.
-            for mark in stored.file.iter_mut().filter(|it| self.is_about(it, file, &digests)) {
+            let near =
+                marks.get_disjoint_mut([&Some(file.name.clone()), &None]).into_iter().flatten();
+            for mark in near.flatten().filter(|it| it.is_about(file, &digests)) {
                 let mut old = mark.read();
                 for (then, now) in mark.pairs(&digests) {
                     read.extend(old.remove(&then).then_some(now));
@@ -99,8 +115,10 @@ impl Workspace<'_> {
             }
             let read = if is_read { &read | &chosen } else { &read - &chosen };
             let reviewed = written(&read, &digests);
-            stored.file.push(Mark { path: file.name.clone(), reviewed, lines: digests.join(" ") });
+            let mark = Mark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
+            marks.entry(self.file_of(&mark)).or_default().push(mark);
         }
+        let mut stored = Stored { file: marks.into_values().flatten().collect() };
         stored.file.retain(|it| !it.reviewed.is_empty());
         stored.file.sort_by(|a, b| a.path.cmp(&b.path));
         let text = toml::to_string(&stored).map_err(|error| error.to_string())?;
@@ -127,13 +145,8 @@ impl Workspace<'_> {
         }
     }
 
-    /// Whether `mark` was made in `file`, perhaps under a name that is gone.
-    fn is_about(&self, mark: &Mark, file: &SourceFile, digests: &[String]) -> bool {
-        let is_renamed = || {
-            let longer = code_lines(digests).count().max(code_lines(&mark.digests()).count());
-            mark.pairs(digests).len() * 3 > longer * 2
-        };
-        mark.path == file.name || (!self.listing().contains(&mark.path) && is_renamed())
+    fn file_of(&self, mark: &Mark) -> Option<String> {
+        self.listing().contains(&mark.path).then(|| mark.path.clone())
     }
 }
 
@@ -142,10 +155,10 @@ impl Marks {
         self.all.is_empty()
     }
 
-    /// `file` is of the version that `ws` has.
-    pub fn progress(&self, ws: &Workspace, file: &Arc<SourceFile>) -> Progress {
+    pub fn progress(&self, file: &SourceFile) -> Progress {
         let (digests, mut progress) = (digests(file), Progress::default());
-        for (auditor, mark) in self.all.iter().filter(|(_, it)| ws.is_about(it, file, &digests)) {
+        let near = [Some(file.name.clone()), None].into_iter().filter_map(|it| self.all.get(&it));
+        for (auditor, mark) in near.flatten().filter(|(_, it)| it.is_about(file, &digests)) {
             let read = mark.followed_to(&digests);
             progress.auditors.extend((!read.is_empty()).then(|| auditor.clone()));
             progress.read.extend(read);
@@ -174,6 +187,12 @@ impl Progress {
 }
 
 impl Mark {
+    /// Whether it was made in `file`, under this name or another.
+    fn is_about(&self, file: &SourceFile, digests: &[String]) -> bool {
+        let longer = || code_lines(digests).count().max(code_lines(&self.digests()).count());
+        self.path == file.name || self.pairs(digests).len() * 3 > longer() * 2
+    }
+
     fn digests(&self) -> Vec<String> {
         self.lines.split(' ').map(str::to_owned).collect()
     }
@@ -262,7 +281,7 @@ mod tests {
         let fixture =
             Fixture::new(&format!("--- grimoire/reviewed/ada.toml\n{marks}\n--- {name}\n{code}"));
         let ws = fixture.workspace();
-        listed(ws.marks().progress(&ws, &ws.file(name).unwrap()).unread_runs())
+        listed(ws.marks().progress(&ws.file(name).unwrap()).unread_runs())
     }
 
     #[test]
