@@ -72,6 +72,11 @@ fn many_sources() {
         edit_sources(&audit, 120 * times, |text| text + "// @audit-low no event\n");
         audit
     });
+    tenfold("The same, all reviewed", &["scope"], |times| {
+        let audit = generated::audit(300, 120 * times);
+        audit.json(&["scope", "--reviewed", "src", "--auditor", "a"]);
+        audit
+    });
 }
 
 fn moved_code() {
@@ -122,7 +127,7 @@ fn long_report() {
 }
 
 fn many_files_to_import() {
-    tenfold("300 files of findings", &["import incoming"], |times| {
+    tenfold("300 files of findings", &["import incoming/*"], |times| {
         let mut rng = Rng::with_seed(3);
         (0..300 * times).fold(generated::audit(0, 120), |audit, number| {
             audit.with(&format!("incoming/{number}.md"), generated::finding(&mut rng, 120))
@@ -167,7 +172,13 @@ fn tenfold(input: &str, commands: &[&str], audit: impl Fn(usize) -> Audit) {
             measure(|| {
                 git(audit, &["reset", "--hard", "--quiet"]);
                 git(audit, &["clean", "-dx", "--force", "--quiet"]);
-                let mut command = audit.command(&Vec::from_iter(words.split(' ')));
+                let mut command = audit.command(&[]);
+                for word in words.split(' ') {
+                    match word.strip_suffix("/*").map(|it| fs::read_dir(audit.path(it)).unwrap()) {
+                        Some(files) => command.args(files.map(|file| file.unwrap().path())),
+                        None => command.arg(word),
+                    };
+                }
                 command.stdin(File::open(audit.path("event")).unwrap());
                 command
             })
