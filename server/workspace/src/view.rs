@@ -16,15 +16,25 @@ use crate::{FileKind, Filed, FindingFile, Listing, Settings, Snapshot};
 
 pub struct Workspace<'a> {
     pub(crate) snapshot: &'a Snapshot,
-    reads: RefCell<Reads>,
+    /// `None` outside a memo, where nobody will ask what was read.
+    reads: Option<RefCell<Reads>>,
     pub(crate) resolved: RefCell<Resolved>,
 }
 
 impl<'a> Workspace<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot) -> Self {
-        let view = Self { snapshot, reads: RefCell::default(), resolved: RefCell::default() };
+        Self { snapshot, reads: None, resolved: RefCell::default() }
+    }
+
+    /// Runs `ask` in a view of its own, which notes its reads if they are `wanted`.
+    fn apart<T>(
+        snapshot: &'a Snapshot,
+        wanted: bool,
+        ask: impl FnOnce(&Workspace<'a>) -> T,
+    ) -> (T, Reads) {
+        let view = Self { reads: wanted.then(RefCell::default), ..Self::new(snapshot) };
         view.note(Input::Everything);
-        view
+        (ask(&view), view.reads.unwrap_or_default().into_inner())
     }
 
     pub fn root(&self) -> &'a Path {
@@ -93,9 +103,8 @@ impl<'a> Workspace<'a> {
 
     /// Runs `ask`, and also returns what it alone looked at.
     pub(crate) fn track<T>(&self, ask: impl FnOnce(&Workspace<'a>) -> T) -> (T, Reads) {
-        let inner = Workspace::new(self.snapshot);
-        let answer = ask(&inner);
-        let reads = inner.reads.into_inner().into_kept(self.snapshot);
+        let (answer, reads) = Self::apart(self.snapshot, true, ask);
+        let reads = reads.into_kept(self.snapshot);
         self.adopt(&reads);
         (answer, reads)
     }
@@ -122,13 +131,12 @@ impl<'a> Workspace<'a> {
         if items.len() < WORTH_A_THREAD {
             return items.iter().map(|item| map(self, item)).collect();
         }
-        let (snapshot, next) = (self.snapshot, AtomicUsize::new(0));
+        let (snapshot, is_noted, next) = (self.snapshot, self.reads.is_some(), AtomicUsize::new(0));
         let work = || {
-            let view = Workspace::new(snapshot);
             let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let done: Vec<_> =
-                taken.map_while(|at| Some((at, map(&view, items.get(at)?)))).collect();
-            (done, view.reads.into_inner())
+            Self::apart(snapshot, is_noted, |view| {
+                Vec::from_iter(taken.map_while(|at| Some((at, map(view, items.get(at)?)))))
+            })
         };
         // Asking reads several files on Linux.
         static CORES: LazyLock<usize> =
@@ -152,21 +160,20 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn note(&self, key: Input) {
-        self.reads.borrow_mut().note(key, self.snapshot);
+        self.reads.iter().for_each(|own| own.borrow_mut().note(key, self.snapshot));
     }
 
     /// Runs `ask`, which reads many source files, and notes that it depends on them all instead of
     /// on each. That keeps the notes of each finding short. Whatever else it reads is noted as usual.
     pub fn over_all_sources<T>(&self, ask: impl FnOnce(&Workspace<'a>) -> T) -> T {
-        let inner = Workspace::new(self.snapshot);
-        let answer = ask(&inner);
-        self.reads.borrow_mut().adopt_without_sources(&inner.reads.into_inner());
+        let (answer, reads) = Self::apart(self.snapshot, self.reads.is_some(), ask);
+        self.reads.iter().for_each(|own| own.borrow_mut().adopt_without_sources(&reads));
         self.note(Input::Sources);
         self.note(Input::Listing);
         answer
     }
 
     fn adopt(&self, reads: &Reads) {
-        self.reads.borrow_mut().adopt(reads);
+        self.reads.iter().for_each(|own| own.borrow_mut().adopt(reads));
     }
 }

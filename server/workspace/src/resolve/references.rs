@@ -11,7 +11,7 @@ use findings_text::{Edit, Span, WordList, paths, split_words, word_list};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Change, Filed, PathMatch, Step, Workspace};
+use crate::{Change, FileKind, Filed, PathMatch, Step, Workspace};
 
 static OTHER_AUDITS: WordList = word_list!("other-audits");
 static SKILLS: WordList = word_list!("skills");
@@ -33,14 +33,22 @@ pub enum ReferenceForm {
     Wiki,
 }
 
-/// The findings that answer to each name, as a file and a position in it.
+/// A finding, as a file and a position in it.
+type Seat = (Arc<Path>, usize);
+
+/// The findings that answer to each id.
 #[derive(Default)]
-struct Directory {
-    by_id: FxHashMap<String, Vec<(Arc<Path>, usize)>>,
-    /// By the slugs of their files' names and their titles.
-    by_name: FxHashMap<String, Vec<(Arc<Path>, usize)>>,
+struct Ids {
+    by_id: FxHashMap<String, Vec<Seat>>,
     /// What stands before the number in an id, with the report that uses it, if a report does.
     series: FxHashSet<(Option<Arc<Path>>, String)>,
+}
+
+/// The findings that answer to each name. It takes longer to make than [`Ids`], and few texts need it.
+#[derive(Default)]
+struct Names {
+    /// By the slugs of their files' names and their titles.
+    by_name: FxHashMap<String, Vec<Seat>>,
     folders: FxHashSet<PathBuf>,
 }
 
@@ -62,7 +70,7 @@ impl<'a> Workspace<'a> {
 
     /// Those whose id is `id`, but for any zeros before its number.
     pub fn findings_with_id(&self, id: &str) -> Vec<Filed<'a>> {
-        self.filed(self.directory().by_id.get(&id_key(id)))
+        self.filed(self.ids().by_id.get(&id_key(id)))
     }
 
     /// The edit that makes `reference`, which stands in the file at `from`, mean `target` once that
@@ -146,7 +154,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn by_id(&self, (file, finding): Filed, span: Span) -> Option<Reference<'a>> {
-        let (id, directory) = (finding.slice(span), self.directory());
+        let (id, ids) = (finding.slice(span), self.ids());
         let report = finding.in_report.then(|| file.path.clone());
         let is_elsewhere = || {
             let line = finding.text.line(finding.text.line_of(span.start));
@@ -154,10 +162,10 @@ impl<'a> Workspace<'a> {
                 || line.starts_with(MERGED_FROM)
                 || split_words(line).any(|word| OTHER_AUDITS.has(word))
         };
-        if !directory.series.contains(&(report, split_id(id).0.to_owned())) {
+        if !ids.series.contains(&(report, split_id(id).0.to_owned())) {
             return None;
         }
-        let mut all = self.filed(directory.by_id.get(&id_key(id)));
+        let mut all = self.filed(ids.by_id.get(&id_key(id)));
         all.retain(|it| if finding.in_report { it.0.path == file.path } else { !it.1.in_report });
         let target = match all.as_slice() {
             // A published report names the submissions that it left out.
@@ -192,7 +200,7 @@ impl<'a> Workspace<'a> {
                 Some(self.document(path)?.findings().next().filter(|it| !it.1.in_report)?)
             }
             None => {
-                let folders = &self.directory().folders;
+                let folders = &self.names().folders;
                 let is_among_findings = places[0].parent().is_some_and(|it| folders.contains(it));
                 let is_likely = is_among_findings && !finding.in_report && self.is_indexed();
                 is_likely.then_some(None)?
@@ -211,11 +219,11 @@ impl<'a> Workspace<'a> {
     }
 
     fn by_name(&self, (file, finding): Filed, span: Span) -> Option<Reference<'a>> {
-        let (name, directory) = (finding.slice(span), self.directory());
+        let name = finding.slice(span);
         let start = finding.text[..span.start].rfind("[[")?;
         let whole = Span::new(start, span.end + finding.text[span.end..].find("]]")? + 2);
-        let mut all = self.filed(directory.by_name.get(&name_key(name)));
-        all.extend(self.filed(directory.by_id.get(&id_key(name)).filter(|_| all.is_empty())));
+        let mut all = self.filed(self.names().by_name.get(&name_key(name)));
+        all.extend(self.filed(self.ids().by_id.get(&id_key(name)).filter(|_| all.is_empty())));
         let folder = paths::parent(name);
         all.retain(|it| {
             folder.is_empty() || it.0.path.parent().is_some_and(|it| it.ends_with(folder))
@@ -250,36 +258,49 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    fn filed(&self, places: Option<&Vec<(Arc<Path>, usize)>>) -> Vec<Filed<'a>> {
-        let find = |(path, at): &(Arc<Path>, usize)| {
+    fn filed(&self, places: Option<&Vec<Seat>>) -> Vec<Filed<'a>> {
+        let find = |(path, at): &Seat| {
             let file = &**self.document(path)?;
             Some((file, &**file.document.findings.get(*at)?))
         };
         places.into_iter().flatten().filter_map(find).collect()
     }
 
-    fn directory(&self) -> Arc<Directory> {
+    fn seated(&self) -> impl Iterator<Item = (Seat, &'a Finding)> + use<'a> {
+        let files = self.documents().filter(|file| file.kind == FileKind::Findings);
+        files.flat_map(|file| {
+            file.findings().enumerate().map(|(at, (_, finding))| ((file.path.clone(), at), finding))
+        })
+    }
+
+    fn ids(&self) -> Arc<Ids> {
         self.memo((), |ws| {
-            let (mut directory, mut at) = (Directory::default(), 0);
-            for (file, finding) in ws.findings() {
-                at = if file.document.findings[0].span == finding.span { 0 } else { at + 1 };
-                let place = (file.path.clone(), at);
-                if let Some(id) = &finding.id {
-                    directory.by_id.entry(id_key(&id.value)).or_default().push(place.clone());
-                    let report = finding.in_report.then(|| file.path.clone());
-                    directory.series.insert((report, split_id(&id.value).0.to_owned()));
-                }
-                let mut names = Vec::from_iter(finding.title_text().map(slug));
+            let mut ids = Ids::default();
+            for (seat, finding) in ws.seated() {
+                let Some(id) = &finding.id else { continue };
+                let report = finding.in_report.then(|| seat.0.clone());
+                ids.series.insert((report, split_id(&id.value).0.to_owned()));
+                ids.by_id.entry(id_key(&id.value)).or_default().push(seat);
+            }
+            ids
+        })
+    }
+
+    fn names(&self) -> Arc<Names> {
+        self.memo((), |ws| {
+            let mut names = Names::default();
+            for (seat, finding) in ws.seated() {
+                let mut own = Vec::from_iter(finding.title_text().map(slug));
                 if !finding.in_report {
-                    names.push(stem_key(&file.path));
-                    directory.folders.extend(file.path.parent().map(Path::to_owned));
+                    own.push(stem_key(&seat.0));
+                    names.folders.extend(seat.0.parent().map(Path::to_owned));
                 }
-                names.dedup();
-                for name in names {
-                    directory.by_name.entry(name).or_default().push(place.clone());
+                own.dedup();
+                for name in own {
+                    names.by_name.entry(name).or_default().push(seat.clone());
                 }
             }
-            directory
+            names
         })
     }
 }
