@@ -60,6 +60,7 @@ pub fn cases() -> Vec<Case> {
         ("writeBundles", "bundle".into(), json!({})),
         ("merge", "merge incoming/agent.json".into(), json!({"files": ["incoming/agent.json"]})),
         ("report", "report".into(), json!({})),
+        ("assignIds", "report --assign-ids".into(), json!({})),
         ("saveReport", "report --assign-ids --output out/report.md".into(), json!({"assign_ids": true, "output": "out/report.md"})),
         ("export", format!("export {THEFT} --to cantina"), json!({"paths": THEFT, "to": "cantina"})),
         ("form", format!("export {THEFT} --to cantina"), json!({"paths": THEFT, "to": "cantina"})),

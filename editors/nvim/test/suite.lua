@@ -268,6 +268,12 @@ test('a button merges a group, and all its files are saved', function()
   wait('the page', function() return not text(shown):find('Loss of all') end)
 end)
 
+test('ids are assigned, and saved', function()
+  go('grimoire/findings/fees-are-lost.md', 2, 0)
+  vim.cmd('Findings ids')
+  wait('the id', function() return saved('grimoire/findings/fees-are-lost.md'):find('\nid: F%-%d+') ~= nil end)
+end)
+
 test('a copy is made for the platform that the user picks, and each warning is shown', function()
   go('grimoire/findings/fees-are-lost.md', 2, 0)
   vim.fn.append(vim.fn.search('^## Description') + 1, 'See [the trace](trace.md).')

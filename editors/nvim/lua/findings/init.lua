@@ -44,6 +44,7 @@ local SUBCOMMANDS = {
   form = { command = 'findings.form', argument = 'to' },
   qa = { command = 'findings.qaReport', argument = 'to' },
   report = { command = 'findings.report' },
+  ids = { command = 'findings.assignIds' },
   save = { command = 'findings.saveReport', argument = 'output' },
   poc = { command = 'findings.runPoc' },
   prove = { command = 'findings.proveFix' },

@@ -56,6 +56,7 @@ impl Command for Report {
     fn in_editors() -> Vec<EditorCommand> {
         vec![
             EditorCommand::new("findings.report", Shown::Page).with("preview").live(),
+            EditorCommand::new("findings.assignIds", Shown::Message).with("assign_ids"),
             EditorCommand::new("findings.saveReport", Shown::Message).asking(
                 "output",
                 "Save the report as a file that ends in .pdf, .docx, .html or .md",
