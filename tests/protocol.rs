@@ -265,8 +265,12 @@ fn a_command_reads_a_folder_of_which_only_a_note_is_open() {
     let audit = Audit::new()
         .with("note.md", "To do.")
         .with("A.sol", "contract A {} // @audit-low no event");
-    let (mut client, _) = initialized(&audit, json!({ "capabilities": {} }));
+    let (mut client, _) = initialized(&audit, json!({ "capabilities": {}, "rootUri": null }));
     client.open("note.md");
+    let refresh = json!({ "command": "findings.map", "arguments": [{ "quiet": true }] });
+    let id = client.start("workspace/executeCommand", refresh);
+    let refused = client.response(&id).to_string();
+    assert!(refused.contains("this folder has not been read"), "{refused}");
     let reply = client.execute("findings.tags", json!({ "format": "json" }));
     assert_eq!(reply["data"].as_array().unwrap().len(), 1, "{reply}");
 }

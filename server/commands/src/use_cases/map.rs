@@ -158,6 +158,8 @@ pub(super) fn one_contract<'m>(
 }
 
 fn map_of(ctx: &Context, ws: &Workspace, names: &[String]) -> Result<Arc<findings_map::Map>> {
+    // A quiet refresh does not have the server read a folder, and an empty map would be untrue.
+    ensure!(ws.is_indexed(), "this folder has not been read; open it, or a file of its code");
     let _progress = ctx.frontend.progress("Mapping", None);
     let map = match names {
         [] => findings_map::Map::of(ws),
