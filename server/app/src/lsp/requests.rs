@@ -246,7 +246,6 @@ pub fn folds(at: &At) -> Option<Vec<lsp::FoldingRange>> {
 #[expect(deprecated, reason = "the field must be given")]
 pub fn search(state: &State, query: &str) -> Vec<lsp::SymbolInformation> {
     state.finish_loading();
-    state.signal.wait_for_release();
     let found = state
         .snapshots()
         .into_iter()

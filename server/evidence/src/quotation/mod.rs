@@ -195,11 +195,8 @@ fn citation_of(finding: &Finding, fence: &Fence) -> Option<usize> {
         .filter(|it| it.beside.is_empty());
     let above = || {
         let block = finding.blocks_in(Span::new(finding.span.start, fence.span.start)).last()?;
-        let last = text
-            .line_span(text.line_of(block.span.end))
-            .select(all, |it| it.span)
-            .last()
-            .filter(is_place)?;
+        let last =
+            text.line_around(block.span.end).select(all, |it| it.span).last().filter(is_place)?;
         let end = finding.link_at(last.span.start).map_or(last.span, |link| link.span).end;
         let is_at_end =
             !finding.slice(Span::new(end, block.span.end)).contains(char::is_alphanumeric);

@@ -68,7 +68,7 @@ impl<'a> Workspace<'a> {
         found
     }
 
-    /// Those whose id is `id`, but for any zeros before its number.
+    /// Those whose id is `id`, in any spelling.
     pub fn findings_with_id(&self, id: &str) -> Vec<Filed<'a>> {
         self.filed(self.ids().by_id.get(&id_key(id)))
     }

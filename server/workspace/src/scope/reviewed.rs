@@ -71,13 +71,12 @@ impl Workspace<'_> {
         for name in self.listing().files.iter().filter(|it| paths::parent(it) == folder) {
             let Some(auditor) = paths::file_name(name).strip_suffix(".toml") else { continue };
             match self.stored_marks(name) {
-                Ok(stored) => stored.file.into_iter().for_each(|it| {
-                    marks
-                        .all
-                        .entry(version.file_of(&it))
-                        .or_default()
-                        .push((auditor.to_owned(), it))
-                }),
+                Ok(stored) => {
+                    for mark in stored.file {
+                        let of_file = marks.all.entry(version.file_of(&mark)).or_default();
+                        of_file.push((auditor.to_owned(), mark));
+                    }
+                }
                 Err(why) => marks.problems.push(why),
             }
         }
@@ -187,7 +186,7 @@ impl Progress {
 }
 
 impl Mark {
-    /// Whether it was made in `file`, under this name or another.
+    /// Whether it was made in `file`. Ask only a mark of that name, or one whose own file is gone.
     fn is_about(&self, file: &SourceFile, digests: &[String]) -> bool {
         let longer = || code_lines(digests).count().max(code_lines(&self.digests()).count());
         self.path == file.name || self.pairs(digests).len() * 3 > longer() * 2
