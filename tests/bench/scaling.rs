@@ -65,11 +65,15 @@ fn many_sources() {
         "tags",
         "lookup Vault0.depositVault0",
         "permalink src/Vault0.sol:7",
-        "init",
     ];
     tenfold("120 source files", &commands, |times| {
         let audit = generated::audit(300, 120 * times);
         edit_sources(&audit, 120 * times, |text| text + "// @audit-low no event\n");
+        audit
+    });
+    tenfold("The same, not yet set up", &["init"], |times| {
+        let audit = generated::audit(300, 120 * times);
+        fs::remove_file(audit.path("findings.toml")).unwrap();
         audit
     });
     tenfold("The same, all reviewed", &["scope"], |times| {
