@@ -40,6 +40,8 @@ const BROWSER_FLAGS = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
+const ROW = ".quick-input-list .monaco-list-row";
+
 export class Workbench {
   /**
    * @param {{ trusted: boolean, prepare?: (audit: string, extensions: string) => void }} options
@@ -93,12 +95,21 @@ export class Workbench {
   }
 
   /**
+   * The first visible match, once there is one.
+   * @param {string} selector
+   * @param {string | RegExp} [hasText]
+   */
+  shown(selector, hasText) {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).first();
+  }
+
+  /**
    * Waits for the first visible match.
    * @param {string} selector
    * @param {string | RegExp} [hasText]
    */
   async see(selector, hasText) {
-    const found = this.page.locator(selector, { hasText }).filter({ visible: true }).first();
+    const found = this.shown(selector, hasText);
     await found.waitFor();
     return found;
   }
@@ -109,14 +120,24 @@ export class Workbench {
    * @param {string | RegExp} row
    */
   async quickOpen(text, row) {
-    await this.page.keyboard.press("F1");
-    await (await this.see(".quick-input-box input")).fill(text);
-    await this.pick(row);
+    // Focus that comes back late from a page closes the quick input, which is then opened again.
+    for (let tries = 1; ; tries += 1) {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.shown(".quick-input-box input").fill(text, { timeout: 10_000 });
+        await this.shown(ROW, row).click({ timeout: 20_000 });
+        return;
+      } catch (error) {
+        if (tries === 3) {
+          throw error;
+        }
+      }
+    }
   }
 
   /** @param {string | RegExp} row */
   async pick(row) {
-    await (await this.see(".quick-input-list .monaco-list-row", row)).click();
+    await (await this.see(ROW, row)).click();
   }
 
   /** The inside of the page that is showing. */
