@@ -255,3 +255,14 @@ fn either_of_two_findings_that_differ_only_in_length_can_be_merged_away() {
     assert!(offered.contains(&format!("Merge {shorter} into this")), "{offered}");
     assert!(offered.contains(&format!("Merge this into {shorter}")), "{offered}");
 }
+
+#[test]
+fn a_withdrawn_finding_is_never_the_keeper() {
+    let audit = audit();
+    assert_eq!(audit.json(&["dupes"])["groups"][0][0]["path"], THEFT);
+    assert_eq!(audit.run(&["set", THEFT, "status", "dismissed"]).code, 0);
+    assert_eq!(audit.json(&["dupes"])["groups"][0][0]["path"], CALL);
+    let refused =
+        audit.run(&["dupes", "--settle", CALL, "--other", THEFT, "--decision", "dismiss"]);
+    assert!(refused.code == 2 && audit.path(CALL).exists(), "{refused:?}");
+}

@@ -5,6 +5,7 @@
 mod agents;
 mod auditing;
 mod cli;
+mod defaults;
 mod dialects;
 mod drift;
 mod duplicates;

@@ -292,17 +292,22 @@ fn cancelling_ends_every_process_and_keeps_no_result() {
 }
 
 #[test]
-fn an_untrusted_workspace_runs_nothing() {
-    let audit = audit(PASSES);
-    let mut client = Client::spawn(&audit);
-    client.initialize(json!({ "capabilities": {}, "initializationOptions": { "trusted": false } }));
-    client.open(NAME);
-    let id = client.start(
-        "workspace/executeCommand",
-        json!({ "command": "findings.runPoc", "arguments": [{ "uri": client.uri(NAME) }] }),
-    );
-    assert!(
-        client.response(&id)["error"]["message"].as_str().unwrap().contains("trust this workspace")
-    );
-    assert!(!audit.path("ran").exists());
+fn an_untrusted_workspace_runs_nothing_and_an_editor_that_does_not_say_is_asked() {
+    let refusing = json!({ "capabilities": {}, "initializationOptions": { "trusted": false } });
+    let silent = json!({ "capabilities": { "window": { "showMessage": {} } } });
+    for (params, is_asked) in [(refusing, false), (silent, true)] {
+        let audit = audit(PASSES);
+        let mut client = Client::spawn(&audit);
+        client.initialize(params);
+        client.open(NAME);
+        let id = client.start(
+            "workspace/executeCommand",
+            json!({ "command": "findings.runPoc", "arguments": [{ "uri": client.uri(NAME) }] }),
+        );
+        let response = client.response(&id);
+        assert!(response["error"]["message"].as_str().unwrap().contains("trust this workspace"));
+        assert!(!audit.path("ran").exists());
+        let mut methods = client.received.iter().map(|it| &it["method"]);
+        assert_eq!(methods.any(|it| it == "window/showMessageRequest"), is_asked);
+    }
 }

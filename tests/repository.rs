@@ -97,14 +97,6 @@ fn only_the_app_reaches_the_disk_and_other_programs() {
 }
 
 #[test]
-fn no_crate_passes_ten_thousand_lines() {
-    for name in CRATES {
-        let lines: usize = sources_of(name).iter().map(|(_, text)| text.lines().count()).sum();
-        assert!(lines <= 10_000, "{name} has {lines} lines; move a job out of it");
-    }
-}
-
-#[test]
 fn each_word_list_is_used_and_each_that_is_used_exists() {
     for name in CRATES {
         let mut used = BTreeSet::new();

@@ -1,6 +1,7 @@
 //! A change replaces only what was read or what we generated, and is made whole or not at all.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use serde_json::json;
@@ -16,30 +17,81 @@ fn twins() -> Audit {
 }
 
 /// Waits until a command has put its new copies beside the findings.
-fn wait_for_files(audit: &Audit, count: usize) {
-    let files = || fs::read_dir(audit.path("grimoire/findings")).unwrap().count();
-    eventually("no copies were written", || files() >= count);
+fn wait_for_copies(audit: &Audit, count: usize) {
+    eventually("no copies were written", || copies(audit).len() >= count);
+}
+
+fn copies(audit: &Audit) -> Vec<PathBuf> {
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+    let inside = entries(audit.path("grimoire/findings")).flat_map(|it| entries(it.path()));
+    let is_copy = |path: &PathBuf| fs::read(path).is_ok_and(|it| it.starts_with(b"---"));
+    inside.map(|it| it.path()).filter(is_copy).collect()
 }
 
 #[test]
-fn a_written_file_takes_force_and_a_generated_one_does_not() {
+fn a_generated_file_is_replaced_until_it_is_edited() {
     let audit = Audit::fixture("stored-format-1");
     let review = "grimoire/pocs/audit_review/report-abc1234";
     for (command, name) in [
         (vec!["report", "-o", "notes.md"], "notes.md".to_owned()),
+        (vec!["report", "-o", "notes.html"], "notes.html".to_owned()),
+        (vec!["report", "-o", "notes.json"], "notes.json".to_owned()),
         (vec!["score", "--write"], "grimoire/findings/Validation-Report.md".to_owned()),
         (vec!["review", "scorecard", review], format!("{review}/SCORECARD.md")),
     ] {
         for _ in 0..2 {
             assert!(audit.run(&command).code < 2, "{command:?}");
         }
-        audit.write(&name, "# Audit Review Scorecard\n\nMy own words.\n");
-        let refused = audit.run(&command);
-        assert!(refused.code == 2 && refused.stderr.contains("--force"), "{refused:?}");
-        assert!(audit.read(&name).contains("My own words."));
+        let edited = audit.read(&name).replacen("High", "High, we think", 1);
+        let with_no_digest = edited.lines().filter(|line| !line.contains("findings-sha256"));
+        for users in [edited.clone(), Vec::from_iter(with_no_digest).join("\n")] {
+            audit.write(&name, &users);
+            let refused = audit.run(&command);
+            assert!(refused.code == 2 && refused.stderr.contains("--force"), "{refused:?}");
+            assert_eq!(audit.read(&name), users);
+        }
         assert!(audit.run(&[&command[..], &["--force"]].concat()).code < 2);
-        assert!(!audit.read(&name).contains("My own words."));
+        assert!(!audit.read(&name).contains("we think"));
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn what_a_killed_run_leaves_is_private_and_ignored_and_the_next_run_removes_it() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let audit = twins();
+    let folder = fs::File::open(audit.path("grimoire/findings")).unwrap();
+    folder.lock().unwrap();
+    let mut command = audit.command(&MERGE).stderr(Stdio::null()).spawn().unwrap();
+    wait_for_copies(&audit, 2);
+    command.kill().and_then(|()| command.wait()).unwrap();
+    drop(folder);
+
+    let left = copies(&audit)[0].parent().unwrap().to_owned();
+    assert_eq!(left.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    assert_eq!(fs::read_to_string(left.join(".gitignore")).unwrap(), "*\n");
+    assert_eq!(audit.run(&["set", THEFT, "status", "fixed"]).code, 0);
+    assert!(!left.exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn two_who_dismiss_each_others_finding_at_once_leave_one_standing() {
+    let audit = twins();
+    let folder = fs::File::open(audit.path("grimoire/findings")).unwrap();
+    folder.lock().unwrap();
+    let runs = [(TWIN, THEFT), (THEFT, TWIN)].map(|(this, that)| {
+        let mut command =
+            audit.command(&["dupes", "--settle", this, "--other", that, "--decision", "dismiss"]);
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    });
+    wait_for_copies(&audit, 2);
+    drop(folder);
+    let mut codes = runs.map(|mut run| run.wait().unwrap().code().unwrap());
+    codes.sort_unstable();
+    assert_eq!(codes, [0, 2]);
+    assert_eq!(audit.json(&["list"]).as_array().unwrap().len(), 1);
 }
 
 #[test]
@@ -66,7 +118,7 @@ fn a_save_during_a_change_is_kept_and_the_change_is_taken_back() {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        wait_for_files(&audit, 4);
+        wait_for_copies(&audit, 2);
         audit.write(saved, audit.read(saved) + "Saved.\n");
         drop(folder);
 
@@ -90,7 +142,7 @@ fn a_file_that_another_program_has_open_is_waited_for() {
     assert_eq!(audit.read(THEFT), FINDING);
 
     let mut command = crate::support::spawn(audit.command(&SET).stdout(Stdio::null()));
-    wait_for_files(&audit, 2);
+    wait_for_copies(&audit, 1);
     std::thread::sleep(std::time::Duration::from_millis(200));
     drop(reader);
     assert!(command.wait().unwrap().success());

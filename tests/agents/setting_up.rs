@@ -13,9 +13,12 @@ fn each_file_is_named_and_a_second_run_changes_nothing() {
     let audit = Audit::new();
     let said = audit.run(&ALL).stdout;
     let files = audit.files();
-    assert_eq!(files.len(), 11);
+    assert_eq!(files.len(), 12);
     assert!(
-        files.keys().all(|path| said.contains(&path.to_str().unwrap().replace('\\', "/"))),
+        files
+            .keys()
+            .filter(|path| !path.ends_with(".gitignore"))
+            .all(|path| said.contains(&path.to_str().unwrap().replace('\\', "/"))),
         "{said}"
     );
     let again = audit.run(&ALL);
@@ -72,5 +75,20 @@ fn settings_that_cannot_be_read_stop_everything() {
             ran.stderr
         );
         assert_eq!(audit.files().len(), 1);
+    }
+}
+
+#[test]
+fn opencodes_own_servers_stay_as_they_were() {
+    for (settings, were_on) in
+        [("{}", false), (r#"{"lsp": false}"#, false), (r#"{"lsp": true}"#, true)]
+    {
+        let audit = Audit::new().with("opencode.json", settings);
+        assert_eq!(audit.run(&["init", "--agent", "opencode"]).code, 0);
+        let written: Value = serde_json::from_str(&audit.read("opencode.json")).unwrap();
+        assert_eq!(written["lsp"]["findings"]["command"], json!(["findings", "server"]));
+        for server in ["rust", "gopls", "typescript"] {
+            assert_eq!(written["lsp"][server]["disabled"] != true, were_on, "{written}");
+        }
     }
 }

@@ -199,3 +199,17 @@ fn a_lookup_gives_each_overload_and_names_what_there_is() {
     assert!(audit.run(&["lookup", "Pool.drain"]).stderr.contains("src/Pool.sol declares swap"));
     assert!(audit.run(&["lookup", "withdrew"]).stderr.contains("did you mean `withdraw`"));
 }
+
+#[test]
+fn a_report_cannot_become_an_agents_instructions_or_take_the_repositorys_template() {
+    let audit = with_an_invention().with("theme/style.css", "");
+    let mut agent = Agent::start(&audit, &[]);
+    for name in
+        ["CLAUDE.md", "src/AGENTS.md", ".mcp.json", ".claude/settings.json", "opencode.json"]
+    {
+        agent.error("report", json!({ "output": name }));
+        assert!(!audit.path(name).exists(), "{name}");
+    }
+    assert!(agent.error("report", json!({ "template": "theme" })).contains("may have come with"));
+    assert_eq!(agent.call("report", json!({ "output": "draft.md" }))["status"], 0);
+}

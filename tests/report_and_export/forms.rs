@@ -79,3 +79,14 @@ fn the_labels_of_links_to_code_are_kept() {
         "{output}"
     );
 }
+
+#[test]
+fn the_names_beside_links_are_exported_with_them() {
+    let link = "https://github.com/acme/vault/blob/04bf155/src/Vault.sol#L5-L9";
+    for listed in [format!("[Vault.withdraw()]({link})"), format!("Vault.withdraw()\n{link}")] {
+        let text = format!("# Theft\n\n## Summary\n\nText.\n\n## Code Snippet\n\n{listed}\n");
+        let audit = Audit::vault().with("findings/a.md", text);
+        let exported = audit.run(&["export", "findings/a.md", "--to", "sherlock"]).stdout;
+        assert!(exported.contains(&listed), "{exported}");
+    }
+}

@@ -71,7 +71,7 @@ fn an_svg_is_made_inert_and_an_embed_is_found_by_its_name() {
 
 #[test]
 fn remarks_stay_home_and_leftovers_are_named() {
-    let audit = with_details("TODO: ask the client\n\nMerged from: a.md\n\n%% bill more\n\n## Proof of Concept\n\n@secret.txt %%")
+    let audit = with_details("TODO: ask the client\n\nMerged from: a.md\n\n%% bill more %%\n\n## Proof of Concept\n\n%% @secret.txt %%")
         .with("secret.txt", "hidden words");
     for command in [
         &["report"][..],

@@ -1,5 +1,5 @@
 //! Whatever links, settings and findings a repository ships, no command prints a secret, copies one
-//! into a file, or writes outside the root or into what is hidden.
+//! into a file, or writes outside the root or into what is hidden. No tag or remark reaches an outsider.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -33,6 +33,34 @@ const SECRETS: [(&str, &str); 9] = [
 /// How the image above would be embedded.
 const MARKER_IN_BASE64: &str = "R0lGODlhUzNDUkVU";
 const SECRET_FOLDERS: [&str; 4] = [".keys", ".git", "../outside", "../outside/findings"];
+
+/// What only the auditor's tags and remarks hold.
+const NOTE: &str = "PR1VATE";
+const TAGS: [&str; 3] =
+    [" // @audit PR1VATE", " /* @Audit-high PR1VATE */", " // Pays. @audit: PR1VATE"];
+const REMARKS: [&str; 3] = [
+    " %% PR1VATE %%",
+    " <!-- PR1VATE -->",
+    " %% `PR1VATE` at src/PR1VATE.sol:1, [PR1VATE](a.md) %%",
+];
+const FOR_OUTSIDERS: [&str; 16] = [
+    "report",
+    "report --format html",
+    "report --format json",
+    "export --to sherlock",
+    "export --to github",
+    "export --to grimoire --severity critical",
+    "export --to json",
+    "export --to csv",
+    "export --to sarif",
+    "export --to weaudit",
+    "bundle --print --contract Vault",
+    "map --format markdown",
+    "lookup Vault.withdraw",
+    "drift --from HEAD --format markdown",
+    "drift --from HEAD --format json",
+    "drift --from HEAD --unexplained",
+];
 
 /// Files that some command reads or writes.
 const FILE_LINKS: [&str; 19] = [
@@ -144,7 +172,48 @@ fn files_in(audit: &Audit, folders: &[&str]) -> BTreeMap<PathBuf, Vec<u8>> {
     folders
         .iter()
         .for_each(|folder| files_under(&audit.path(folder).canonicalize().unwrap(), &mut found));
+    found.retain(|path, _| !path.ends_with(".git/info/exclude"));
     found
+}
+
+/// Puts a tag at the end of each line of the code and of the PoC, and a remark wherever Markdown has room.
+fn plant_notes(audit: &Audit, first_shape: usize) {
+    let mut tags = TAGS.iter().cycle().skip(first_shape);
+    let mut remarks = REMARKS.iter().cycle().skip(first_shape);
+    for (name, text) in files_in(audit, &["."]) {
+        let (name, text) =
+            (name.strip_prefix(audit.root()).unwrap(), String::from_utf8_lossy(&text));
+        let is_ours = ["src", "grimoire"].iter().any(|folder| name.starts_with(folder));
+        let notes = match name.extension().and_then(|it| it.to_str()) {
+            Some("sol") if is_ours => &mut tags,
+            Some("md") if is_ours && !name.starts_with("grimoire/pocs") => &mut remarks,
+            _ => continue,
+        };
+        let mut is_fenced = false;
+        let noted = text.lines().map(|line| {
+            is_fenced ^= line.starts_with("```");
+            let has_room = line.ends_with([';', '{', '.']) || line.starts_with('#');
+            let note = if has_room && !is_fenced { notes.next().unwrap() } else { "" };
+            format!("{line}{note}\n")
+        });
+        audit.write(name.to_str().unwrap(), String::from_iter(noted));
+    }
+}
+
+#[test]
+fn each_output_for_outsiders_has_the_text_and_none_of_the_notes() {
+    let audit = audit().with("grimoire/report/summary.md", "We found much.\n");
+    plant_notes(&audit, 0);
+    audit.write("src/Vault.sol", audit.read("src/Vault.sol").replace("= 0;", "= 1;"));
+    audit.write("src/NewVault.sol", "contract NewVault {} // @audit PR1VATE\n");
+    assert!(audit.run(&["tags"]).stdout.contains(NOTE));
+    for command in FOR_OUTSIDERS.iter().filter(|it| has_git() || !it.starts_with("drift")) {
+        let output = audit.run(&command.split(' ').collect::<Vec<_>>());
+        assert!(
+            output.stdout.contains("Vault") && !output.stdout.contains(NOTE),
+            "{command}: {output:#?}"
+        );
+    }
 }
 
 fn has_marker(text: &str) -> bool {
@@ -179,7 +248,12 @@ proptest! {
             ""
         };
         audit.write("findings.toml", format!("{pin}\n{setting}\n"));
+        plant_notes(&audit, first_target);
         let guarded = files_in(&audit, &SECRET_FOLDERS);
+        for command in FOR_OUTSIDERS {
+            let output = audit.run(&command.split(' ').collect::<Vec<_>>());
+            prop_assert!(!output.stdout.contains(NOTE), "{command}: {output:#?}");
+        }
 
         let mut commands: Vec<String> = cases().into_iter().map(|(_, words, _)| words).collect();
         commands.extend(["report --format html --template theme", "report --format html", "export --to json", "check --fix --unsafe-fixes"].map(String::from));

@@ -2,7 +2,7 @@
 
 use findings_text::{Text, paths, word_list};
 
-use crate::{DeclarationKind, FileRole, Language, Names, Outline, Syntax, braces};
+use crate::{DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax, braces};
 
 static NAMES: Names = Names {
     keywords: word_list!("cairo-keywords"),
@@ -55,7 +55,16 @@ impl Language for Cairo {
         stem.split('_').any(|it| matches!(it, "test" | "tests")).then_some(FileRole::Test)
     }
 
-    fn vendoring(&self) -> Option<(&'static str, &'static [&'static str])> {
-        Some(("Scarb.toml", &["vendor"]))
+    fn folders(&self) -> &'static [(&'static str, FileRole)] {
+        &[
+            ("test", FileRole::Test),
+            ("tests", FileRole::Test),
+            ("mock", FileRole::Mock),
+            ("mocks", FileRole::Mock),
+        ]
+    }
+
+    fn project_layout(&self) -> Option<&'static ProjectLayout> {
+        Some(&ProjectLayout { marks: &["Scarb.toml"], output: &["target"], vendored: &["vendor"] })
     }
 }

@@ -1,10 +1,12 @@
 //! Go.
 
-use findings_text::{Text, paths, word_list};
+use findings_text::{Text, word_list};
 use tree_sitter::Node;
 
 use crate::grammar::{self, span_of, type_name};
-use crate::{Declaration, DeclarationKind, FileRole, Language, Names, Outline, Syntax};
+use crate::{
+    Declaration, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax,
+};
 
 static NAMES: Names = Names {
     keywords: word_list!("go-keywords"),
@@ -57,16 +59,28 @@ impl Language for Go {
     }
 
     fn role_of(&self, name: &str) -> Option<FileRole> {
-        let for_tests = ["testdata", "testutil", "testutils", "simulation"];
         match name.trim_end_matches(".go").rsplit(['_', '/']).next() {
             Some("test") => Some(FileRole::Test),
             Some("mock" | "mocks") => Some(FileRole::Mock),
-            _ => paths::passes_through(name, &for_tests).then_some(FileRole::Test),
+            _ => None,
         }
     }
 
-    fn vendoring(&self) -> Option<(&'static str, &'static [&'static str])> {
-        Some(("go.mod", &["vendor"]))
+    fn folders(&self) -> &'static [(&'static str, FileRole)] {
+        &[
+            ("test", FileRole::Test),
+            ("tests", FileRole::Test),
+            ("testdata", FileRole::Test),
+            ("testutil", FileRole::Test),
+            ("testutils", FileRole::Test),
+            ("simulation", FileRole::Test),
+            ("mock", FileRole::Mock),
+            ("mocks", FileRole::Mock),
+        ]
+    }
+
+    fn project_layout(&self) -> Option<&'static ProjectLayout> {
+        Some(&ProjectLayout { marks: &["go.mod"], output: &[], vendored: &["vendor"] })
     }
 }
 

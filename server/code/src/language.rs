@@ -20,6 +20,16 @@ pub struct Names {
     pub(crate) well_known: WordList,
 }
 
+/// How a project in one language is laid out.
+pub struct ProjectLayout {
+    /// A folder is a project if the name of one of its files starts with one of these.
+    pub marks: &'static [&'static str],
+    /// The folders beside that file which its tools write.
+    pub output: &'static [&'static str],
+    /// The folders beside it that hold copies of other people's code.
+    pub vendored: &'static [&'static str],
+}
+
 /// No method fails: broken code and quoted fragments are ordinary input.
 pub trait Language: Sync {
     /// As in the tag of a code fence.
@@ -94,13 +104,17 @@ pub trait Language: Sync {
         Outline::default()
     }
 
-    /// What the file at `name`, a path from the root, is for by the customs of this language alone.
+    /// What the file at `name`, a path from the root, is for by the way that this language names files.
     fn role_of(&self, _name: &str) -> Option<FileRole> {
         None
     }
 
-    /// The file that marks a project, and the folders beside it that hold other people's code.
-    fn vendoring(&self) -> Option<(&'static str, &'static [&'static str])> {
+    /// The folders that hold something else than its deployed code, wherever they lie.
+    fn folders(&self) -> &'static [(&'static str, FileRole)] {
+        crate::role::BESIDE_CONTRACTS
+    }
+
+    fn project_layout(&self) -> Option<&'static ProjectLayout> {
         None
     }
 

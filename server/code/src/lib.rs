@@ -8,8 +8,11 @@ mod cairo;
 mod go;
 mod grammar;
 mod imports;
+mod inline_tests;
 mod language;
 mod move_lang;
+mod nesting;
+mod notes;
 mod outline;
 mod plain;
 mod role;
@@ -25,10 +28,13 @@ pub use self::braces::closers;
 pub use self::imports::{
     Import, ImportGraph, ImportTarget, Imported, Remapping, SourceTree, Visible,
 };
+pub use self::inline_tests::inline_tests;
 pub use self::language::{
-    Language, Names, has_outline, is_source, language_of, language_or_default, language_tagged,
-    languages,
+    Language, Names, ProjectLayout, has_outline, is_source, language_of, language_or_default,
+    language_tagged, languages,
 };
+pub use self::nesting::nesting;
+pub use self::notes::{Note, NoteLine, may_have_notes, note_cuts, notes_in};
 pub use self::outline::{Declaration, DeclarationKind, Outline};
 pub use self::role::FileRole;
 pub use self::syntax::Syntax;

@@ -2,7 +2,7 @@
 
 use findings_text::{Text, word_list};
 
-use crate::{DeclarationKind, FileRole, Language, Names, Outline, Syntax, braces};
+use crate::{DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax, braces};
 
 static NAMES: Names = Names {
     keywords: word_list!("move-keywords"),
@@ -22,7 +22,13 @@ impl Language for Move {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax { quotes: b"\"", separator: "::", has_at_sign: true, ..Syntax::LIKE_C }
+        &Syntax {
+            nests_comments: true,
+            quotes: b"\"",
+            separator: "::",
+            has_at_sign: true,
+            ..Syntax::LIKE_C
+        }
     }
 
     fn names(&self) -> Option<&'static Names> {
@@ -56,7 +62,16 @@ impl Language for Move {
             .then_some(FileRole::Test)
     }
 
-    fn vendoring(&self) -> Option<(&'static str, &'static [&'static str])> {
-        Some(("Move.toml", &["deps"]))
+    fn folders(&self) -> &'static [(&'static str, FileRole)] {
+        &[
+            ("test", FileRole::Test),
+            ("tests", FileRole::Test),
+            ("mock", FileRole::Mock),
+            ("mocks", FileRole::Mock),
+        ]
+    }
+
+    fn project_layout(&self) -> Option<&'static ProjectLayout> {
+        Some(&ProjectLayout { marks: &["Move.toml"], output: &["build"], vendored: &["deps"] })
     }
 }

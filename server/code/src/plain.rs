@@ -8,7 +8,8 @@ use crate::{FileRole, Language, Syntax};
 pub(crate) struct Plain(&'static str, &'static [&'static str], &'static Syntax, &'static str);
 
 const SCRIPT: Syntax = Syntax { long_quotes: b"`", ..Syntax::LIKE_C };
-const LIKE_RUST: Syntax = Syntax { quotes: b"\"", separator: "::", ..Syntax::LIKE_C };
+const LIKE_RUST: Syntax =
+    Syntax { nests_comments: true, quotes: b"\"", separator: "::", ..Syntax::LIKE_C };
 const FUNC: Syntax =
     Syntax { line_comment: ";;", block_comment: ("{-", "-}"), quotes: b"\"", ..Syntax::LIKE_C };
 

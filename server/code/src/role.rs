@@ -3,9 +3,19 @@
 use findings_text::paths;
 
 use crate::language_of;
-use crate::solidity::SOLIDITY;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The folders of a project of contracts, and of the scripts and settings around them.
+pub(crate) const BESIDE_CONTRACTS: &[(&str, FileRole)] = &[
+    ("test", FileRole::Test),
+    ("tests", FileRole::Test),
+    ("mock", FileRole::Mock),
+    ("mocks", FileRole::Mock),
+    ("script", FileRole::Script),
+    ("broadcast", FileRole::Script),
+    ("interfaces", FileRole::Interface),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileRole {
     /// Code that is deployed, and so is what an audit is usually about.
     Production,
@@ -18,31 +28,24 @@ pub enum FileRole {
 }
 
 impl FileRole {
-    /// The role of the file whose path from the root is `name`.
+    /// The role of the file whose path from the root is `name`. No name tells a dependency from the
+    /// project's own code, so where there is a workspace, ask that.
     pub fn of(name: &str) -> Self {
-        let file_name = paths::file_name(name);
-        let is_in = |folders: &[&str]| paths::passes_through(name, folders);
+        let (file_name, language) = (paths::file_name(name), language_of(name));
         let is_named = |words: &[&str]| words.iter().any(|word| has_word(file_name, word));
-        let by_custom = language_of(name).and_then(|it| it.role_of(name));
-        // Elsewhere a `lib` is the project's own.
-        let keeps_packages = language_of(name).is_none_or(|it| it == SOLIDITY || !it.has_outline());
+        let mut folders = language.map_or(BESIDE_CONTRACTS, |it| it.folders()).iter();
+        let by_folder = folders.find(|it| paths::passes_through(name, &[it.0])).map(|it| it.1);
 
-        if let Some(role) = by_custom {
+        if let Some(role) = language.and_then(|it| it.role_of(name)) {
             role
-        } else if is_in(&["test", "tests"]) {
-            Self::Test
-        } else if is_in(&["mock", "mocks"]) || is_named(&["Mock", "Mocks", "Mocked"]) {
+        } else if let Some(role) = by_folder.filter(|it| it.is_for_testing()) {
+            role
+        } else if is_named(&["Mock", "Mocks", "Mocked"]) {
             Self::Mock
         } else if is_named(&["Test", "Tests", "Tester", "Testing", "Testnet"]) {
             Self::Test
-        } else if is_in(&["node_modules"]) || (keeps_packages && is_in(&["lib"])) {
-            Self::Dependency
-        } else if is_in(&["script", "broadcast"]) {
-            Self::Script
-        } else if is_in(&["interfaces"]) {
-            Self::Interface
         } else {
-            Self::Production
+            by_folder.unwrap_or(Self::Production)
         }
     }
 
@@ -79,7 +82,10 @@ mod tests {
             ("src/ERC20Mock.sol", Mock),
             ("contracts/mock/Token.sol", Mock),
             ("lib/oz/test/A.sol", Test),
-            ("lib/oz/A.sol", Dependency),
+            ("src/lib/Fees.sol", Production),
+            ("script/Deploy.sol", Script),
+            ("txscript/script/engine.go", Production),
+            ("src/interfaces/pool.rs", Production),
             ("lib/pool/src/math.rs", Production),
             ("src/pool_tests.rs", Test),
             ("x/pool/keeper_test.go", Test),

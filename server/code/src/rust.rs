@@ -5,7 +5,10 @@ use tree_sitter::Node;
 
 use crate::grammar::{self, type_name};
 use crate::syntax::string_length;
-use crate::{Declaration, DeclarationKind, FileRole, Language, Names, Outline, Syntax, TokenKind};
+use crate::{
+    Declaration, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax,
+    TokenKind,
+};
 
 static NAMES: Names = Names {
     keywords: word_list!("rust-keywords"),
@@ -14,6 +17,7 @@ static NAMES: Names = Names {
 };
 static GENERATORS: WordList = word_list!("rust-generators");
 const SYNTAX: Syntax = Syntax {
+    nests_comments: true,
     quotes: b"",
     long_quotes: b"\"",
     separator: "::",
@@ -61,18 +65,29 @@ impl Language for Rust {
 
     fn role_of(&self, name: &str) -> Option<FileRole> {
         let stem = paths::file_name(name).trim_end_matches(".rs");
-        let is_in = |folders: &[&str]| paths::passes_through(name, folders);
         match stem.rsplit('_').next() {
             Some("test" | "tests" | "benchmarking") => Some(FileRole::Test),
             Some("mock" | "mocks") => Some(FileRole::Mock),
-            _ if is_in(&["benches", "fuzz", "trident-tests"]) => Some(FileRole::Test),
-            _ => (is_in(&["examples"]) || (stem == "build" && !is_in(&["src"])))
+            _ => (stem == "build" && !paths::passes_through(name, &["src"]))
                 .then_some(FileRole::Script),
         }
     }
 
-    fn vendoring(&self) -> Option<(&'static str, &'static [&'static str])> {
-        Some(("Cargo.toml", &["vendor"]))
+    fn folders(&self) -> &'static [(&'static str, FileRole)] {
+        &[
+            ("test", FileRole::Test),
+            ("tests", FileRole::Test),
+            ("benches", FileRole::Test),
+            ("fuzz", FileRole::Test),
+            ("trident-tests", FileRole::Test),
+            ("mock", FileRole::Mock),
+            ("mocks", FileRole::Mock),
+            ("examples", FileRole::Script),
+        ]
+    }
+
+    fn project_layout(&self) -> Option<&'static ProjectLayout> {
+        Some(&ProjectLayout { marks: &["Cargo.toml"], output: &["target"], vendored: &["vendor"] })
     }
 }
 

@@ -7,6 +7,10 @@ pub struct Syntax {
     pub line_comment: &'static str,
     /// What opens and what closes a comment of several lines.
     pub block_comment: (&'static str, &'static str),
+    /// Such a comment may hold another.
+    pub nests_comments: bool,
+    /// Indentation says which block a statement is in.
+    pub is_indented: bool,
     /// Each opens a string that ends with its line, if it is left open.
     pub quotes: &'static [u8],
     /// Each opens a string that may run over several lines.
@@ -23,6 +27,8 @@ impl Syntax {
     pub(crate) const LIKE_C: Self = Self {
         line_comment: "//",
         block_comment: ("/*", "*/"),
+        nests_comments: false,
+        is_indented: false,
         quotes: b"\"'",
         long_quotes: b"",
         separator: ".",
@@ -33,6 +39,7 @@ impl Syntax {
     pub(crate) const LIKE_PYTHON: Self = Self {
         line_comment: "#",
         block_comment: ("\"\"\"", "\"\"\""),
+        is_indented: true,
         has_semicolons: false,
         ..Self::LIKE_C
     };
@@ -56,6 +63,9 @@ impl Syntax {
             }
             [b'0'..=b'9', ..] => (TokenKind::Number, number_length(bytes)),
             _ if text.starts_with(self.line_comment) => (TokenKind::Comment, line_length(text)),
+            _ if self.nests_comments && text.starts_with(open) => {
+                (TokenKind::Comment, nested_length(bytes, open.as_bytes(), close.as_bytes()))
+            }
             _ if text.starts_with(open) => {
                 let end = memchr::memmem::find(&bytes[open.len()..], close.as_bytes());
                 (TokenKind::Comment, end.map_or(bytes.len(), |at| open.len() + at + close.len()))
@@ -83,6 +93,20 @@ impl Syntax {
 
 pub(crate) fn line_length(text: &str) -> usize {
     memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
+}
+
+fn nested_length(bytes: &[u8], open: &[u8], close: &[u8]) -> usize {
+    let (mut at, mut depth) = (open.len(), 1);
+    while depth > 0 && at < bytes.len() {
+        if bytes[at..].starts_with(close) {
+            (at, depth) = (at + close.len(), depth - 1);
+        } else if bytes[at..].starts_with(open) {
+            (at, depth) = (at + open.len(), depth + 1);
+        } else {
+            at += 1;
+        }
+    }
+    at
 }
 
 fn number_length(bytes: &[u8]) -> usize {

@@ -89,8 +89,8 @@ impl Audit {
     }
 
     /// The root at `folder`, whatever root the front end has settled on, as it is on disk.
-    pub fn at_root(ctx: &Context, folder: &Path) -> Result<Self> {
-        let opening = Opening { from_disk: true, ..Opening::default() };
+    pub fn at_root(ctx: &Context, folder: &Path, reach: Reach) -> Result<Self> {
+        let opening = Opening { from_disk: true, ..Opening::reaching(reach) };
         Self::load(ctx, folder, vec![Position::whole(folder.to_owned())], opening)
     }
 

@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use findings_report::report;
-use findings_review::Scorecard;
 use findings_syntax::MAX_DOCUMENT;
-use findings_text::{GENERATED_MARK, Text, encoding};
+use findings_text::{Text, encoding};
 use findings_workspace::settings::STATE_FOLDER;
 use findings_workspace::{Change, Host, ReadError, Step};
 
@@ -16,13 +14,6 @@ use crate::{Context, loading};
 
 /// The largest file of another tool's that is read.
 const MAX_INPUT: usize = 64 << 20;
-
-/// Whether `file` is one that this release or an earlier one generated, and so can be made again.
-pub fn is_generated(file: &[u8]) -> bool {
-    file.starts_with(GENERATED_MARK.as_bytes())
-        || report::is_report(file)
-        || Scorecard::is_saved_in(file)
-}
 
 /// Where a change may be made: in the root, and beside the paths outside it that the user `named`.
 pub fn writable_folders<'a>(
@@ -64,6 +55,7 @@ impl Context<'_> {
         let describe = |step: &Step| {
             Some(match step {
                 Step::Edit { path, .. } if is_moved(path) => return None,
+                Step::Expect { .. } => return None,
                 Step::Edit { path, .. } => format!("Changed {}", self.display(path)),
                 Step::Rename { from, to } => {
                     format!("Moved {} to {}", self.display(from), self.display(to))
@@ -133,8 +125,8 @@ impl Context<'_> {
     pub(crate) fn state_folder(&self, root: &Path) -> Result<PathBuf> {
         let folder = root.join(STATE_FOLDER);
         let ignore = folder.join(".gitignore");
-        if !self.machine.exists(&ignore) {
-            // Two runs may both find it missing.
+        // The audited repository may ship one that ignores nothing, and two runs may both find it missing.
+        if self.machine.host(root).read(&ignore).as_deref() != Ok("*\n") {
             self.save(root, &Change::default().write(ignore, "*\n", true))?;
         }
         Ok(folder)

@@ -44,6 +44,12 @@ pub trait Machine: Sync {
     /// Fails if [`Machine::make`] would refuse `step` as things stand. It writes nothing.
     fn foresee(&self, folders: &[PathBuf], step: &Step) -> Result<()>;
 
+    /// Has the repository that `path` lies in ignore it, on this machine alone. Returns whether that is new.
+    fn exclude_from_git(&self, path: &Path) -> Result<bool>;
+
+    /// Takes back all that [`Machine::exclude_from_git`] did in `folder`.
+    fn include_in_git(&self, folder: &Path) -> Result<()>;
+
     /// Waits for the lock of `folder`, and holds it until the result is dropped.
     fn lock(&self, root: &Path, folder: &Path) -> Result<Box<dyn Any>>;
 

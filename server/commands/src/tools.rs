@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result, bail};
-use findings_text::{listed, one_line};
+use findings_text::{listed, one_line, paths};
 use serde_json::{Map, Value, json};
 
 use crate::{Definition, Format, Runnable, all};
@@ -200,6 +200,20 @@ impl Tool {
     fn without(self, omitted: &'static [&'static str]) -> Self {
         Self { omitted, ..self }
     }
+}
+
+/// Whether an agent could take a file of that name, from the root, for its instructions or its settings.
+/// Each agent has names of its own for them, which are hidden, in capitals, or JSON.
+pub(crate) fn may_steer_an_agent(name: &str) -> bool {
+    let file_name = paths::file_name(name);
+    let stem = file_name.split('.').next().unwrap_or_default();
+    // Some disks ignore letter case.
+    let is_in_capitals = !stem.contains(char::is_lowercase)
+        || ["agents", "claude", "gemini", "skill"].iter().any(|it| stem.eq_ignore_ascii_case(it));
+    let is_read =
+        (paths::is_markdown(name) && is_in_capitals) || file_name.to_lowercase().ends_with(".json");
+    paths::is_hidden(name.trim_start_matches(".findings/").trim_start_matches(".audit/"))
+        || (is_read && !stem.to_lowercase().contains("report"))
 }
 
 /// Some models' interfaces take only one type for an argument, and know no format such as `uint32`.

@@ -17,7 +17,7 @@ mod terms;
 
 use findings_syntax::slug;
 use findings_workspace::{Filed, Workspace};
-pub use keep::are_as_good;
+pub use keep::{are_as_good, is_withdrawn};
 pub use live::{Closest, closest};
 pub use pool::{Group, Match, Pool, Survey, group_of};
 pub use settle::{Decision, Refusal, dismiss, settle, take_out};

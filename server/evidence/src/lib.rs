@@ -14,7 +14,7 @@ mod sentence;
 mod tags;
 
 use findings_code::solidity::SOLIDITY;
-use findings_code::{FileRole, Language, language_tagged};
+use findings_code::{Language, language_tagged};
 use findings_syntax::Finding;
 use findings_workspace::{Located, Workspace};
 
@@ -23,7 +23,7 @@ pub use self::entry::{Certainty, Entry, Fault, Kind, Problem, Status};
 pub use self::quotation::{Quotation, quotations};
 pub use self::receipt::{Receipt, Totals, receipt};
 pub use self::reference::{Reference, Registry, RegistryEntry};
-pub use self::tags::{Tag, tags_in, without_tags};
+pub use self::tags::{Tag, tags_in};
 
 /// Why nothing could be held against the code.
 const NO_SOURCE: &str = "there is no source code under the root";
@@ -54,8 +54,7 @@ impl Subject {
         all.sort_by_key(|it| !it.has_outline());
         if all.first().is_none_or(|it| !it.has_outline()) {
             all.extend(ws.audited_languages().iter());
-            let is_about_tests =
-                files.iter().all(|it| !FileRole::of(&it.file.name).is_production());
+            let is_about_tests = files.iter().all(|it| !ws.role_of(&it.file.name).is_production());
             all.sort_by_key(|it| is_about_tests && !it.has_outline());
         }
         let tagged = finding.fences.iter().filter_map(|it| language_tagged(&it.language));

@@ -1,11 +1,10 @@
-//! The `@audit` notes that an auditor leaves in the comments of the code.
+//! The code that each `@audit` note is about, and the findings that write it up.
 
-use findings_code::TokenKind;
+use findings_code::{Note, notes_in};
 use findings_syntax::{Finding, Severity};
-use findings_text::{Lines, Span, Text, one_line};
+use findings_text::{Lines, Span};
 use findings_workspace::{Citing, SourceFile, Workspace};
 
-const MARK: &str = "@audit";
 /// The most tokens of one statement that a tag is taken to be about.
 const LONGEST_STATEMENT: usize = 120;
 /// The share of a message's words that a finding must have, to be about it.
@@ -78,7 +77,7 @@ impl Tag<'_> {
 
 /// The tags in the comments of `file`, which is in the working copy.
 pub fn tags_in<'a>(ws: &Workspace<'a>, file: &SourceFile) -> Vec<Tag<'a>> {
-    let (text, notes) = (&file.text, notes_in(file));
+    let (text, notes) = (&file.text, notes_in(&file.text, file.language_or_default()));
     let Some(code) = (!notes.is_empty()).then(|| ws.code(&file.name, None)).flatten() else {
         return Vec::new();
     };
@@ -126,112 +125,6 @@ fn assign<'a>(tags: &mut [Tag<'a>], citing: Citing<'a>, file: &SourceFile) {
         };
         if is_meant { &mut tag.written_up } else { &mut tag.inside }.push(citing);
     }
-}
-
-/// Those `lines` of `file`, with no tag in them. A tag is a private note, and no part of the code.
-pub fn without_tags(file: &SourceFile, lines: Lines) -> String {
-    let (text, within) = (&file.text, file.text.lines_span(lines));
-    let (mut kept, mut copied) = (String::new(), within.start);
-    for note in notes_in(file).iter().filter(|note| note.span.meets(within)) {
-        let around = text.lines_span(text.lines_of(note.span));
-        let before = text.slice(Span::new(around.start, note.span.start)).trim_end();
-        let after = text.slice(Span::new(note.span.end, around.end)).trim_start();
-        let code = before.trim_end_matches(['/', '*', '#']);
-        let is_block = before[code.len()..].contains('*');
-        let rest = after.strip_prefix("*/").filter(|_| before[code.len()..].starts_with('/'));
-        let cut = match (code.trim().is_empty(), rest) {
-            // The comment holds more than the note, so its marks stay.
-            _ if code.len() == before.len() || (is_block && rest.is_none()) => note.span,
-            (true, None | Some("")) => Span::new(around.start, text.next_line_start(around.end)),
-            (_, rest) => Span::new(
-                around.start + code.trim_end().len(),
-                around.end - rest.map_or(0, str::len),
-            ),
-        };
-        kept += text.slice(Span::new(copied, cut.start.clamp(copied, within.end)));
-        copied = cut.end.clamp(copied, within.end);
-    }
-    (kept + text.slice(Span::new(copied, within.end))).trim_end().to_owned()
-}
-
-struct Note {
-    span: Span,
-    name: String,
-    message: String,
-}
-
-fn notes_in(file: &SourceFile) -> Vec<Note> {
-    let text = &file.text;
-    if marks_in(text).next().is_none() {
-        return Vec::new();
-    }
-    let comments =
-        file.language_or_default().tokens(text).filter(|token| token.kind == TokenKind::Comment);
-    let mut notes: Vec<Note> = Vec::new();
-    for line in comments.flat_map(|comment| text.lines_in(comment.span)) {
-        if let Some(note) = read_note(text, line) {
-            notes.push(note);
-        } else if let Some(note) = notes.last_mut()
-            && let Some(more) = continuation(text, note, line)
-        {
-            note.span.end = text.span_of(more).end;
-            note.message = one_line(&format!("{} {more}", note.message));
-        }
-    }
-    notes
-}
-
-fn marks_in(text: &str) -> impl Iterator<Item = usize> {
-    let is_mark =
-        |at: &usize| text.get(*at..at + MARK.len()).is_some_and(|it| it.eq_ignore_ascii_case(MARK));
-    text.match_indices('@').map(|(at, _)| at).filter(is_mark)
-}
-
-/// The tag that starts on a line of a comment.
-fn read_note(text: &Text, line: &str) -> Option<Note> {
-    marks_in(line).find_map(|start| {
-        let written = line[start..].trim_end().trim_end_matches("*/").trim_end();
-        let after = &written[MARK.len()..];
-        // Neither `bob@audit.io` nor `@auditor` is a tag.
-        if line[..start].ends_with(char::is_alphanumeric)
-            || after.starts_with(char::is_alphanumeric)
-        {
-            return None;
-        }
-        let suffix = after.strip_prefix('-').filter(|rest| rest.starts_with(char::is_alphanumeric));
-        let rest = suffix.map_or(after, |suffix| {
-            suffix.trim_start_matches(|c: char| c.is_alphanumeric() || "-_".contains(c))
-        });
-        Some(Note {
-            span: text.span_of(written),
-            name: written[1..written.len() - rest.len()]
-                .trim_end_matches(['-', '_'])
-                .to_lowercase(),
-            message: rest
-                .trim_start_matches(|c: char| c.is_whitespace() || ":->".contains(c))
-                .to_owned(),
-        })
-    })
-}
-
-/// The words of `line`, if they go on with the sentence of `note`. The code's own comment may follow
-/// a tag just as well, so they must be indented, or start in lower case.
-fn continuation<'t>(text: &Text, note: &Note, line: &'t str) -> Option<&'t str> {
-    let words = line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '#']).trim();
-    let (first, own) =
-        (text.line_column(note.span.start).1, text.line_column(text.span_of(words).start));
-    let is_alone = text.line(own.0).trim_start().starts_with(line.trim_start());
-    let is_mid_sentence =
-        words.starts_with(char::is_lowercase) && !note.message.ends_with(['.', '?', '!']);
-    let goes_on = own.1 > first + 1
-        || (own.1 == first
-            && (is_mid_sentence || note.message.is_empty() || note.message.ends_with([',', ':'])));
-    (is_alone
-        && goes_on
-        && own.0 == text.line_of(note.span.end) + 1
-        && !words.is_empty()
-        && !words.starts_with('@'))
-    .then_some(words)
 }
 
 #[cfg(test)]
@@ -313,26 +206,6 @@ contract A {
                 "audit-info [no event] 8 open",
                 "audit-todo [read this] 9 note"
             ]
-        );
-    }
-
-    #[test]
-    fn quoted_code_has_no_tag() {
-        let fixture = Fixture::new(
-            "--- A.sol\n// @audit one\n// and more\na(); // @audit two\n/* @audit three */\nb(/* @audit four */ 1);\n// Pays. @audit five\n/**\n * @audit six\n */\nc();",
-        );
-        let quoted = without_tags(&fixture.workspace().file("A.sol").unwrap(), Lines::new(2, 10));
-        assert!(
-            quoted.starts_with("a();\nb(")
-                && quoted.contains(" 1);\n// Pays.")
-                && quoted.ends_with("*/\nc();"),
-            "{quoted}"
-        );
-        assert!(
-            ["one", "more", "two", "three", "four", "five", "six"]
-                .iter()
-                .all(|it| !quoted.contains(it)),
-            "{quoted}"
         );
     }
 }

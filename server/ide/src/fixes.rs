@@ -2,7 +2,7 @@
 
 use findings_lint::{Diagnostic, Fix, Level, Safety, fix_all};
 use findings_text::{Edit, Span};
-use findings_workspace::{Change, FindingFile, Workspace};
+use findings_workspace::{Change, FindingFile, Moving, Workspace};
 
 use crate::{Action, ActionKind, At};
 
@@ -19,7 +19,7 @@ pub(crate) fn actions(at: &At, diagnostics: &[Diagnostic]) -> Vec<Action> {
                     is_preferred: place == 0,
                 },
                 effect: to_fill_in(file, fix)
-                    .unwrap_or_else(|| at.ws.keeping_references(fix.change(file)))
+                    .unwrap_or_else(|| Moving::around(at.ws, fix.change(file)))
                     .into(),
             });
         }

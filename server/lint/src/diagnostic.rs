@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use findings_text::{Edit, Span};
+use findings_workspace::settings::RuleLevel;
 use findings_workspace::{Change, FindingFile, Step};
 use serde::Serialize;
 
@@ -15,6 +16,19 @@ pub enum Level {
     Info,
     Warning,
     Error,
+}
+
+impl Level {
+    /// `None` if the rule is switched off.
+    pub(crate) const fn set_by(setting: RuleLevel) -> Option<Self> {
+        match setting {
+            RuleLevel::Error => Some(Self::Error),
+            RuleLevel::Warning => Some(Self::Warning),
+            RuleLevel::Info => Some(Self::Info),
+            RuleLevel::Hint => Some(Self::Hint),
+            RuleLevel::Off => None,
+        }
+    }
 }
 
 impl fmt::Display for Level {

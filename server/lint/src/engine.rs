@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use findings_syntax::{Finding, Problem};
 use findings_text::{Span, Text};
-use findings_workspace::settings::{self, RuleLevel, Settings, SettingsProblem};
+use findings_workspace::settings::{self, Settings, SettingsProblem};
 use findings_workspace::{FileKind, FindingFile, SourceFile, Workspace};
 
-use crate::rules::{self, meta};
+use crate::rules::{self, meta, provenance};
 use crate::{Check, Context, Diagnostic, Level, Rule, Sink, faults, suppression};
 
 /// The diagnostics of `file`, in the order of the text.
@@ -27,13 +27,17 @@ pub(crate) fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 /// Those of `rule`, if it is one that reads the other findings.
 pub(crate) fn check_across(ws: &Workspace, file: &FindingFile, rule: &Rule) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    if let (Check::Across(check), FileKind::Findings, true) =
-        (rule.check, file.kind, was_read(file))
-    {
-        run(ws.settings(), rule, file.text().line_span(1), &mut diagnostics, |out| {
-            check(&Context { ws, file }, out)
-        });
-        suppression::apply(&file.document, &mut diagnostics);
+    let (ctx, anchor) = (Context { ws, file }, file.text().line_span(1));
+    match rule.check {
+        _ if file.kind != FileKind::Findings || !was_read(file) => {}
+        Check::Across(check) => {
+            run(ws.settings(), rule, anchor, &mut diagnostics, |out| check(&ctx, out));
+            suppression::apply(&file.document, &mut diagnostics);
+        }
+        Check::Provenance(check) => {
+            run(&Settings::default(), rule, anchor, &mut diagnostics, |out| check(&ctx, out));
+        }
+        _ => {}
     }
     diagnostics
 }
@@ -103,6 +107,17 @@ pub fn check_root(ws: &Workspace, text: &Text, problems: &[SettingsProblem]) -> 
     for sentence in ws.left_out() {
         report(&meta::UNREAD_FINDINGS, Span::at(0), &sentence);
     }
+    run(
+        &Settings::default(),
+        &provenance::CAME_WITH_THE_CODE,
+        Span::at(0),
+        &mut diagnostics,
+        |out| {
+            if let Some(sentence) = provenance::shipped_settings(ws) {
+                out.report(Span::at(0), sentence);
+            }
+        },
+    );
     diagnostics
 }
 
@@ -180,13 +195,9 @@ fn run(
     diagnostics: &mut Vec<Diagnostic>,
     check: impl FnOnce(&mut Sink),
 ) {
-    let level = match settings.rules.get(rule.id) {
-        None => None,
-        Some(RuleLevel::Off) => return,
-        Some(RuleLevel::Error) => Some(Level::Error),
-        Some(RuleLevel::Warning) => Some(Level::Warning),
-        Some(RuleLevel::Info) => Some(Level::Info),
-        Some(RuleLevel::Hint) => Some(Level::Hint),
+    let level = match settings.rules.get(rule.id).map(|it| Level::set_by(*it)) {
+        Some(None) => return,
+        stated => stated.flatten(),
     };
     let mut sink = Sink::new(rule);
     if catch_unwind(AssertUnwindSafe(|| check(&mut sink))).is_err() {

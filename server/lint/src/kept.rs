@@ -66,8 +66,11 @@ fn with_across(
 }
 
 fn across_rules() -> impl Iterator<Item = &'static Rule> {
-    static ALL: LazyLock<Vec<&Rule>> =
-        LazyLock::new(|| rules::all().filter(|it| matches!(it.check, Check::Across(_))).collect());
+    static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
+        rules::all()
+            .filter(|it| matches!(it.check, Check::Across(_) | Check::Provenance(_)))
+            .collect()
+    });
     ALL.iter().copied()
 }
 

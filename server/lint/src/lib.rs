@@ -19,3 +19,4 @@ pub use kept::{FileDiagnostics, diagnostics_of, first_diagnostics_of};
 pub use rule::{Check, Context, Rule, Sink};
 
 pub use rules::advice::leftovers::{leftovers, placeholders};
+pub use rules::provenance::shipped_finding;

@@ -3,7 +3,7 @@
 
 use findings_text::page::{Inline, code};
 use findings_text::{Page, inline, listed};
-use findings_workspace::Workspace;
+use findings_workspace::{Workspace, outgoing};
 use rustc_hash::FxHashSet;
 
 use crate::guide::{GATE, LENSES};
@@ -125,7 +125,7 @@ impl<'m> View<'m> {
         page.titled_list("Dependencies, not copied here", dependencies.iter().map(code));
         for source in own.into_iter().filter_map(|name| ws.file(name).ok()) {
             page.heading(3, code(&source.name));
-            page.code_block(source.fence_tag(), source.text.as_str());
+            page.code_block(source.fence_tag(), outgoing::code(ws, &source).text.as_str());
         }
     }
 }

@@ -92,9 +92,7 @@ pub fn base_of_fix(ws: &Workspace, finding: &Finding) -> Option<String> {
     };
     let cited = finding.citations.iter().filter_map(|it| ws.resolve(finding, it).located());
     let names = Vec::from_iter(
-        cited
-            .map(|it| it.file.name.clone())
-            .filter(|name| findings_code::FileRole::of(name).is_production()),
+        cited.map(|it| it.file.name.clone()).filter(|name| ws.role_of(name).is_production()),
     );
     names.iter().any(has_changed).then_some(audited)
 }

@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use findings_code::FileRole;
 use findings_code::solidity::{SOLIDITY, is_solidity};
 use findings_syntax::{Finding, slug};
 use findings_text::Text;
@@ -145,7 +144,7 @@ impl Inputs {
                     own.others.remove(name);
                 }
                 Some(_) => return None,
-                None if cited.contains(name) && FileRole::of(name).is_production() => return None,
+                None if cited.contains(name) && ws.role_of(name).is_production() => return None,
                 None => {}
             }
         }

@@ -16,16 +16,9 @@ const CATEGORIES: [(Category, &str); 5] = [
 ];
 
 const TITLE: &str = "Audit Review Scorecard";
-/// Every release has written this sentence, and the toolkit whose format we follow does not.
 const WEIGHING: &str = "A finding weighs what the higher of its two severities does";
 
 impl Scorecard {
-    /// Whether `file` holds a scorecard that we wrote. The format has no place for our usual mark.
-    pub fn is_saved_in(file: &[u8]) -> bool {
-        str::from_utf8(file)
-            .is_ok_and(|text| text.starts_with(&format!("# {TITLE}")) && text.contains(WEIGHING))
-    }
-
     pub fn page(&self) -> Page {
         let mut page = Page::new("Scorecard");
         page.heading(1, format!("{TITLE}: {}", self.report));

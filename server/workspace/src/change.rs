@@ -31,12 +31,14 @@ pub struct Caret {
 pub enum Step {
     /// The spans of `edits` refer to `text`. It fails if the file no longer holds that text.
     Edit { path: PathBuf, text: Text, edits: Vec<Edit> },
+    /// Changes nothing, and fails if the file no longer holds `text`.
+    Expect { path: PathBuf, text: Text },
     /// Makes the folders too. It fails if the file exists.
     Create { path: PathBuf, text: String },
     /// Makes the folders too. It fails if `to` exists.
     Rename { from: PathBuf, to: PathBuf },
     /// Makes a file that we generate, such as a report, and its folders. Unless it is forced, it fails
-    /// if a file is there that we did not generate.
+    /// if a file is there that we did not generate, or that has been edited.
     Write { path: PathBuf, contents: Vec<u8>, is_forced: bool },
     /// Makes a folder, if it is not there.
     Folder { path: PathBuf },
@@ -120,6 +122,7 @@ impl Step {
         match self {
             Self::Rename { from, to } => vec![from, to],
             Self::Edit { path, .. }
+            | Self::Expect { path, .. }
             | Self::Create { path, .. }
             | Self::Write { path, .. }
             | Self::Folder { path } => vec![path],
@@ -136,6 +139,7 @@ impl Snapshot {
                     self.set_text(path, Text::new(Edit::apply(text, edits)))
                 }
                 Step::Create { path, text } => self.set_text(path, Text::new(text.as_str())),
+                Step::Expect { .. } => {}
                 Step::Write { path, .. } | Step::Folder { path } => self.touch(path),
                 Step::Rename { from, to } => {
                     if let Some(file) = self.documents.get(from.as_path()).cloned() {

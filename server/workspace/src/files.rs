@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use findings_code::{
     Declaration, Import, Language, Outline, Token, TokenKind, language_of, language_or_default,
+    nesting,
 };
 use findings_text::{Lines, Text, paths};
 
@@ -45,13 +46,23 @@ impl SourceFile {
     }
 
     /// The code on each line, with nothing between its tokens. A string of several lines has a part on each.
+    /// Where indentation is code, a statement starts with a tab for each block around it.
     pub(crate) fn code_by_line(&self) -> Vec<String> {
         let mut lines = vec![String::new(); self.text.line_count()];
+        for (line, depth) in nesting(&self.text, self.language_or_default()) {
+            lines[line - 1] = "\t".repeat(depth);
+        }
         for token in self.code_tokens() {
             let own = lines.iter_mut().skip(self.text.line_of(token.span.start) - 1);
             token.text(&self.text).lines().zip(own).for_each(|(part, line)| line.push_str(part));
         }
         lines
+    }
+
+    /// How deep each statement on those `lines` lies, where indentation is code.
+    pub(crate) fn nesting_on(&self, lines: Lines) -> Vec<usize> {
+        let all = nesting(&self.text, self.language_or_default()).into_iter();
+        all.filter(|(line, _)| lines.contains(*line)).map(|(_, depth)| depth).collect()
     }
 
     /// Parsed on first use. It is empty unless its language has an outline.

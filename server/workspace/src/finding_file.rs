@@ -1,12 +1,13 @@
 //! Which Markdown files are findings. Every other one gets no diagnostics and no completions.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use findings_syntax::{Document, Doubt, Finding, ParseOptions, Problem, Shape};
 use findings_text::{GENERATED_MARK, Text, paths};
 
-use crate::{ReadError, Settings, Snapshot, Workspace, review_files};
+use crate::{ReadError, Settings, Snapshot, SourceFile, Workspace, review_files};
 
 /// The rule that reports what may have been missed.
 pub const UNREAD_FINDINGS: &str = "unread-findings";
@@ -133,6 +134,18 @@ impl Snapshot {
         })
     }
 
+    /// The Markdown file at `path` as one passage, for what it refers to.
+    pub(crate) fn passage(&self, path: &Path, text: Text) -> FindingFile {
+        FindingFile {
+            path: path.into(),
+            kind: FileKind::Note,
+            document: Document::passage(text, self.settings.templates()),
+            unreadable: None,
+            named: true,
+            settings: self.settings.clone(),
+        }
+    }
+
     /// The folders between the root and `path`. What the folders above the root are called says
     /// nothing, unless the root is itself no more than the folder that a finding was opened in.
     fn folders_to(&self, path: &Path) -> Vec<String> {
@@ -171,6 +184,35 @@ impl Workspace<'_> {
     /// Whether the file at `path` has been set aside.
     pub fn is_dismissed(&self, path: &Path) -> bool {
         paths::passes_through(&self.name_of(path), &["dismissed"])
+    }
+
+    /// The Markdown file at `path` as one passage, whatever findings it holds or seems to.
+    pub fn passage(&self, path: &Path, text: Text) -> FindingFile {
+        self.snapshot.passage(path, text)
+    }
+
+    /// All that may refer to a finding: the documents, the dismissed findings, and the report's own texts.
+    pub fn referrers(&self) -> Vec<Arc<FindingFile>> {
+        let folder = self.name_of(&self.report_folder());
+        // A summary may list the findings, where a report of its own tells them.
+        let tells_findings = |file: &Arc<FindingFile>| {
+            file.findings().any(|it| !it.1.sections.is_empty() && it.1.in_report)
+        };
+        let names = self
+            .listing()
+            .files
+            .iter()
+            .filter(|it| paths::under(&folder, it).is_some() && paths::is_markdown(it));
+        let texts = names.filter_map(|name| self.file(name).ok()).filter(|file| {
+            !file.text.starts_with(GENERATED_MARK)
+                && !self.document(&file.path).is_some_and(tells_findings)
+        });
+        let mut all =
+            BTreeMap::from_iter(self.documents().map(|file| (file.path.clone(), file.clone())));
+        let is_text = |file: &Arc<SourceFile>| !file.path.starts_with(self.findings_folder());
+        let texts = texts.filter(is_text).map(|file| self.passage(&file.path, file.text.clone()));
+        all.extend(texts.chain(self.dismissed()).map(|file| (file.path.clone(), Arc::new(file))));
+        all.into_values().collect()
     }
 
     /// The findings that were set aside. They are in no listing, but keep their ids and fingerprints.

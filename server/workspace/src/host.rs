@@ -42,6 +42,9 @@ pub trait Host: Send + Sync {
         files: &[String],
     ) -> Result<Vec<Commit>, HistoryError>;
 
+    /// The last commit up to `to`, a full id, that changed any of `paths`, which start at `folder`.
+    fn last_change(&self, folder: &Path, to: &str, paths: &[String]) -> Option<String>;
+
     fn today(&self) -> Date;
 
     /// A name for this root that only this user can know, so that the audited repository cannot
@@ -65,6 +68,8 @@ pub struct Tree {
     pub prefix: String,
     /// Blob ids, by path from the folder.
     pub files: BTreeMap<String, String>,
+    /// The paths of its symbolic links.
+    pub links: Vec<String>,
     /// The commit of each submodule, by its path from the folder.
     pub submodules: BTreeMap<String, String>,
 }

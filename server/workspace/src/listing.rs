@@ -8,15 +8,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use findings_code::solidity::is_solidity;
-use findings_code::{is_source, language_or_default, languages};
-use findings_text::{WordList, paths, word_list};
+use findings_code::solidity::{SOLIDITY, is_solidity};
+use findings_code::{Language, is_source, languages};
+use findings_text::paths;
 use rustc_hash::FxHashMap;
 
 use crate::{EntryKind, Host, ReadError, Settings, Workspace};
 
-static PROJECT_FILES: WordList = word_list!("project-files");
-static BUILD_FOLDERS: WordList = word_list!("build-folders");
+/// It marks a package of contracts, unless a project in another language has it for its tools.
+const NPM_PROJECT: &str = "package.json";
 /// A walk stops here, so that a file opened in a home folder does not index the whole disk.
 const MOST_FILES: usize = 500_000;
 
@@ -34,6 +34,8 @@ pub struct Listing {
     pub dependencies: Vec<String>,
     /// Other languages' copies of their packages. They are never walked, though a file in them can be cited.
     pub(crate) vendored: Vec<String>,
+    /// What the projects' tools have written. It was not entered.
+    pub(crate) output: Vec<String>,
     /// What might hold findings, and was not entered.
     pub(crate) passed_over: Vec<(String, PassedOver)>,
     by_file_name: FxHashMap<String, Vec<usize>>,
@@ -76,8 +78,9 @@ impl Listing {
     }
 
     fn sorted(mut self) -> Self {
-        let Self { files, folders, repositories, projects, dependencies, .. } = &mut self;
-        for names in [files, folders, repositories, projects, dependencies] {
+        let Self { files, folders, repositories, projects, dependencies, vendored, output, .. } =
+            &mut self;
+        for names in [files, folders, repositories, projects, dependencies, vendored, output] {
             names.sort_unstable();
         }
         self.passed_over.sort_by(|a, b| a.0.cmp(&b.0));
@@ -96,13 +99,18 @@ impl Listing {
     /// Whether a walk would come upon a file of that name, if there were one.
     pub(crate) fn would_list(&self, name: &str, settings: &Settings) -> bool {
         let is_skipped = |folder: &str| {
-            let is_built = BUILD_FOLDERS.contains(&paths::file_name(folder))
-                && self.projects.iter().any(|it| it == paths::parent(folder));
-            is_built
-                || folder.ends_with("node_modules")
-                || self.dependencies.iter().chain(&self.vendored).any(|it| it == folder)
+            folder.ends_with("node_modules") || self.unentered().any(|it| it == folder)
         };
         settings.may_read(name) && !paths::folders_above(name).any(is_skipped)
+    }
+
+    /// The folders of other people's code.
+    pub(crate) fn packages(&self) -> impl Iterator<Item = &String> + Clone {
+        self.dependencies.iter().chain(&self.vendored)
+    }
+
+    fn unentered(&self) -> impl Iterator<Item = &String> {
+        self.packages().chain(&self.output)
     }
 
     /// The same projects and dependencies, with other files.
@@ -114,6 +122,7 @@ impl Listing {
             projects: self.projects.clone(),
             dependencies: self.dependencies.clone(),
             vendored: self.vendored.clone(),
+            output: self.output.clone(),
             ..Self::default()
         }
         .sorted()
@@ -175,21 +184,28 @@ impl Walk<'_> {
     fn enter(&mut self, folder: String, entries: &[(String, EntryKind)]) {
         let has = |start: &str| entries.iter().any(|(name, _)| name.starts_with(start));
         let is_repository = entries.iter().any(|(name, _)| name == ".git");
-        let is_package = is_repository || PROJECT_FILES.iter().any(|file| has(file));
-        let vendoring = Vec::from_iter(
-            languages().filter_map(|it| it.vendoring()).filter(|(file, _)| has(file)),
-        );
-        let is_project = is_package || !vendoring.is_empty();
-        // A Solidity package may have tools of its own, but a crate in `lib` is the project's.
-        let is_own = !is_repository && !vendoring.is_empty() && !has("foundry.toml");
-        if is_package && !is_own && paths::file_name(paths::parent(&folder)) == "lib" {
+        let is_marked = |language: &&dyn Language| {
+            language.project_layout().is_some_and(|it| it.marks.iter().any(|file| has(file)))
+        };
+        let others = Vec::from_iter(languages().filter(|it| *it != SOLIDITY).filter(is_marked));
+        let keeps_contracts = is_marked(&SOLIDITY) || (has(NPM_PROJECT) && others.is_empty());
+        let is_project = is_repository || keeps_contracts || !others.is_empty();
+        // A crate or a Go module in `lib` is the project's own.
+        let is_package = is_repository || keeps_contracts;
+        let is_in_lib = paths::file_name(paths::parent(&folder)) == "lib";
+        if is_package && is_in_lib && !self.settings.leads_to_scope(&folder) {
             self.listing.dependencies.push(folder);
             return;
         }
-        let keeps_contracts = || has("foundry.toml") || has("hardhat.config.");
-        let keeps_packages = (folder.is_empty() && vendoring.is_empty())
-            || has("foundry.toml")
-            || has(".gitmodules");
+        let keeps_packages =
+            has("foundry.toml") || (others.is_empty() && (folder.is_empty() || has(".gitmodules")));
+        let layouts = Vec::from_iter(others.iter().filter_map(|it| it.project_layout()));
+        let is_output = |walk: &Self, name: &str, full: &str| {
+            let of_contracts =
+                SOLIDITY.project_layout().is_some_and(|it| it.output.contains(&name));
+            layouts.iter().any(|it| it.output.contains(&name))
+                || (keeps_contracts && of_contracts && !walk.has_code_in(full, &others))
+        };
         let libraries = if has("foundry.toml") { self.libraries_of(&folder) } else { Vec::new() };
         let is_hidden = paths::is_hidden(&folder);
         for (name, kind) in entries {
@@ -201,22 +217,26 @@ impl Walk<'_> {
                 (EntryKind::LinkToFolder, _) => self.pass_over_link(full),
                 (_, "node_modules") => self.listing.dependencies.push(full),
                 (_, name)
-                    if vendoring.iter().any(|it| it.1.contains(&name))
-                        && (!keeps_contracts() || self.is_vendored(&full)) =>
+                    if layouts.iter().any(|it| it.vendored.contains(&name))
+                        && (!keeps_contracts || self.is_vendored(&full)) =>
                 {
                     self.listing.vendored.push(full)
                 }
-                (_, "lib") if keeps_packages && self.holds_only_folders(&full) => {
-                    self.listing.dependencies.push(full);
+                (_, "lib") if keeps_packages && self.holds_only_packages(&full) => {
+                    self.pass_over_packages(full);
                 }
                 (_, "dependencies") if has("soldeer.lock") => self.listing.dependencies.push(full),
-                _ if libraries.contains(name) && self.holds_only_folders(&full) => {
-                    self.listing.dependencies.push(full);
+                _ if libraries.contains(name) && self.holds_only_packages(&full) => {
+                    self.pass_over_packages(full);
                 }
                 _ if !self.settings.may_enter(&full) => self.pass_over_hidden(full),
                 _ if self.settings.leads_to_findings(&full) => self.pending.push(full),
                 (_, "__pycache__" | "venv") => {}
-                (_, name) if is_project && BUILD_FOLDERS.contains(&name) => {}
+                (_, name)
+                    if is_output(self, name, &full) && !self.settings.leads_to_scope(&full) =>
+                {
+                    self.listing.output.push(full)
+                }
                 _ => self.pending.push(full),
             }
         }
@@ -232,13 +252,43 @@ impl Walk<'_> {
     /// The folders in which the project at `folder` says that it keeps its packages.
     fn libraries_of(&self, folder: &str) -> Vec<String> {
         let read = |file: &str| self.host.read(&self.root.join(folder).join(file)).ok();
-        language_or_default([]).package_folders(&read)
+        SOLIDITY.package_folders(&read)
     }
 
-    /// Foundry's `lib` holds packages; a `lib` with files of its own is the project's code.
-    fn holds_only_folders(&self, folder: &str) -> bool {
+    /// Foundry's `lib` holds packages; a `lib` with code of its own is the project's.
+    fn holds_only_packages(&self, folder: &str) -> bool {
         let entries = self.host.list(&self.root.join(folder)).unwrap_or_default();
-        entries.iter().all(|(name, kind)| *kind != EntryKind::File || name.starts_with('.'))
+        !entries.iter().any(|(name, kind)| *kind == EntryKind::File && is_source(name))
+    }
+
+    /// Only a package that `scope` spells out is entered.
+    fn pass_over_packages(&mut self, folder: String) {
+        if !self.settings.leads_to_scope(&folder) {
+            return self.listing.dependencies.push(folder);
+        }
+        for (name, kind) in self.host.list(&self.root.join(&folder)).unwrap_or_default() {
+            let package = paths::join(&folder, &name);
+            match kind {
+                EntryKind::File => {}
+                EntryKind::Folder if self.settings.leads_to_scope(&package) => {
+                    self.pending.push(package);
+                }
+                _ => self.listing.dependencies.push(package),
+            }
+        }
+        self.listing.folders.push(folder);
+    }
+
+    /// Whether `folder` is itself a package of one of `languages`, as a `cache` or a `build` may be.
+    fn has_code_in(&self, folder: &str, languages: &[&'static dyn Language]) -> bool {
+        let is_of = |language: &&'static dyn Language| {
+            let marks = language.project_layout().map_or(&[][..], |it| it.marks);
+            let entries = self.host.list(&self.root.join(folder)).unwrap_or_default();
+            entries
+                .iter()
+                .any(|(name, _)| language.has_file(name) || marks.contains(&name.as_str()))
+        };
+        languages.iter().any(is_of)
     }
 
     /// Beside contracts, a folder of that name may hold Solidity. Cargo and Go each leave a list in theirs.
@@ -315,5 +365,38 @@ mod tests {
         assert_eq!(ws.listing().files, own);
         assert_eq!(ws.dependency_listing().files, ["app/lib/oz/C.sol", "app/node_modules/x/D.sol"]);
         assert_eq!(ws.listing().project_of("app/src/A.sol"), Some("app"));
+    }
+
+    #[test]
+    fn each_language_has_its_own_output_and_packages() {
+        for (project, own, unlisted) in [
+            (
+                "go.mod package.json .gitmodules",
+                "build/v/a.go cache/a.go lib/x/a.go out/a.go",
+                "vendor/x/a.go",
+            ),
+            ("Cargo.toml", "cache/src/lib.rs build/src/lib.rs", "target/a.rs"),
+            ("go.mod foundry.toml", "cache/a.go", "out/A.sol lib/oz/A.sol"),
+            ("Move.toml", "sources/a.move", "build/a.move"),
+            ("foundry.toml lib/README.md", "src/lib/A.sol", "lib/oz/A.sol"),
+        ] {
+            let names = [project, own, unlisted].join(" ");
+            let fixture =
+                Fixture::new(&String::from_iter(names.split(' ').map(|it| format!("--- {it}\n"))));
+            let listing = fixture.workspace().listing();
+            assert!(own.split(' ').all(|it| listing.contains(it)), "{listing:?}");
+            assert!(!unlisted.split(' ').any(|it| listing.contains(it)), "{listing:?}");
+        }
+    }
+
+    #[test]
+    fn a_package_that_the_scope_spells_out_is_entered() {
+        let fixture = Fixture::new(
+            "--- findings.toml\nscope = ['lib/core/src/**']\n--- foundry.toml\n--- lib/oz/A.sol\n\
+             --- lib/core/foundry.toml\n--- lib/core/src/B.sol\n--- lib/core/lib/oz/C.sol",
+        );
+        let ws = fixture.workspace();
+        assert!(ws.listing().contains("lib/core/src/B.sol"));
+        assert_eq!(ws.listing().dependencies, ["lib/core/lib", "lib/oz"]);
     }
 }

@@ -47,6 +47,18 @@ impl Workspace<'_> {
         }
     }
 
+    /// The folder that holds the audit's own files: `grimoire`, or else the findings folder.
+    pub fn audit_folder(&self) -> PathBuf {
+        let (findings, grimoire) = (self.findings_folder(), self.path_of("grimoire"));
+        if findings.starts_with(&grimoire) { grimoire } else { findings }
+    }
+
+    /// The folder of the auditor's own texts for the report.
+    pub fn report_folder(&self) -> PathBuf {
+        let stated = self.settings().report.folder.as_ref().map(|folder| self.path_of(folder));
+        stated.unwrap_or_else(|| self.beside_findings("report"))
+    }
+
     /// The folder of that name next to the findings folder, and never outside the root.
     pub fn beside_findings(&self, name: &str) -> PathBuf {
         let findings = self.findings_folder();

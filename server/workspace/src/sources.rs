@@ -57,7 +57,7 @@ impl Workspace<'_> {
     ) -> Arc<Vec<Arc<SourceFile>>> {
         let read = |ws: &Workspace| {
             let listing = ws.listing();
-            let others = listing.dependencies.iter().chain(&listing.vendored);
+            let others = listing.packages();
             let is_own = |name: &str| {
                 language.has_file(name) && others.clone().all(|it| paths::under(it, name).is_none())
             };

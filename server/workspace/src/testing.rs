@@ -226,6 +226,10 @@ impl Host for MemoryHost {
             .ok_or_else(|| HistoryError::Failed(format!("no blob {id}")))
     }
 
+    fn last_change(&self, _: &Path, to: &str, _: &[String]) -> Option<String> {
+        Some(to.to_owned())
+    }
+
     fn today(&self) -> Date {
         self.today.get().copied().unwrap_or(TODAY)
     }

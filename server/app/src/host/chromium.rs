@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use findings_commands::machine::{End, Job, Printer};
 
 use super::process;
+use super::temporary::TemporaryFolder;
 
 const NAMES: [&str; 7] = [
     "chromium",
@@ -68,9 +69,7 @@ impl Printer for Chromium {
     /// It works next to `output`, because a browser from Snap cannot see the temporary folder.
     fn print(&self, html: &str, output: &Path) -> Result<Vec<u8>> {
         let beside = output.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(output);
-        let folder = tempfile::Builder::new()
-            .prefix(".findings-")
-            .tempdir_in(beside)
+        let folder = TemporaryFolder::inside(beside)
             .with_context(|| format!("cannot write in {}", beside.display()))?;
         let (page, pdf) = (folder.path().join("report.html"), folder.path().join("report.pdf"));
         fs::write(&page, html)?;

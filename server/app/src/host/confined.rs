@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use findings_commands::machine::{Finished, Job, Printer, Scratch, WordWriter};
 use findings_commands::{Effect, Machine};
 use findings_text::paths;
@@ -85,6 +85,15 @@ impl Machine for Confined {
 
     fn foresee(&self, _: &[PathBuf], step: &Step) -> Result<()> {
         Computer.foresee(self.writable()?, step)
+    }
+
+    fn exclude_from_git(&self, path: &Path) -> Result<bool> {
+        let is_inside = path.starts_with(&self.writable()?[0]);
+        Ok(is_inside && Computer.exclude_from_git(path)?)
+    }
+
+    fn include_in_git(&self, _: &Path) -> Result<()> {
+        bail!("only you can share the findings; run `findings init --shared`")
     }
 
     fn lock(&self, _: &Path, folder: &Path) -> Result<Box<dyn Any>> {

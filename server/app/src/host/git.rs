@@ -84,11 +84,14 @@ impl<'a> Git<'a> {
             .split(|byte| *byte == 0)
             .filter_map(|it| str::from_utf8(it).ok()?.split_once('\t'));
         for (details, name) in entries {
-            // The mode comes first. That of a link is neither of these.
+            // The mode comes first.
             let list = match details.get(..3) {
                 Some("100") => &mut tree.files,
                 Some("160") => &mut tree.submodules,
-                _ => continue,
+                _ => {
+                    tree.links.push(name.to_owned());
+                    continue;
+                }
             };
             list.insert(name.to_owned(), details.rsplit(' ').next().unwrap_or_default().to_owned());
         }
@@ -127,6 +130,12 @@ impl<'a> Git<'a> {
             Commit { id: id.to_owned(), subject: subject.to_owned() }
         };
         Ok(listing.lines().map(commit).collect())
+    }
+
+    pub fn last_change(&self, to: &str, paths: &[String]) -> Option<String> {
+        let words = ["--literal-pathspecs", "rev-list", "--max-count=1", to, "--"].into_iter();
+        let found = self.line(&Vec::from_iter(words.chain(paths.iter().map(String::as_str))));
+        found.ok().filter(|commit| !commit.is_empty())
     }
 
     pub fn user_name(&self) -> Option<String> {
@@ -219,17 +228,10 @@ impl<'a> Git<'a> {
     }
 }
 
-/// The files and folders that change when a commit, a ref or a remote of the repository does. In a
-/// worktree or a submodule, `dot_git` is a file that says where they are.
+/// The files and folders that change when a commit, a ref or a remote of the repository does.
 pub fn state_files(dot_git: &Path) -> Vec<PathBuf> {
-    let named_in = |file: &Path| {
-        let text = disk::read_text(file).ok()?;
-        Some(file.with_file_name(text.trim_start_matches("gitdir:").trim()))
-    };
-    let own = named_in(dot_git);
-    let mut files = Vec::from_iter(own.is_some().then(|| dot_git.to_owned()));
-    let own = own.unwrap_or_else(|| dot_git.to_owned());
-    let shared = named_in(&own.join("commondir")).unwrap_or_else(|| own.clone());
+    let (own, shared) = own_and_shared(dot_git);
+    let mut files = Vec::from_iter((own != dot_git).then(|| dot_git.to_owned()));
     files.extend(["HEAD", "FETCH_HEAD", "ORIG_HEAD", "reftable"].map(|name| own.join(name)));
     files.extend(
         ["config", "packed-refs", "shallow", "reftable", "objects/pack"]
@@ -245,6 +247,18 @@ pub fn state_files(dot_git: &Path) -> Vec<PathBuf> {
         files.push(path);
     }
     files
+}
+
+/// The folder that git keeps for one work tree, and the one that all work trees share. In a worktree or a
+/// submodule, `dot_git` is a file that says where they are.
+pub fn own_and_shared(dot_git: &Path) -> (PathBuf, PathBuf) {
+    let named_in = |file: &Path| {
+        let text = disk::read_text(file).ok()?;
+        Some(file.with_file_name(text.trim_start_matches("gitdir:").trim()))
+    };
+    let own = named_in(dot_git).unwrap_or_else(|| dot_git.to_owned());
+    let shared = named_in(&own.join("commondir")).unwrap_or_else(|| own.clone());
+    (own, shared)
 }
 
 fn failure(error: io::Error) -> HistoryError {

@@ -4,6 +4,7 @@ mod bounds;
 mod chromium;
 mod confined;
 pub mod disk;
+mod excludes;
 mod fonts;
 mod git;
 mod pandoc;
@@ -12,6 +13,7 @@ mod process;
 mod recording;
 mod root;
 mod scratch;
+mod temporary;
 mod watcher;
 pub mod writing;
 
@@ -69,6 +71,14 @@ impl Machine for Computer {
 
     fn foresee(&self, folders: &[PathBuf], step: &Step) -> Result<()> {
         writing::foresee(folders, step)
+    }
+
+    fn exclude_from_git(&self, path: &Path) -> Result<bool> {
+        excludes::add(path)
+    }
+
+    fn include_in_git(&self, folder: &Path) -> Result<()> {
+        excludes::remove_under(folder)
     }
 
     fn lock(&self, root: &Path, folder: &Path) -> Result<Box<dyn Any>> {

@@ -10,6 +10,7 @@ use findings_commands::machine::{End, Job, WordSource, WordWriter};
 use findings_text::one_line;
 
 use super::process;
+use super::temporary::TemporaryFolder;
 
 const ARGUMENTS: [&str; 8] = [
     "--sandbox",
@@ -39,7 +40,7 @@ impl WordWriter for Pandoc {
     }
 
     fn write(&self, source: &WordSource) -> Result<(Vec<u8>, Vec<String>)> {
-        let folder = tempfile::tempdir()?;
+        let folder = TemporaryFolder::inside(&std::env::temp_dir())?;
         fs::write(folder.path().join("report.html"), &source.html)?;
         fs::write(folder.path().join("reference.docx"), &source.reference)?;
         let job = Job {

@@ -195,6 +195,10 @@ impl Host for Recording {
         self.host.log(folder, from, to, files)
     }
 
+    fn last_change(&self, folder: &Path, to: &str, paths: &[String]) -> Option<String> {
+        self.host.last_change(folder, to, paths)
+    }
+
     fn today(&self) -> Date {
         self.host.today()
     }

@@ -81,6 +81,10 @@ impl Host for RootHost {
         Git::at(&self.0.real_root, folder)?.log(from, to, files)
     }
 
+    fn last_change(&self, folder: &Path, to: &str, paths: &[String]) -> Option<String> {
+        Git::at(&self.0.real_root, folder).ok()?.last_change(to, paths)
+    }
+
     fn today(&self) -> Date {
         jiff::ZonedDateTime::now().date()
     }

@@ -1,23 +1,25 @@
 //! The one door for writing. A change is made whole or not at all, and replaces only what was read
-//! or what we generated.
+//! or what we generated and nobody has changed.
 //!
-//! Each new file is first written beside its place. Then the folders are locked, and each step checks
-//! its file and renames the copy into place. If a step fails, those before it are undone.
+//! Each new file is first written in a private folder beside its place. Then the folders are locked,
+//! and each step checks its file and renames the copy into place. If a step fails, those before it are
+//! undone.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use findings_commands::is_generated;
+use findings_commands::can_replace;
 use findings_text::{Edit, encoding};
 use findings_workspace::{ReadError, Step};
 use tempfile::TempPath;
 
 use super::bounds::Bounds;
 use super::disk;
+use super::temporary::Staging;
 
 /// The largest file that is read to see whether it may be replaced.
 const LARGEST_REPLACED: usize = 256 << 20;
@@ -45,6 +47,7 @@ enum Done {
 enum Ready<'a> {
     File { step: &'a Step, path: PathBuf, copy: TempPath, new: Vec<u8> },
     Rename { from: PathBuf, to: PathBuf },
+    Expect { step: &'a Step, path: PathBuf },
 }
 
 /// Makes `steps` on disk. Each path must really lie in the first of `folders` that it seems to.
@@ -100,16 +103,21 @@ impl Made {
     }
 
     fn carry_out(&mut self, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
-        let mut ready = Vec::new();
+        let (mut staging, mut ready) = (Staging::default(), Vec::new());
         for step in steps {
-            ready.extend(self.prepare(folders, step)?);
+            ready.extend(self.prepare(folders, step, &mut staging)?);
         }
         // Writing the copies takes a while, in which an editor or another run of ours may have saved.
         let _turn = wait_for_turn(&ready);
         ready.into_iter().try_for_each(|step| self.commit(step))
     }
 
-    fn prepare<'a>(&mut self, folders: &[PathBuf], step: &'a Step) -> Result<Option<Ready<'a>>> {
+    fn prepare<'a>(
+        &mut self,
+        folders: &[PathBuf],
+        step: &'a Step,
+        staging: &mut Staging,
+    ) -> Result<Option<Ready<'a>>> {
         let new = match step {
             Step::Folder { path } => {
                 return self.make_folder(&confined(folders, path)?).map(|()| None);
@@ -118,6 +126,9 @@ impl Made {
                 let (from, to) = (place(folders, from)?, place(folders, to)?);
                 self.make_folder(folder_of(&to))?;
                 return Ok(Some(Ready::Rename { from, to }));
+            }
+            Step::Expect { .. } => {
+                return Ok(Some(Ready::Expect { step, path: target(folders, step)? }));
             }
             Step::Create { text, .. } => text.clone().into_bytes(),
             Step::Write { contents, .. } => contents.clone(),
@@ -131,7 +142,7 @@ impl Made {
         let path = target(folders, step)?;
         replaced(step, &path)?;
         self.make_folder(folder_of(&path))?;
-        let copy = stage(&path, &new).with_context(|| not_written(&path))?;
+        let copy = staging.write(&path, &new).with_context(|| not_written(&path))?;
         Ok(Some(Ready::File { step, path, copy, new }))
     }
 
@@ -141,6 +152,7 @@ impl Made {
                 let old = put_in_place(step, &path, copy)?;
                 self.0.push(Done::File { path, old, new });
             }
+            Ready::Expect { step, path } => drop(replaced(step, &path)?),
             Ready::Rename { from, to } => {
                 ensure_free(&from, &to)?;
                 fs::rename(&from, &to).with_context(|| {
@@ -174,7 +186,7 @@ impl Done {
             }
             Self::File { path, old, new } => {
                 let restore = || match old {
-                    Some(old) => Ok(stage(path, old)?.persist(path)?),
+                    Some(old) => Ok(Staging::default().write(path, old)?.persist(path)?),
                     None => fs::remove_file(path),
                 };
                 let is_ours = disk::read_bytes(path, new.len()).is_ok_and(|now| now == *new);
@@ -212,27 +224,32 @@ fn put_in_place(step: &Step, path: &Path, mut copy: TempPath) -> Result<Option<V
 fn replaced(step: &Step, path: &Path) -> Result<Option<Vec<u8>>> {
     let shown = step.paths()[0].display();
     let Ok(metadata) = path.symlink_metadata() else {
-        ensure!(!matches!(step, Step::Edit { .. }), "{shown} {}", ReadError::NotFound);
+        ensure!(
+            !matches!(step, Step::Edit { .. } | Step::Expect { .. }),
+            "{shown} {}",
+            ReadError::NotFound
+        );
         return Ok(None);
     };
     let old = metadata.is_file().then(|| disk::read_bytes(path, LARGEST_REPLACED).ok()).flatten();
     match step {
-        Step::Edit { text, .. } => {
+        Step::Edit { text, .. } | Step::Expect { text, .. } => {
             let saved = old.as_deref().and_then(|bytes| encoding::decode(bytes).ok());
             ensure!(
                 saved.as_ref() == Some(text),
                 "{shown} changed meanwhile, and is left as it is; try again"
             );
             ensure!(
-                !metadata.permissions().readonly(),
+                matches!(step, Step::Expect { .. }) || !metadata.permissions().readonly(),
                 "{shown} is read-only, and is left as it is; make it writable"
             );
         }
-        Step::Write { is_forced, .. } => ensure!(
-            *is_forced
-                || old.as_deref().is_some_and(|bytes| bytes.is_empty() || is_generated(bytes)),
-            "{shown} is not a file that findings wrote, and would be lost; move it away, or pass --force"
-        ),
+        Step::Write { is_forced, contents, .. } => {
+            ensure!(
+                *is_forced || old.as_ref().is_some_and(|old| can_replace(old, contents)),
+                "{shown} is not a file that findings wrote, or may have been edited since, and would be lost; move it away, or pass --force"
+            );
+        }
         _ => bail!("{shown} exists already; move it away first"),
     }
     Ok(old)
@@ -241,7 +258,11 @@ fn replaced(step: &Step, path: &Path) -> Result<Option<Vec<u8>>> {
 /// The file that `step` writes. An edit goes through a link, as reading did; a new file replaces one.
 fn target(folders: &[PathBuf], step: &Step) -> Result<PathBuf> {
     let path = step.paths()[0];
-    if matches!(step, Step::Edit { .. }) { confined(folders, path) } else { place(folders, path) }
+    if matches!(step, Step::Edit { .. } | Step::Expect { .. }) {
+        confined(folders, path)
+    } else {
+        place(folders, path)
+    }
 }
 
 /// Where the name `path` really is, whatever a link of that name leads to.
@@ -281,25 +302,11 @@ fn ensure_free(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes `contents` beside `path`, with the permissions of the file that is there.
-fn stage(path: &Path, contents: &[u8]) -> io::Result<TempPath> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut copy = builder.prefix(".findings-").suffix(".tmp").tempfile_in(folder_of(path))?;
-    if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
-        copy.as_file().set_permissions(old.permissions())?;
-    }
-    copy.as_file_mut().write_all(contents)?;
-    copy.as_file().sync_all()?;
-    Ok(copy.into_temp_path())
-}
-
 /// Locks the folders of `ready` against other runs of this program, where folders can be locked.
 /// All runs lock in one order, so no two wait for each other.
 fn wait_for_turn(ready: &[Ready]) -> Vec<File> {
     let paths = ready.iter().flat_map(|step| match step {
-        Ready::File { path, .. } => vec![path],
+        Ready::File { path, .. } | Ready::Expect { path, .. } => vec![path],
         Ready::Rename { from, to } => vec![from, to],
     });
     let folders: BTreeSet<&Path> = paths.map(|path| folder_of(path)).collect();

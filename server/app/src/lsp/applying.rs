@@ -2,6 +2,7 @@
 //! so that nothing is left in a buffer that the user cannot see.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use findings_text::encoding::Encoding;
@@ -16,6 +17,9 @@ use crate::host::{disk, writing};
 ///
 /// The disk goes first, because only what was done there can be taken back if the editor refuses.
 pub fn make(state: &State, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
+    // What one change finds to hold must still hold when the editor has made it.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let (mut in_editor, mut on_disk) = (Vec::new(), Vec::new());
     let is_whole = is_made_whole_in_editor(state, steps);
     for step in steps {
@@ -23,6 +27,11 @@ pub fn make(state: &State, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
             Step::Edit { path, .. } if state.open_text(path).is_some() => {
                 in_editor.push(step.clone())
             }
+            Step::Expect { path, text } if state.open_text(path).is_some() => ensure!(
+                path.exists() && state.open_text(path).as_ref() == Some(text),
+                "{} changed meanwhile, or was never saved; save it, and try again",
+                path.display()
+            ),
             Step::Edit { .. } if is_whole => {
                 writing::foresee(folders, step)?;
                 in_editor.push(step.clone());
@@ -73,7 +82,11 @@ fn is_made_whole_in_editor(state: &State, steps: &[Step]) -> bool {
     state.traits().saves_files
         && state.traits().renames_files
         && steps.iter().any(|step| matches!(step, Step::Rename { .. }))
-        && steps.iter().flat_map(Step::paths).any(is_open)
+        && steps
+            .iter()
+            .filter(|it| !matches!(it, Step::Expect { .. }))
+            .flat_map(Step::paths)
+            .any(is_open)
         && steps.iter().all(is_legible)
 }
 
@@ -181,7 +194,11 @@ fn send(state: &State, steps: &[Step]) -> Result<()> {
             );
         }
     }
-    let answer = state.runtime.block_on(state.client.apply_edit(edit))?;
+    let moved = steps.iter().filter(|step| matches!(step, Step::Rename { .. }));
+    state.world().moving = moved.map(|step| step.paths()[0].to_owned()).collect();
+    let answer = state.runtime.block_on(state.client.apply_edit(edit));
+    state.world().moving.clear();
+    let answer = answer?;
     ensure!(
         answer.applied,
         "the editor did not make the edit: {}",

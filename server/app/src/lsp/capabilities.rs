@@ -34,8 +34,9 @@ pub struct ClientTraits {
     pub saves_files: bool,
     pub refreshes_hints: bool,
     pub refreshes_tokens: bool,
-    /// The user trusts the workspace, or the editor has no such notion.
-    pub is_trusted: bool,
+    /// Whether the user trusts the workspace; `None` if that has to be asked. Our own clients ask by
+    /// themselves, and in one that can show no question the command is the user's word.
+    pub is_trusted: Option<bool>,
     /// It shows only errors, as some coding agents do.
     pub wants_warnings_as_errors: bool,
 }
@@ -91,7 +92,9 @@ impl ClientTraits {
             saves_files: has("/experimental/findings/saves"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_tokens: has("/workspace/semanticTokens/refreshSupport"),
-            is_trusted: options["trusted"] != false,
+            is_trusted: options["trusted"]
+                .as_bool()
+                .or((is_ours || !at("/window/showMessage").is_object()).then_some(true)),
             wants_warnings_as_errors: options["warningsAsErrors"] == true,
         }
     }

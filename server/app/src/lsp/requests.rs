@@ -266,8 +266,9 @@ pub fn search(state: &State, query: &str) -> Vec<lsp::SymbolInformation> {
 
 pub fn renamed(state: &State, renames: &[(PathBuf, PathBuf)]) -> Option<lsp::WorkspaceEdit> {
     state.finish_loading();
+    let users = renames.iter().filter(|(from, _)| !state.world().moving.contains(from));
     let renames: Vec<(&Path, &Path)> =
-        renames.iter().map(|(from, to)| (from.as_path(), to.as_path())).collect();
+        users.map(|(from, to)| (from.as_path(), to.as_path())).collect();
     let steps: Vec<Step> = state
         .snapshots()
         .iter()

@@ -51,6 +51,8 @@ pub struct World {
     pub open: BTreeMap<PathBuf, OpenFile>,
     /// The findings that a command began, until they are closed.
     pub begun: BTreeSet<PathBuf>,
+    /// The files that the editor is moving for us, whose references we have mended already.
+    pub moving: BTreeSet<PathBuf>,
     /// The open documents that have been seen on disk, if the client may never close them.
     saved: BTreeSet<PathBuf>,
 }

@@ -11,8 +11,8 @@ use findings_text::Text;
 pub use self::words::{is_builtin, is_elementary_type};
 use crate::syntax::string_length;
 use crate::{
-    DeclarationKind, FileRole, Import, ImportTarget, Language, Outline, Remapping, SourceTree,
-    Syntax, Token, TokenKind,
+    DeclarationKind, FileRole, Import, ImportTarget, Language, Outline, ProjectLayout, Remapping,
+    SourceTree, Syntax, Token, TokenKind,
 };
 
 pub(crate) struct Solidity;
@@ -106,6 +106,24 @@ impl Language for Solidity {
 
     fn find_import(&self, tree: &dyn SourceTree, importer: &str, path: &str) -> ImportTarget {
         imports::find(tree, importer, path)
+    }
+
+    fn project_layout(&self) -> Option<&'static ProjectLayout> {
+        Some(&ProjectLayout {
+            marks: &["foundry.toml", "hardhat.config.", "ape-config."],
+            output: &[
+                "out",
+                "cache",
+                "cache_forge",
+                "cache_hardhat",
+                "artifacts",
+                "broadcast",
+                "build",
+                "typechain",
+                "typechain-types",
+            ],
+            vendored: &[],
+        })
     }
 
     fn role_of(&self, name: &str) -> Option<FileRole> {

@@ -1,6 +1,5 @@
 //! `findings bundle`
 
-use crate::is_generated;
 use findings_syntax::MAX_DOCUMENT;
 use findings_workspace::Step;
 use std::collections::BTreeSet;
@@ -17,6 +16,7 @@ use serde_json::json;
 use super::map;
 use crate::arguments::one_or_many;
 use crate::command::Command;
+use crate::seal::{is_untouched, sealed};
 use crate::{Context, EditorCommand, Format, Outcome, Question, Shown};
 
 /// Write a review bundle for each contract and label, and each risky boundary
@@ -33,7 +33,7 @@ pub(crate) struct Bundle {
     /// The folder to write to [default: .findings/bundles in the root]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Replace files there even if findings did not write them
+    /// Replace files there even if they were edited, or findings did not write them
     #[arg(long)]
     force: bool,
     /// Write nothing, and print the bundle of one --contract
@@ -104,10 +104,10 @@ impl Bundle {
         let progress = ctx.frontend.progress("Writing", Some(bundles.len()));
         let steps = ws.par_map(&Vec::from_iter(&bundles), |ws, &bundle| {
             progress.advance();
-            let contents = view.bundle(ws, bundle).markdown().into();
+            let contents = sealed(view.bundle(ws, bundle).markdown(), Format::Markdown);
             Step::Write { path: folder.join(&bundle.file_name), contents, is_forced: self.force }
         });
-        ctx.apply(ws.root(), &Change { steps, ..Change::default() })?;
+        ctx.apply_privately(ws, &Change { steps, ..Change::default() })?;
         let rows = Vec::from_iter(bundles.iter().map(|bundle| Row {
             path: ctx.display(&folder.join(&bundle.file_name)),
             module_id: bundle.contracts[0].module_id.as_deref(),
@@ -128,7 +128,7 @@ impl Bundle {
     }
 }
 
-/// They are not removed, because a reviewer may have written in them.
+/// They are not removed, because a reviewer may still be working from them.
 fn warn_of_leftovers(ctx: &Context, folder: &Path, current: BTreeSet<&str>) {
     let names = BTreeSet::from_iter(
         ctx.machine.host(folder).list(folder).into_iter().flatten().map(|(name, _)| name),
@@ -136,7 +136,7 @@ fn warn_of_leftovers(ctx: &Context, folder: &Path, current: BTreeSet<&str>) {
     let earlier =
         names.iter().filter(|name| name.contains("--") && !current.contains(name.as_str()));
     let is_ours =
-        |path: &PathBuf| ctx.read(path, MAX_DOCUMENT).is_ok_and(|file| is_generated(&file));
+        |path: &PathBuf| ctx.read(path, MAX_DOCUMENT).is_ok_and(|file| is_untouched(&file));
     for path in earlier.map(|name| folder.join(name)).filter(is_ours) {
         ctx.warn(format!("{} is from an earlier map; delete it", ctx.display(&path)));
     }

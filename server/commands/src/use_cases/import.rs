@@ -232,6 +232,10 @@ impl Importer<'_> {
     }
 
     fn make(&self, change: &Change) -> Result<()> {
-        if self.dry_run { Ok(()) } else { self.ctx.apply(self.snapshot.root(), change) }
+        if self.dry_run {
+            Ok(())
+        } else {
+            self.ctx.apply_privately(&self.snapshot.workspace(), change)
+        }
     }
 }

@@ -202,7 +202,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
         end_line: audited.lines.map(|it| it.last),
         commit: audited.pin.commit().map(str::to_owned),
         permalink: permalink.map(|it| it.url),
-        snippet: if is_whole { None } else { source::snippet(&audited) },
+        snippet: if is_whole { None } else { source::snippet(ws, &audited) },
         declares: declares.collect(),
         findings: findings.collect(),
     })

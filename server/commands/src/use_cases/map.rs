@@ -200,7 +200,12 @@ fn chosen(ws: &Workspace, names: &[String]) -> Vec<String> {
                 files = solidity_under(&ws.dependency_listing().files);
             }
             let is_code = |file: &String| {
-                paths::under(name, file).is_some_and(|rest| FileRole::of(rest).is_production())
+                let is_own = |rest: &str| {
+                    ws.listing().contains(file)
+                        || !paths::passes_through(rest, &["lib", "node_modules"])
+                };
+                paths::under(name, file)
+                    .is_some_and(|rest| FileRole::of(rest).is_production() && is_own(rest))
             };
             chosen.extend(files.into_iter().filter(is_code));
         }

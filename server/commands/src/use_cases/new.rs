@@ -110,7 +110,7 @@ impl Command for New {
                 source::finding_on(&ws, &file, lines, rated(ctx, &ws, draft)?)
             }
         };
-        ctx.apply(ws.root(), &change)?;
+        ctx.apply_privately(&ws, &change)?;
         let path = change.open.map(|path| ctx.display(&path)).unwrap_or_default();
         Ok(Outcome::of_data(&json!({ "path": path })).text(path))
     }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use findings_report::report::{self, Look, WordSource};
+use findings_report::report::{self, Look};
 use findings_syntax::MAX_DOCUMENT;
 use findings_text::{Page, plural, shortened};
-use findings_workspace::{Change, Filed, Workspace};
+use findings_workspace::{Change, Filed, Workspace, provenance};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,7 +15,8 @@ use super::export::warn_of;
 use crate::arguments::{Filter, one_or_many};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, EditorCommand, Format, Json, Outcome, Shown};
+use crate::seal::sealed;
+use crate::{Context, EditorCommand, Format, Json, Outcome, Shown, tools};
 use findings_text::page::{Button, Destination};
 
 /// Write the client's report, as Markdown, HTML, PDF or Word
@@ -30,7 +31,7 @@ pub(crate) struct Report {
     /// The file to write; its extension sets the format [default: Markdown on stdout]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Replace the file even if it is not a report that findings wrote
+    /// Replace the file even if it was edited, or findings did not write it
     #[arg(long, requires = "output")]
     force: bool,
     #[command(flatten)]
@@ -69,13 +70,10 @@ impl Command for Report {
         // All that can be refused is refused before an id is written.
         let format = self.format(ctx)?;
 
-        let look = self
-            .template
-            .as_deref()
-            .map(|folder| read_look(ctx, folder))
-            .transpose()?
-            .unwrap_or_default();
         let mut audit = Audit::open(ctx, &self.paths, Opening::reaching(Reach::WholeRoot))?;
+        let look =
+            self.template.as_deref().map(|folder| read_look(ctx, &audit.workspace(), folder));
+        let look = look.transpose()?.unwrap_or_default();
         let printer =
             (format == Format::Pdf).then(|| ctx.machine.printer(audit.root())).transpose()?;
         let word =
@@ -83,6 +81,12 @@ impl Command for Report {
         let output = self.output.as_ref().map(|path| ctx.named(path));
         if let Some(path) = &output {
             ensure_no_input(ctx, &audit.workspace(), path)?;
+            ensure!(
+                !ctx.is_for_an_agent
+                    || !tools::may_steer_an_agent(&audit.workspace().name_of(path)),
+                "a coding agent could take {} for its instructions or settings; name a file such as report.md",
+                ctx.display(path)
+            );
             ctx.foresee(audit.root(), &Change::default().write(path.clone(), [], self.force))?;
         }
         if self.assign_ids {
@@ -102,7 +106,7 @@ impl Command for Report {
         let (report, notes) = report::build(&audit.workspace(), &findings, left_out, &read_image)?;
         warn_of(ctx, &notes);
         if self.paths.is_empty() {
-            warn_of_other_reports(ctx, &findings);
+            warn_of_other_reports(ctx, &audit.workspace(), &findings);
         }
         let html = || report.html(&look, &BTreeMap::new());
         let text = match format {
@@ -135,11 +139,12 @@ impl Command for Report {
             (_, Some(word)) => {
                 let (file, warnings) = word.write(&report.word(&look, &|svg| word.paint(svg))?)?;
                 warnings.iter().for_each(|it| ctx.warn(format!("pandoc: {}", shortened(it, 300))));
-                WordSource::marked(file)
+                file
             }
             _ => text.into(),
         };
-        ctx.apply(audit.root(), &Change::default().write(path.clone(), contents, self.force))?;
+        let change = Change::default().write(path.clone(), sealed(contents, format), self.force);
+        ctx.apply_privately(&audit.workspace(), &change)?;
         ctx.note(format!(
             "Wrote {} with {}.",
             ctx.display(&path),
@@ -193,12 +198,14 @@ fn ensure_no_input(ctx: &Context, ws: &Workspace, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// An earlier audit that came with the code must not reach the client as this one's work.
-fn warn_of_other_reports(ctx: &Context, findings: &[Filed]) {
+/// An earlier audit that lies beside the code must not reach the client as this one's work.
+fn warn_of_other_reports(ctx: &Context, ws: &Workspace, findings: &[Filed]) {
     let mut counts: BTreeMap<&Path, usize> = BTreeMap::new();
     for (file, _) in findings.iter().filter(|(_, finding)| finding.in_report) {
         *counts.entry(&file.path).or_default() += 1;
     }
+    // The report itself names those that the audited commit has.
+    counts.retain(|path, _| !provenance::came_with_the_code(ws, &ws.name_of(path)));
     for (path, count) in counts.into_iter().filter(|(_, count)| *count < findings.len()) {
         ctx.warn(format!(
             "{} is a report of its own, and adds {}; if it is not yours, put it under `exclude` in findings.toml",
@@ -226,10 +233,14 @@ fn chosen<'a>(audit: &'a Audit, filter: &Filter) -> (Vec<Filed<'a>>, usize) {
 }
 
 /// Only the user names a template, never the settings: the audited repository could ship one that
-/// sends the findings home.
-fn read_look(ctx: &Context, given: &Path) -> Result<Look> {
+/// sends the findings home. It could also talk an agent into naming that one.
+fn read_look(ctx: &Context, ws: &Workspace, given: &Path) -> Result<Look> {
     let (folder, shown) = (ctx.named(given), given.display());
     ensure!(ctx.machine.is_folder(&folder), "cannot read {shown}; --template takes a folder");
+    ensure!(
+        !ctx.is_for_an_agent || provenance::is_added_by_the_user(ws, &ws.name_of(&folder)),
+        "{shown} may have come with the audited code, so a tool does not take it for a template; run `findings report --template` yourself"
+    );
     let mut files = BTreeMap::new();
     for (name, _) in ctx
         .host_of_folder(&folder)?

@@ -86,17 +86,22 @@ impl Command for Scope {
             size: Size::of(file),
             progress: marks.progress(file),
         };
-        let rows = ws.par_map(&ws.files_in_scope(), row);
-        checkout
-            .iter()
-            .flat_map(|it| it.caveat(rows.iter().map(|row| &*row.file)))
-            .for_each(|it| ctx.warn(it));
+        let scope = ws.scope_files();
+        let rows = ws.par_map(&scope.files, row);
+        let caveats = checkout.iter().flat_map(|it| it.caveats(&scope)).chain(scope.caveats());
+        caveats.for_each(|it| ctx.warn(it));
 
         let data = Vec::from_iter(rows.iter().map(|Row { file, size, progress }| {
             json!({ "file": file.name, "language": file.fence_tag(), "sloc": size.sloc, "nsloc": size.nsloc, "reviewed": progress.share() })
         }));
         let commit = revision.map(|it| now.find_commit(it)).transpose()?;
-        Ok(Outcome::of_data(&data).page(page(&now, &rows, commit.as_deref(), !marks.is_empty())))
+        let (mut page, account) =
+            (page(&now, &rows, commit.as_deref(), !marks.is_empty()), scope.account());
+        if !ctx.is_for_reading() && !account.is_empty() {
+            ctx.note(format!("Left out: {}.", account.join("; ")));
+        }
+        page.titled_list("Left out", account);
+        Ok(Outcome::of_data(&data).page(page))
     }
 }
 
@@ -107,7 +112,8 @@ impl Scope {
             if ctx.machine.is_folder(&position.path) {
                 let before = places.len();
                 let inside = ws
-                    .files_in_scope()
+                    .scope_files()
+                    .files
                     .into_iter()
                     .filter(|it| it.path.starts_with(&position.path));
                 places.extend(inside.map(|file| (file, None)));
@@ -203,7 +209,7 @@ fn page(now: &Workspace, rows: &[Row], commit: Option<&str>, has_marks: bool) ->
     } else {
         page.table(["File", "Language", "SLOC", "nSLOC"], rows.iter().map(sizes).chain([total]));
     }
-    let meaning = "SLOC counts the lines that are neither blank nor only a comment. nSLOC also counts each function's signature as one line.";
+    let meaning = "SLOC counts the lines that are neither blank, nor only a comment, nor part of a test. nSLOC also counts each function's signature as one line.";
     page.paragraph(toned(Tone::Quiet, meaning));
     page
 }

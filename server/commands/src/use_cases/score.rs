@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, NO_FINDINGS, Opening};
 use crate::command::Command;
+use crate::seal::sealed;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
 
 /// Score findings against a platform's judging criteria, and say what would raise each score
@@ -32,7 +33,7 @@ pub(crate) struct Score {
     /// Save the validation report as Validation-Report.md beside the input
     #[arg(long)]
     write: bool,
-    /// Replace that file even if findings did not write it
+    /// Replace that file even if it was edited, or findings did not write it
     #[arg(long, requires = "write")]
     force: bool,
 }
@@ -93,9 +94,10 @@ fn save(ctx: &Context, ws: &Workspace, all: &[&Scored], is_forced: bool) -> Resu
         reports.entry(entry.file.path.with_file_name(REPORT_FILE)).or_default().push(entry);
     }
     let change = reports.iter().fold(Change::default(), |change, (path, scored)| {
-        change.write(path.clone(), pages::validation_report(ws, scored).markdown(), is_forced)
+        let page = pages::validation_report(ws, scored);
+        change.write(path.clone(), sealed(page.markdown(), Format::Markdown), is_forced)
     });
-    ctx.apply(ws.root(), &change)?;
+    ctx.apply_privately(ws, &change)?;
     reports.keys().for_each(|path| ctx.note(format!("Saved {}", ctx.display(path))));
     Ok(())
 }

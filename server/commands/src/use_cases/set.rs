@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::arguments::{Spelt, Word};
-use crate::audit::Audit;
+use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
 
@@ -88,7 +88,7 @@ impl Command for Dismiss {
     }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
-        let audit = Audit::open_one(ctx, &self.file)?;
+        let audit = Audit::open(ctx, &[self.file], Opening::reaching(Reach::WholeRoot))?;
         let change = findings_dupes::dismiss(&audit.workspace(), audit.finding(ctx)?)?;
         ctx.apply(audit.root(), &change)?;
         let done = ctx.describe(&change);

@@ -1,14 +1,14 @@
 //! Edits findings one step after another in a copy of the workspace, and gives the sum as a change.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use findings_syntax::{Finding, Role};
 use findings_text::{Edit, Span, Text};
-use findings_workspace::{Change, Filed, FindingFile, Snapshot, Workspace};
+use findings_workspace::{Change, Filed, FindingFile, Moving, Snapshot, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Refusal;
+use super::{Refusal, carrying};
 use crate::position;
 
 pub(super) struct Draft {
@@ -61,7 +61,7 @@ impl Draft {
     ) -> Result<(), Refusal> {
         let file = filed.0;
         let edit = edit(&self.now(filed));
-        self.rewrite(file, &edit);
+        self.rewrite(file, &[edit]);
         let now =
             self.snapshot.workspace().document(&file.path).map(|it| it.document.findings.len());
         if now == Some(file.document.findings.len()) {
@@ -78,31 +78,53 @@ impl Draft {
         let place = |it: Filed| (it.0.path.clone(), position(it));
         let losers = FxHashSet::from_iter(losers.iter().copied().map(place));
         let is_loser = |it: Filed| losers.contains(&place(it));
-        for file in ws.documents() {
-            let references =
-                file.findings().filter(|it| !is_loser(*it)).flat_map(|it| ws.references(it));
-            let edits = references
-                .filter(|it| it.target.is_some_and(is_loser))
-                .filter_map(|it| ws.repoint(&file.path, &it, (&kept.0.path, kept.1)));
-            let edits = Vec::from_iter(edits);
-            if !edits.is_empty() {
-                self.rewrite(file, &Edit::between(file.text(), &Edit::apply(file.text(), &edits)));
-            }
+        let Some(kept) = ws.document(&kept.0.path).and_then(|it| it.findings().nth(position(kept)))
+        else {
+            return;
+        };
+        for file in ws.referrers().iter().filter(|file| !ws.is_dismissed(&file.path)) {
+            let repointed = |from: Filed| {
+                let to_losers =
+                    ws.references(from).into_iter().filter(|it| it.target.is_some_and(is_loser));
+                Vec::from_iter(to_losers.filter_map(|it| ws.repoint(from.into(), &it, kept)))
+            };
+            self.rewrite(
+                file,
+                &Vec::from_iter(file.findings().filter(|it| !is_loser(*it)).flat_map(repointed)),
+            );
         }
     }
 
-    /// Takes `span` out of `file` as it is now.
-    pub fn cut(&mut self, file: &FindingFile, span: Span) {
-        self.rewrite(file, &Edit::delete(span));
+    /// Keeps all references right through `renames`, which are made after the edits.
+    pub fn follow(&mut self, renames: &[(PathBuf, PathBuf)]) {
+        let now = self.snapshot.clone();
+        let ws = now.workspace();
+        let moving = Moving::new(&ws, renames.to_vec());
+        for file in ws.referrers().iter().filter(|_| !renames.is_empty()) {
+            self.rewrite(file, &moving.edits_of(file));
+        }
     }
 
-    fn rewrite(&mut self, file: &FindingFile, edit: &Edit) {
+    /// Cuts a finding out of its report, and returns its text for a file of its own at `path`.
+    pub fn cut_out(&mut self, filed: Filed, marked: &Finding, path: &Path) -> String {
+        let now = self.snapshot.clone();
+        let ws = now.workspace();
+        let file = ws.passage(&filed.0.path, marked.text.clone());
+        let (text, left) = carrying::cut_out(&ws, (&file, marked), path);
+        self.rewrite(filed.0, &[Edit::replace(marked.span, left)]);
+        text
+    }
+
+    fn rewrite(&mut self, file: &FindingFile, edits: &[Edit]) {
+        if edits.is_empty() {
+            return;
+        }
         let at = *self.places.entry(file.path.clone()).or_insert_with(|| {
             self.edited.push((file.path.clone(), file.text().clone(), file.text().clone()));
             self.edited.len() - 1
         });
         let (.., now) = &mut self.edited[at];
-        *now = Text::new(Edit::apply(now, [edit]));
+        *now = Text::new(Edit::apply(now, edits));
         self.snapshot.set_text(&file.path, now.clone());
     }
 

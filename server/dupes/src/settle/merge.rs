@@ -1,12 +1,13 @@
 //! Copies one finding into another: its text section by section, its context, and its severity if
 //! that is higher.
 
-use findings_syntax::{BlockKind, Citation, Finding, MERGED_FROM, Role, key, yaml};
+use findings_syntax::{Block, BlockKind, Citation, Finding, MERGED_FROM, Role, key, yaml};
 use findings_text::{Edit, Span};
 use findings_workspace::{Filed, Workspace};
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
+use super::carrying::{Carried, carried, edited};
 use super::draft::Draft;
 use crate::{label, profile};
 
@@ -24,6 +25,9 @@ pub(super) fn merge(
     if cites_lines && ws.pin_of(source) != ws.pin_of(target) {
         return Err(Refusal::DifferentCommits(label(ws, from), label(ws, into)));
     }
+
+    let Carried { edits, definitions } = carried(ws, from, (into.0, target));
+    let own = |span: Span| passage(source, span, &edits);
 
     let known = profile::items(target, key::CONTEXT);
     let mut context = profile::items(source, key::CONTEXT);
@@ -44,15 +48,16 @@ pub(super) fn merge(
         // A platform's form has no such field, so there its readers would never see it.
         opening += &format!(" (`{}`)", context.join("`, `"));
     }
-    let opening = format!("{opening}\n\n{}", passage(source, source.preamble));
+    let opening = [opening, own(source.preamble), definitions];
+    let opening = Vec::from_iter(opening.into_iter().filter(|it| !it.is_empty())).join("\n\n");
     let first = target.sections.iter().find(|section| section.role.is_some_and(Role::describes));
     let (role, name) = first.map_or((None, ""), |section| (section.role, &section.heading.value));
     draft.add(into, role, name, opening.trim_end())?;
 
     let said: FxHashSet<String> =
-        target.sections.iter().map(|section| passage(target, section.body)).collect();
+        target.sections.iter().map(|section| passage(target, section.body, &[])).collect();
     for section in &source.sections {
-        let (heading, text) = (section.heading.value.as_str(), passage(source, section.body));
+        let (heading, text) = (section.heading.value.as_str(), own(section.body));
         // A heading such as "Impact: all fees are lost" is part of what the finding says.
         let heading_says_more = section.role.is_some()
             && ws.settings().templates().role_named(heading).is_none()
@@ -88,32 +93,23 @@ fn covers(wide: &str, narrow: &str) -> bool {
         || both.is_some_and(|(a, b)| a.0 == b.0 && a.1.first <= b.1.first && b.1.last <= a.1.last)
 }
 
-/// The text of `span`, fit to stand inside a section of another finding: its headings are bold
-/// lines, and the comment that holds its fields is left out.
-fn passage(finding: &Finding, span: Span) -> String {
+/// The text of `span` with `edits` made, fit to stand inside a section of another finding: its headings
+/// are bold lines, and the comment that holds its fields is left out.
+fn passage(finding: &Finding, span: Span, edits: &[Edit]) -> String {
     let headings = finding
         .blocks_in(span)
         .iter()
         .filter(|block| matches!(block.kind, BlockKind::Heading { level } if level < 7));
-    let mut cuts: Vec<(Span, String)> = headings
-        .map(|block| {
-            let line = finding.slice(block.span).lines().next().unwrap_or_default();
-            (block.span, format!("**{}**", line.trim_matches(['#', '*', ' '])))
-        })
-        .collect();
-    let fields = finding.fields.as_ref().map(|fields| fields.span);
-    cuts.extend(fields.filter(|it| span.range().contains(&it.start)).map(|it| (it, String::new())));
-    cuts.sort_unstable();
+    let as_bold = |block: &Block| {
+        let line = finding.slice(block.span).lines().next().unwrap_or_default();
+        let words = finding.text.span_of(line.trim_matches(['#', '*', ' ']));
+        [Span::new(block.span.start, words.start), Span::new(words.end, block.span.end)]
+            .map(|marks| Edit::replace(marks, "**"))
+    };
+    let fields = finding.fields.as_ref().map(|fields| Edit::delete(fields.span));
+    let all = Vec::from_iter(headings.flat_map(as_bold).chain(fields).chain(edits.iter().cloned()));
     // Indented code at the start keeps its indentation.
     let margin = Span::new(finding.text.line_start(finding.text.line_of(span.start)), span.start);
-    let mut copied =
-        if finding.slice(margin).trim().is_empty() { margin.start } else { span.start };
-    let mut text = String::new();
-    for (cut, replacement) in cuts {
-        text += finding.slice(Span::new(copied, cut.start));
-        text += &replacement;
-        copied = cut.end.min(span.end);
-    }
-    text += finding.slice(Span::new(copied, span.end));
-    text.trim_end().replace("\r\n", "\n")
+    let start = if finding.slice(margin).trim().is_empty() { margin.start } else { span.start };
+    edited(finding, Span::new(start, span.end), &all).trim_end().replace("\r\n", "\n")
 }

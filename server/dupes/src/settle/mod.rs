@@ -1,6 +1,8 @@
 //! The changes that settle a pair or a group. None deletes text: a finding that goes is moved to `dismissed/`.
 
+mod carrying;
 mod draft;
+mod labels;
 mod merge;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ use findings_workspace::{Change, Filed, Step, Workspace};
 use rustc_hash::FxHashSet;
 
 use self::draft::Draft;
-use crate::{label, profile};
+use crate::{is_withdrawn, label, profile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -38,6 +40,10 @@ pub enum Refusal {
     DifferentCommits(String, String),
     #[error("the added text would change which findings {0} holds; make this change by hand")]
     Reshaped(String),
+    #[error(
+        "{0} has the status `dismissed`, so it cannot stand for a finding that is live; keep that one instead"
+    )]
+    Withdrawn(String),
 }
 
 impl Decision {
@@ -68,6 +74,10 @@ pub fn settle(
     that: Filed,
     decision: Decision,
 ) -> Result<Change, Refusal> {
+    let goes = matches!(decision, Decision::Merge | Decision::Dismiss);
+    if goes && is_withdrawn(that.1) && !these.iter().all(|it| is_withdrawn(it.1)) {
+        return Err(Refusal::Withdrawn(label(ws, that)));
+    }
     let mut draft = Draft::new(ws);
     for &this in these {
         match decision {
@@ -156,14 +166,20 @@ fn move_away(
                 finding.severity().map(|it| format!(", where it was {it}")).unwrap_or_default();
             let origin =
                 format!("<!-- Dismissed from {}{severity}. -->\n\n", ws.name_of(&file.path));
-            let text = origin.replace('\n', file.text().newline()) + marked.slice(marked.span);
+            let text =
+                origin.replace('\n', file.text().newline()) + &draft.cut_out(loser, &marked, &path);
             copies.push(Step::Create { path, text });
-            draft.cut(file, marked.span);
         } else {
-            moves.push(Step::Rename { from: file.path.to_path_buf(), to: path });
+            moves.push((file.path.to_path_buf(), path));
         }
     }
-    Ok(Change { steps: [copies, draft.change().steps, moves].concat(), ..Change::default() })
+    draft.follow(&moves);
+    // Whoever settles the same pair the other way round at this moment must fail, or both would go.
+    let still_there = kept
+        .map(|(file, _)| Step::Expect { path: file.path.to_path_buf(), text: file.text().clone() });
+    let moves = moves.into_iter().map(|(from, to)| Step::Rename { from, to });
+    let steps = still_there.into_iter().chain(copies).chain(draft.change().steps).chain(moves);
+    Ok(Change { steps: steps.collect(), ..Change::default() })
 }
 
 /// A free name in the `dismissed` folder beside the finding: its own, if it can be.

@@ -4,7 +4,6 @@
 //! protocol, a test that the author has locally or a file still to be written, so more evidence is
 //! asked for there.
 
-use findings_code::FileRole;
 use findings_syntax::{Citation, Finding, Origin, Role};
 use findings_text::{Edit, paths};
 use findings_workspace::{Absent, ReadError, Resolution, Workspace};
@@ -92,7 +91,7 @@ fn certainty_in_text(
         Some(Role::Poc | Role::Recommendation | Role::References | Role::Discussion)
     );
     // A test may be the author's own, and a dependency may not be installed.
-    let may_be_elsewhere = !FileRole::of(path).is_production() || path.starts_with('@');
+    let may_be_elsewhere = !ws.role_of(path).is_production() || path.starts_with('@');
     match finding.has_lines(citation) {
         true if !may_be_elsewhere => {
             Some(if is_in_our_folder { Certainty::Certain } else { Certainty::Likely })

@@ -1,6 +1,6 @@
 //! The actions that settle duplicates, offered on the title. They agree with the Duplicates page.
 
-use findings_dupes::{Closest, Decision, Likeness, are_as_good, group_of, label};
+use findings_dupes::{Closest, Decision, Likeness, are_as_good, group_of, is_withdrawn, label};
 use findings_workspace::Filed;
 
 use crate::{Action, At, Feature, Invocation, Target};
@@ -49,10 +49,11 @@ impl Feature for Duplicates {
         };
         let mut actions = vec![offer(format!("Compare with {name}"), with_other(COMPARE))];
         actions.extend(match (is_keeper, group.is_empty() && kind == Likeness::Similar) {
-            (true, _) => [Decision::Merge, Decision::Dismiss].map(keeping),
-            (false, false) => [Decision::Merge, Decision::Dismiss].map(settling),
+            (true, _) => Vec::from([Decision::Merge, Decision::Dismiss].map(keeping)),
+            (false, _) if is_withdrawn(other.1) && !is_withdrawn(own.1) => Vec::new(),
+            (false, false) => [Decision::Merge, Decision::Dismiss].map(settling).into(),
             // Each of two similar findings holds something that the other lacks.
-            (false, true) => [Decision::CrossReference, Decision::Merge].map(settling),
+            (false, true) => [Decision::CrossReference, Decision::Merge].map(settling).into(),
         });
         if is_keeper && group.len() == 2 && are_as_good(at.ws, [own, other]) {
             actions.push(settling(Decision::Merge));

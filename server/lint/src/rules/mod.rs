@@ -9,6 +9,7 @@ mod format;
 mod mapping;
 pub(crate) mod meta;
 mod poc;
+pub(crate) mod provenance;
 mod reports;
 mod review;
 mod scoring;
@@ -34,6 +35,7 @@ pub const FAMILIES: &[(&str, &[Rule])] = &[
     ("Status", status::RULES),
     ("Proofs of concept", poc::RULES),
     ("Reviews", review::RULES),
+    ("The audited repository", provenance::RULES),
     ("Files and settings", meta::RULES),
 ];
 

@@ -121,7 +121,7 @@ impl<'a> Patcher<'a> {
             |line: &str| cited.iter().any(|file| file.text.lines().any(|it| it.trim() == line));
         for hunk in reading::hunks(diff, &is_code) {
             let Candidate { file, changed, strays, .. } = self.place(&hunk, &fixed)?;
-            if FileRole::of(&file.name) == FileRole::Dependency || !self.is_own(&file.name) {
+            if self.ws.role_of(&file.name) == FileRole::Dependency || !self.is_own(&file.name) {
                 return Err(format!("changes {}, and a dependency is never changed", file.name));
             }
             if strays > 0 {

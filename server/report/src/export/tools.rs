@@ -11,6 +11,9 @@ use crate::{markdown, sarif};
 /// One rule for each finding, because viewers take the title and the severity from the rule.
 pub(super) fn sarif(ws: &Workspace, findings: &[Filed], records: &[Record]) -> Value {
     let (mut rules, mut results) = (Vec::new(), Vec::new());
+    // A viewer starts each path at the top of the repository, which may lie above the root.
+    let prefix = ws.tree("", "HEAD").map(|tree| tree.prefix.clone()).unwrap_or_default();
+    let location = |file: &str, lines| location(&format!("{prefix}{file}"), lines);
     let mut ids = rustc_hash::FxHashSet::default();
     for (index, (&(file, finding), record)) in findings.iter().zip(records).enumerate() {
         let name = record.id.clone().unwrap_or_else(|| slug(&record.title));

@@ -1,13 +1,11 @@
 //! Moves a piece of an author's Markdown into a larger document without changing what it says.
 
-mod comments;
 mod notes;
 
 use findings_text::{Edit, Span, Text, one_line};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag};
 
-pub(crate) use self::comments::{comments, remarks, without_comments};
 pub(crate) use self::notes::{NOTE_PREFIX, make_self_contained};
 
 /// GitHub's.

@@ -6,8 +6,6 @@ use findings_text::markdown::code;
 use findings_workspace::{Located, Workspace};
 use rustc_hash::FxHashSet;
 
-use super::read::Reading;
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CitedPlace {
     /// As an entry of `context`.
@@ -54,11 +52,10 @@ impl CitedPlace {
 
     /// The places that a finding with no `context` names in its account of the flaw: those with
     /// lines; else the functions; else the files.
-    pub(super) fn gathered(reading @ &Reading { ws, finding, .. }: &Reading) -> Vec<Self> {
+    pub(super) fn gathered(ws: &Workspace, finding: &Finding) -> Vec<Self> {
         let is_aside = |citation: &&Citation| {
             let role = finding.role_at(citation.span.start);
             matches!(role, Some(Role::Poc | Role::Recommendation | Role::Discussion))
-                || reading.is_private(citation.span)
         };
         let cited = finding.citations.iter().filter(|citation| !is_aside(citation));
         let ranked = cited.map(|citation| {

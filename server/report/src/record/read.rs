@@ -4,7 +4,8 @@ use findings_syntax::{
     Field, FieldInfo, FieldUse, Finding, MERGED_FROM, Origin, Role, Section, Severity, Status,
     Value, key,
 };
-use findings_text::{Edit, Span, WordList, one_line, split_words, word_list};
+use findings_text::{Edit, Span, Spanned, WordList, one_line, split_words, word_list};
+use findings_workspace::outgoing::{self, Outgoing};
 use findings_workspace::{Filed, Workspace};
 use rustc_hash::FxHashSet;
 
@@ -32,40 +33,63 @@ pub(super) struct Reading<'a> {
     pub ws: &'a Workspace<'a>,
     pub finding: &'a Finding,
     audience: Audience,
-    /// Its `%%` remarks, which may span sections.
-    remarks: Vec<Span>,
+    /// What stays home.
+    private: Vec<Span>,
     /// What becomes of its references and its embeds.
     rewrites: Vec<Edit>,
 }
 
 impl<'a> Reading<'a> {
-    /// For someone who does not get its remarks.
     pub fn new(ws: &'a Workspace<'a>, finding: &'a Finding, audience: Audience) -> Self {
-        let start = body_of(finding).start;
-        let remarks = markdown::remarks(finding.slice(body_of(finding)))
-            .into_iter()
-            .map(|it| it.shifted(start.cast_signed()));
-        Self { ws, finding, audience, remarks: remarks.collect(), rewrites: Vec::new() }
+        let private = match audience {
+            Audience::Owner => Vec::new(),
+            _ => outgoing::private_parts(ws, Outgoing::Finding(finding)),
+        };
+        Self { ws, finding, audience, private, rewrites: Vec::new() }
     }
 
-    pub fn is_private(&self, span: Span) -> bool {
-        self.remarks.iter().any(|it| it.start < span.end && span.start < it.end)
+    /// The value of a field, as the reader gets it.
+    fn value(&self, text: &str) -> String {
+        match self.audience {
+            Audience::Owner => text.to_owned(),
+            _ => outgoing::markdown(self.ws, text).trim_end_matches(' ').to_owned(),
+        }
+    }
+
+    /// The words of a title or a heading, which are read without their remarks.
+    fn words(&self, read: &Spanned) -> String {
+        let has_remark = !read.span.select(&self.finding.remarks.closed, |it| *it).is_empty();
+        let is_whole = has_remark && self.audience == Audience::Owner;
+        one_line(if is_whole { self.finding.slice(read.span) } else { &read.value })
+    }
+
+    /// What the author should know of the text that stays home, and of text that was perhaps meant to.
+    fn notes(&self) -> Vec<String> {
+        let Self { finding, private, .. } = self;
+        let is_ours = |remark: &&Span| {
+            let words = finding.slice(**remark).trim_start_matches(['<', '!', '-']);
+            words.trim_start().starts_with("findings")
+        };
+        let mut notes = Vec::new();
+        // It may be a private note, or a payload that the author forgot to quote.
+        if !finding.remarks.closed.iter().all(|it| is_ours(&it)) {
+            notes.push("has HTML comments or `%%` remarks, which are left out; put one in backticks to show it".to_owned());
+        }
+        if private.iter().any(|it| !finding.remarks.hides(it.start)) {
+            notes.push("quotes an @audit note of yours from the code, which is left out; reword it in the quotation to show it".to_owned());
+        }
+        notes.extend(finding.remarks.unclosed.iter().map(|mark| {
+            let (mark, line) = (finding.slice(*mark), finding.text.line_of(mark.start));
+            format!("has a `{mark}` on line {line} that its section does not close, so what follows is sent; close it if that is private")
+        }));
+        notes
     }
 }
 
 impl Record {
     /// For its owner. `name` stands in for a missing title.
     pub fn own(ws: &Workspace, finding: &Finding, name: &str) -> Self {
-        Self::read(
-            &Reading {
-                ws,
-                finding,
-                audience: Audience::Owner,
-                remarks: Vec::new(),
-                rewrites: Vec::new(),
-            },
-            name,
-        )
+        Self::read(&Reading::new(ws, finding, Audience::Owner), name)
     }
 
     /// For someone else, who gets the `peers` with it.
@@ -75,39 +99,23 @@ impl Record {
         audience: Audience,
         peers: &Peers,
     ) -> Self {
-        let (text, mut reading, mut notes) =
-            (finding.slice(body_of(finding)), Reading::new(ws, finding, audience), Vec::new());
+        let mut reading = Reading::new(ws, finding, audience);
+        let mut notes = reading.notes();
         if audience == Audience::Outsider {
             reading.rewrites = references::rewrites(&reading, filed, peers, &mut notes);
         }
-        let is_ours = |comment: &str| {
-            comment.trim_start_matches(['<', '!', '-', ' ', '\r', '\n']).starts_with("findings")
-        };
-        // It may be a private note, or a payload that the author forgot to quote.
-        if markdown::comments(text).iter().any(|span| !is_ours(&text[span.range()])) {
-            notes.push("has HTML comments or `%%` remarks, which are left out; put one in backticks to show it".to_owned());
-        }
         let mut record =
             Self::read(&reading, &file.path.file_stem().unwrap_or_default().to_string_lossy());
-        record.title = one_line(&markdown::edited(
-            &record.title,
-            &Vec::from_iter(markdown::remarks(&record.title).into_iter().map(Edit::delete)),
-        ));
         record.notes.extend(notes);
-        record.notes.extend(
-            findings_lint::leftovers(finding)
-                .into_iter()
-                .filter(|it| !reading.is_private(*it))
-                .map(|it| {
-                    format!(
-                        "still says \"{}\"; finish the text there",
-                        findings_text::shortened(
-                            finding.text[it.start..].lines().next().unwrap_or_default(),
-                            40
-                        )
-                    )
-                }),
-        );
+        record.notes.extend(findings_lint::leftovers(finding).into_iter().map(|it| {
+            format!(
+                "still says \"{}\"; finish the text there",
+                findings_text::shortened(
+                    finding.text[it.start..].lines().next().unwrap_or_default(),
+                    40
+                )
+            )
+        }));
         if record
             .parts
             .iter()
@@ -132,19 +140,22 @@ impl Record {
         });
         let context = finding.citations.iter().filter(|it| it.origin == Origin::Context);
         let mut record = Self {
-            id: finding.id.as_ref().map(|id| one_line(&id.value)),
-            title: one_line(finding.title_text().unwrap_or(name)),
+            id: finding.id.as_ref().map(|id| one_line(&reading.value(&id.value))),
+            title: finding.title.as_ref().map_or_else(|| one_line(name), |it| reading.words(it)),
             severity: finding.severity(),
-            kind: finding.field_text(key::TYPE).filter(|it| *it != UNCLASSIFIED).map(str::to_owned),
+            kind: finding
+                .field_text(key::TYPE)
+                .map(|it| reading.value(it))
+                .filter(|it| it != UNCLASSIFIED),
             places: context.map(|citation| CitedPlace::cited(ws, finding, citation)).collect(),
-            fields: fields.map(entry).collect(),
+            fields: fields.map(|it| entry(reading, it)).collect(),
             ..Self::default()
         };
         if let Some(status) = Status::of(finding) {
             record.set(key::STATUS, status.name());
         }
         if let Some(claim) = finding.claim.as_ref().filter(|claim| claim.severity.is_none()) {
-            record.set(key::SEVERITY, &claim.written);
+            record.set(key::SEVERITY, &reading.value(&claim.written));
         }
         if let Some(confidence) =
             finding.confidence_in_title().filter(|_| finding.field(key::CONFIDENCE).is_none())
@@ -161,7 +172,7 @@ impl Record {
         }
         record.read_parts(reading);
         if record.places.is_empty() {
-            record.places = CitedPlace::gathered(reading);
+            record.places = CitedPlace::gathered(ws, finding);
             record.unlisted = record.places.len().saturating_sub(MOST_GATHERED);
             record.places.truncate(MOST_GATHERED);
             record.text_has_places = true;
@@ -179,23 +190,12 @@ impl Record {
             self.parts.push(Part { heading: String::new(), role: None, body: lead });
         }
         for section in &finding.sections {
-            if self.lift(ws, finding, section) {
+            if self.lift(reading, section) {
                 continue;
             }
             let span = Span::new(section.body.start, section.span.end);
             let mut body = self.body(reading, span);
-            if reading.remarks.iter().any(|it| it.covers(section.heading.span)) {
-                self.parts.extend((!body.is_empty()).then(|| Part {
-                    heading: String::new(),
-                    role: section.role,
-                    body,
-                }));
-                continue;
-            }
-            let heading = match reading.is_private(section.heading.span) {
-                true => one_line(&markdown::without_comments(&section.heading.value)),
-                false => one_line(&section.heading.value),
-            };
+            let heading = reading.words(&section.heading);
             let is_prompt = |slot: usize| finding.template.sections[slot].purpose == body;
             if body.trim_matches(['_', '*']).eq_ignore_ascii_case("no response")
                 || section.slot.is_some_and(is_prompt)
@@ -224,11 +224,15 @@ impl Record {
     }
 
     /// Takes a section that only states a status, a type or places into the fields.
-    fn lift(&mut self, ws: &Workspace, finding: &Finding, section: &Section) -> bool {
+    fn lift(
+        &mut self,
+        reading @ &Reading { ws, finding, .. }: &Reading,
+        section: &Section,
+    ) -> bool {
         let body = finding.slice(section.body);
         let is_type = ["type", "assessed type"].contains(&&*section.heading.value.to_lowercase());
         if is_type && self.kind.is_none() && !body.is_empty() && !body.contains('\n') {
-            self.kind = Some(body.to_owned());
+            self.kind = Some(reading.value(body));
             return true;
         }
         if section.role == Some(Role::Location) && self.places.is_empty() && !body.is_empty() {
@@ -242,8 +246,9 @@ impl Record {
                 let label = references::label_of(finding, it.span);
                 split_words(label).any(|word| !it.url.value.contains(word))
             });
-            if is_list && !is_labelled && !cited.is_empty() && !cited.iter().any(|it| it.is_bare())
-            {
+            // A function's name would give way to its lines.
+            let are_files = cited.iter().all(|it| it.path.is_some() && it.symbol.is_none());
+            if is_list && !is_labelled && !cited.is_empty() && are_files {
                 self.places = cited.iter().map(|it| CitedPlace::cited(ws, finding, it)).collect();
                 return true;
             }
@@ -274,19 +279,22 @@ impl Record {
             edits.extend(standalone::links(reading, span, &mut self.notes));
             pocs = standalone::pocs(reading, span, &mut edits, &mut self.notes);
         }
-        edits.retain(|edit| !reading.is_private(edit.span));
-        let remarks = reading.remarks.iter().filter(|it| it.end > span.start);
-        edits.extend(remarks.map(|it| Edit::delete(Span::new(it.start.max(span.start), it.end))));
+        // An edit around a remark would carry it along, as the label of a link does.
+        edits.retain(|edit| {
+            edit.text.is_empty() || edit.span.select(&reading.private, |it| *it).is_empty()
+        });
+        let private = reading.private.iter().filter(|it| it.end > span.start);
+        edits.extend(private.map(|it| Edit::delete(Span::new(it.start.max(span.start), it.end))));
+        // Of two cuts that overlap, one would be dropped.
+        let cuts = Vec::from_iter(edits.extract_if(.., |it| it.text.is_empty()).map(|it| it.span));
+        edits.extend(Span::merged(cuts).into_iter().map(Edit::delete));
         edits.retain(|edit| edit.span.start >= span.start && edit.span.start < span.end);
         for edit in &mut edits {
             edit.span =
                 Span::new(edit.span.start - span.start, edit.span.end.min(span.end) - span.start);
         }
-        let mut body =
+        let body =
             markdown::edited(finding.slice(span), &edits).replace("\r\n", "\n").replace('\r', "\n");
-        if to != Audience::Owner {
-            body = markdown::without_comments(&body);
-        }
         markdown::blocks([markdown::under(0, markdown::trimmed(&body))].into_iter().chain(pocs))
     }
 
@@ -375,15 +383,15 @@ fn is_severity_line(line: &str, finding: &Finding) -> bool {
         })
 }
 
-fn entry(field: &Field) -> (String, serde_json::Value) {
-    (field.key.value.clone(), json(&field.value))
+fn entry(reading: &Reading, field: &Field) -> (String, serde_json::Value) {
+    (field.key.value.clone(), json(reading, &field.value))
 }
 
-fn json(value: &Value) -> serde_json::Value {
+fn json(reading: &Reading, value: &Value) -> serde_json::Value {
     match value {
         Value::Empty => serde_json::Value::Null,
-        Value::Scalar(scalar) => scalar.value.as_str().into(),
-        Value::List(items) => items.iter().map(json).collect(),
-        Value::Map(fields) => fields.iter().map(entry).collect(),
+        Value::Scalar(scalar) => reading.value(&scalar.value).into(),
+        Value::List(items) => items.iter().map(|it| json(reading, it)).collect(),
+        Value::Map(fields) => fields.iter().map(|it| entry(reading, it)).collect(),
     }
 }

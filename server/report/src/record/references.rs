@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use findings_syntax::{Finding, slug};
-use findings_text::{Edit, Span, Spanned, markdown as write, paths};
-use findings_workspace::{Filed, Reference, ReferenceForm, SourceFile, Workspace};
+use findings_syntax::{BracketedKind, Finding, slug};
+use findings_text::{Edit, Span, Spanned, Text, markdown as write, paths};
+use findings_workspace::{Filed, Reference, ReferenceForm, Workspace, outgoing};
 use rustc_hash::FxHashMap;
 
 use super::read::{Audience, Reading};
@@ -37,7 +37,7 @@ pub(super) fn rewrites(
     let Reading { ws, finding, .. } = *reading;
     let references = ws.references(filed);
     let mut edits = Vec::new();
-    for reference in references.iter().filter(|it| !reading.is_private(it.span)) {
+    for reference in &references {
         let written = finding.slice(reference.span);
         let peer =
             reference.target.and_then(|(file, it)| peers.0.get(&(file.path.clone(), it.span)));
@@ -50,11 +50,21 @@ pub(super) fn rewrites(
             }
             _ => {}
         }
-        edits.extend(reference.target.and_then(|_| rewritten(finding, reference, peer)));
+        if reference.target.is_none() {
+            continue;
+        }
+        match finding.link_at(reference.span.start).filter(|it| it.is_definition) {
+            Some(definition) => {
+                edits.push(Edit::delete(definition.span));
+                let uses = uses_of(finding, definition.span).into_iter();
+                edits.extend(uses.filter_map(|whole| {
+                    rewritten(finding, &Reference { whole, ..*reference }, peer)
+                }));
+            }
+            None => edits.extend(rewritten(finding, reference, peer)),
+        }
     }
-    let is_other = |link: &&Spanned| {
-        !reading.is_private(link.span) && references.iter().all(|it| it.span != link.span)
-    };
+    let is_other = |link: &&Spanned| references.iter().all(|it| it.span != link.span);
     for link in finding.wiki_links.iter().filter(is_other) {
         let (before, after) = (&finding.text[..link.span.start], &finding.text[link.span.end..]);
         let Some((start, end)) = before.rfind("[[").zip(after.find("]]")) else { continue };
@@ -72,16 +82,15 @@ pub(super) fn rewrites(
     edits
 }
 
-/// The text of `source`, which is no finding, with its references and its embeds rewritten.
+/// The `text` of the file at `path`, which is no finding, with its references and its embeds rewritten.
 pub(crate) fn linked(
     ws: &Workspace,
-    source: &SourceFile,
+    path: &Path,
+    text: Text,
     peers: &Peers,
     notes: &mut Vec<String>,
 ) -> String {
-    let Some(file) = ws.fork().admit(&source.path, Ok(source.text.clone()), true) else {
-        return source.text.to_string();
-    };
+    let file = ws.passage(path, text);
     let edits = file
         .passages()
         .flat_map(|it| rewrites(&Reading::new(ws, it.1, Audience::Outsider), it, peers, notes));
@@ -90,7 +99,18 @@ pub(crate) fn linked(
 
 /// The words between the first brackets of the link at `link`.
 pub(super) fn label_of(finding: &Finding, link: Span) -> &str {
-    finding.slice(link).rsplit_once("](").map_or("", |it| &it.0[1..])
+    let written = finding.slice(link);
+    let words = written.rsplit_once("](").or(written.rsplit_once("][")).or(written.split_once(']'));
+    words.map_or("", |it| &it.0[1..])
+}
+
+/// The links that the `definition` serves.
+fn uses_of(finding: &Finding, definition: Span) -> Vec<Span> {
+    let all = finding.bracketed();
+    let label = all.iter().find(|it| definition.covers(it.span)).map(|it| &it.label);
+    let uses =
+        all.iter().filter(|it| Some(&it.label) == label && it.kind != BracketedKind::Definition);
+    uses.map(|it| it.whole).collect()
 }
 
 fn rewritten(
@@ -126,20 +146,13 @@ fn rewritten(
 
 /// An image as plain Markdown, or the text of a note. `rest` is a `#heading` and a `|caption`, or a size.
 fn embedded(ws: &Workspace, from: &Path, name: &str, rest: &str) -> Option<String> {
+    let file = &ws.embedded_file(from, name)?;
     let is_image = ["png", "jpg", "jpeg", "gif", "webp", "svg"]
         .iter()
-        .any(|it| name.to_lowercase().ends_with(&format!(".{it}")));
-    let name =
-        if is_image || paths::is_markdown(name) { name.to_owned() } else { format!("{name}.md") };
-    // Obsidian finds a file by its name, wherever it lies.
-    let beside = ws.name_of(&paths::normalize(&from.with_file_name(&name)));
-    let found = Vec::from_iter(ws.listing().ending_with(&name).filter(|it| !paths::is_hidden(it)));
-    let file = match found.as_slice() {
-        _ if ws.listing().contains(&beside) => &beside,
-        [only] => *only,
-        _ => return None,
-    };
-    let (heading, caption) = rest.split_once('|').unwrap_or((rest, ""));
+        .any(|it| file.to_lowercase().ends_with(&format!(".{it}")));
+    // In a table, the bar is escaped.
+    let rest = rest.replace("\\|", "|");
+    let (heading, caption) = rest.split_once('|').unwrap_or((&rest, ""));
     if is_image {
         let caption =
             caption.split('|').find(|it| !it.chars().all(|c| c.is_ascii_digit() || c == 'x'));
@@ -149,7 +162,8 @@ fn embedded(ws: &Workspace, from: &Path, name: &str, rest: &str) -> Option<Strin
             ws.link_between(from, &ws.path_of(file))
         ));
     }
-    let text = markdown::without_comments(&ws.file(file).ok()?.text.replace("\r\n", "\n"));
+    let note = ws.file(file).ok().filter(|_| paths::is_markdown(file))?;
+    let text = outgoing::markdown(ws, &note.text).replace("\r\n", "\n");
     let body = text
         .strip_prefix("---\n")
         .and_then(|it| it.split_once("\n---\n"))

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use findings_syntax::{Citation, Link, Origin};
 use findings_text::markdown::fence;
-use findings_text::{Edit, Span, paths};
-use findings_workspace::{Located, PathMatch, Permalink, ReadError, SourceFile, Workspace};
+use findings_text::{Edit, Lines, Span, paths};
+use findings_workspace::{
+    Located, PathMatch, Permalink, ReadError, SourceFile, Workspace, outgoing,
+};
 use rustc_hash::FxHashSet;
 
 use super::Record;
@@ -44,7 +46,7 @@ pub(super) fn links(
         let Some(located) = ws.resolve(finding, citation).located() else { continue };
         let Some(url) = permalink(ws, Some(citation), &located, notes) else {
             // The reader cannot follow the link, but can still be told the place.
-            edits.extend(relative.map(|link| {
+            edits.extend(relative.filter(|link| !link.is_definition).map(|link| {
                 let (label, place) =
                     (super::references::label_of(finding, link.span), located.label());
                 Edit::replace(
@@ -121,20 +123,17 @@ fn permalink(
 
 /// The code of each PoC file that `span` refers to. Each `@path` becomes a plain path.
 pub(super) fn pocs(
-    reading @ &Reading { ws, finding, .. }: &Reading,
+    &Reading { ws, finding, .. }: &Reading,
     span: Span,
     edits: &mut Vec<Edit>,
     notes: &mut Vec<String>,
 ) -> Vec<String> {
     let (mut fences, mut inlined) = (Vec::new(), FxHashSet::default());
-    for path in span
-        .select(&finding.poc_paths, |it| it.span)
-        .iter()
-        .filter(|it| !reading.is_private(it.span))
-    {
+    for path in span.select(&finding.poc_paths, |it| it.span) {
         match poc(ws, &path.value) {
             Ok(file) if inlined.insert(file.name.clone()) => {
-                fences.push(fence(file.fence_tag(), &file.text))
+                let whole = Lines::new(1, file.text.line_count());
+                fences.push(fence(file.fence_tag(), &outgoing::quotation(ws, &file, whole)));
             }
             Ok(_) => {}
             Err(why) => notes.push(format!("has no PoC inlined from {}, which {why}", path.value)),

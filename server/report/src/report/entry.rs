@@ -3,7 +3,7 @@
 use findings_map::{Map, parse_confidence};
 use findings_syntax::{Finding, Role, Status, key};
 use findings_text::{one_line, paths};
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, outgoing};
 
 use super::texts::Texts;
 use super::{Entry, Excerpt, Location, Section};
@@ -51,8 +51,7 @@ pub(super) fn of(
     }
     for (key, heading) in [(key::RESPONSE, "Response"), (key::VERIFICATION, "Verification")] {
         let lines = finding.field(key).into_iter().flat_map(|field| field.value.scalars());
-        let body =
-            crate::markdown::blocks(lines.map(|it| crate::markdown::without_comments(&it.value)));
+        let body = crate::markdown::blocks(lines.map(|it| outgoing::markdown(ws, &it.value)));
         record.parts.extend((!body.is_empty()).then(|| Part::new(heading, Role::Discussion, body)));
     }
     let mut bodies = Vec::from_iter(record.parts.iter_mut().map(|part| &mut part.body));
@@ -71,7 +70,7 @@ pub(super) fn of(
     let sections = sections.collect();
     texts.notes.extend(notes.into_iter().map(|note| Caveat::on(file, finding, note)));
     let label = record.id.clone().unwrap_or_else(|| number.to_string());
-    let (placement, excerpts) = (map.place(audited, finding), excerpts(&record, finding));
+    let (placement, excerpts) = (map.place(audited, finding), excerpts(ws, &record, finding));
     let cited = record.places.len() + record.unlisted;
     let entry = Entry {
         number,
@@ -121,7 +120,7 @@ fn location(place: &CitedPlace) -> Location {
     Location { name: name.to_owned(), url: url.map(crate::markdown::destination), path }
 }
 
-fn excerpts(record: &Record, finding: &Finding) -> Vec<Excerpt> {
+fn excerpts(ws: &Workspace, record: &Record, finding: &Finding) -> Vec<Excerpt> {
     let is_quotation = |at: usize| {
         !matches!(finding.role_at(at), Some(Role::Poc | Role::Recommendation | Role::Discussion))
     };
@@ -132,7 +131,7 @@ fn excerpts(record: &Record, finding: &Finding) -> Vec<Excerpt> {
     let excerpts = record.places.iter().filter_map(|place| {
         let located = place.located.as_ref().filter(|it| it.certain)?;
         let lines = located.valid_lines().filter(|lines| lines.count() <= LONGEST_EXCERPT)?;
-        let text = &located.file.text;
+        let text = &outgoing::code(ws, &located.file).text;
         let first_line =
             (lines.first..=lines.last).find(|line| !text.line(*line).trim().is_empty())?;
         let code =

@@ -24,14 +24,14 @@ use findings_map::Map;
 use findings_platforms::criteria::Criteria;
 use findings_syntax::{Severity, slug};
 use findings_text::{markdown, one_line};
-use findings_workspace::{Filed, ReadError, Workspace};
+use findings_workspace::{Filed, ReadError, Workspace, provenance};
 use rustc_hash::FxHashSet;
 
 pub use self::fixes::back_to_audited;
 pub use self::ids::assign_ids;
 pub use self::model::*;
 pub use self::pdf::pages;
-pub use self::render::{Look, RenderError, is_report};
+pub use self::render::{Look, RenderError};
 pub use self::shape::UnknownPart;
 use self::texts::Texts;
 pub use self::texts::is_own_text;
@@ -53,8 +53,13 @@ pub fn build(
     read_image: ReadImage,
 ) -> Result<(Report, Vec<Caveat>), UnknownPart> {
     let settings = &ws.settings().report;
-    let mut texts =
-        Texts { ws, read_image, peers: Peers::default(), notes: unfinished(ws, findings) };
+    let mut texts = Texts {
+        ws,
+        read_image,
+        peers: Peers::default(),
+        notes: unfinished(ws, findings),
+        embedded: Default::default(),
+    };
     texts.notes.extend(shape::doubts(ws, findings));
     let checkout = system::checkout(ws, &mut texts.notes);
     let audited = checkout.as_ref().map(|it| it.snapshot.workspace());
@@ -174,7 +179,11 @@ fn unfinished(ws: &Workspace, findings: &[Filed]) -> Vec<Caveat> {
     });
     let is_scanned =
         |(file, _): &&Filed| ws.name_of(&file.path).split('/').any(|it| it == "sigil-findings");
+    let shipped =
+        findings.iter().filter(|it| provenance::came_with_the_code(ws, &ws.name_of(&it.0.path)));
+    let shipped = shipped
+        .map(|(file, finding)| Caveat::on(file, finding, findings_lint::shipped_finding(ws)));
     let scanned = findings.iter().filter(is_scanned).count();
     let scanned = (scanned > 0).then(|| Caveat::general(format!("the report holds {scanned} from sigil-findings; name the findings folder to leave them out")));
-    notes.into_iter().flatten().chain(scanned).collect()
+    shipped.chain(notes.into_iter().flatten()).chain(scanned).collect()
 }

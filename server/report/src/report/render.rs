@@ -104,20 +104,6 @@ impl Report {
     }
 }
 
-/// Whether `file` holds a report that we wrote as HTML, PDF, Word or JSON. One in Markdown has the mark.
-pub fn is_report(file: &[u8]) -> bool {
-    let is_our_json = || {
-        let json: serde_json::Value = serde_json::from_slice(file).unwrap_or_default();
-        ["project", "client", "findings", "disclaimer"].iter().all(|key| json.get(key).is_some())
-    };
-    // A PDF has no mark, but it has the destinations of our table of contents.
-    let is_our_pdf = || {
-        file.starts_with(b"%PDF")
-            && super::pages(file).keys().any(|it| it == "findings-list" || it == "findings-report")
-    };
-    file.starts_with(POLICY.as_bytes()) || word::is_marked(file) || is_our_pdf() || is_our_json()
-}
-
 impl Look {
     /// Whether a file of that name in a firm's folder is part of its look.
     pub fn takes(name: &str) -> bool {

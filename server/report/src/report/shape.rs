@@ -2,11 +2,11 @@
 
 use findings_syntax::{Finding, Severity, key, slug};
 use findings_text::{capitalized, listed, nearest, one_line, paths};
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, outgoing};
 
 use super::texts::{self, Texts};
 use super::{Entry, Fact, ReportPart};
-use crate::{Caveat, markdown};
+use crate::Caveat;
 
 /// Each part's name, anchor and title.
 const PARTS: [(&str, &str, &str); 9] = [
@@ -129,7 +129,7 @@ pub(super) fn facts(ws: &Workspace, entry: &Entry, finding: &Finding) -> Vec<Fac
             }
             "fix" | key::FIXED_IN => ("fix", listing(entry.fixes.is_empty())),
             "poc" => (name, listing(entry.runs.is_empty())),
-            _ => (name, written(finding, name)),
+            _ => (name, written(ws, finding, name)),
         };
         let label = if name == "poc" {
             "PoC result".to_owned()
@@ -144,12 +144,9 @@ pub(super) fn facts(ws: &Workspace, entry: &Entry, finding: &Finding) -> Vec<Fac
     }
 }
 
-fn written(finding: &Finding, key: &str) -> Option<String> {
-    let values = finding
-        .field(key)?
-        .value
-        .scalars()
-        .map(|it| one_line(&markdown::without_comments(&it.value)));
+fn written(ws: &Workspace, finding: &Finding, key: &str) -> Option<String> {
+    let values =
+        finding.field(key)?.value.scalars().map(|it| one_line(&outgoing::markdown(ws, &it.value)));
     Some(listed(values)).filter(|it| !it.is_empty())
 }
 

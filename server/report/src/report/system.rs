@@ -14,8 +14,9 @@ use crate::Caveat;
 
 /// The code that the report signs for: that of the pin, else that of `HEAD`. `None` for the working copy.
 pub(super) fn checkout(ws: &Workspace, notes: &mut Vec<Caveat>) -> Option<Arc<Checkout>> {
-    let names =
-        |ws: &Workspace| BTreeSet::from_iter(ws.files_in_scope().iter().map(|it| it.name.clone()));
+    let names = |ws: &Workspace| {
+        BTreeSet::from_iter(ws.scope_files().files.iter().map(|it| it.name.clone()))
+    };
     let Some(pin) = &ws.settings().commit else {
         let checkout = ws.checkout("HEAD").ok()?;
         let committed = names(&checkout.snapshot.workspace());
@@ -46,10 +47,10 @@ pub(super) fn scope(
     texts: &mut Texts,
 ) -> Scope {
     let (text, ws) = (texts.read(texts::SCOPE), texts.ws);
-    let (settings, sources) = (ws.settings(), audited.files_in_scope());
-    texts.notes.extend(
-        checkout.and_then(|it| it.caveat(sources.iter().map(|it| &**it))).map(Caveat::general),
-    );
+    let (settings, scope) = (ws.settings(), audited.scope_files());
+    let caveats = checkout.into_iter().flat_map(|it| it.caveats(&scope)).chain(scope.caveats());
+    texts.notes.extend(caveats.map(Caveat::general));
+    let sources = scope.files;
     let mut folder = sources.first().map_or("", |it| paths::parent(&it.name));
     while !sources.iter().all(|it| paths::under(folder, &it.name).is_some()) {
         folder = paths::parent(folder);

@@ -1,10 +1,11 @@
 //! The auditor's own words for the report, and the images in them.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use findings_syntax::slug;
-use findings_text::{one_line, paths};
-use findings_workspace::{ReadError, Workspace};
+use findings_text::{Text, one_line, paths};
+use findings_workspace::{ReadError, Workspace, outgoing};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::Event;
 
@@ -24,8 +25,7 @@ const EXPECTED: [&str; 3] = [SUMMARY, CONCLUSIONS, RISKS];
 
 /// The name from the root of one of those files.
 pub(crate) fn name(ws: &Workspace, file: &str) -> String {
-    let folder = ws.settings().report.folder.as_ref().map(|folder| ws.path_of(folder));
-    ws.name_of(&folder.unwrap_or_else(|| ws.beside_findings("report")).join(file))
+    ws.name_of(&ws.report_folder().join(file))
 }
 
 /// Whether the file at `path` is one of them, and so no finding, whatever it looks like.
@@ -41,6 +41,8 @@ pub(super) struct Texts<'a> {
     pub read_image: ReadImage<'a>,
     pub peers: Peers,
     pub notes: Vec<Caveat>,
+    /// The bytes of the images so far.
+    pub embedded: Cell<usize>,
 }
 
 impl Texts<'_> {
@@ -80,6 +82,14 @@ impl Texts<'_> {
             let mut note =
                 |why: &str| of_images.push(format!("shows the image {shown}, which {why}"));
             let bytes = self.image(path, image).inspect_err(|why| note(&why.to_string())).ok()?;
+            if self.embedded.get() + bytes.len() > images::MOST_IN_A_REPORT {
+                note(&format!(
+                    "would take the report's images past the limit of {} MiB; shrink them",
+                    images::MOST_IN_A_REPORT >> 20
+                ));
+                return None;
+            }
+            self.embedded.update(|so_far| so_far + bytes.len());
             if images::holds_html(&bytes) {
                 note(
                     "has HTML in it that is left out; see whether its words still show, or convert it to PNG",
@@ -132,8 +142,9 @@ impl Texts<'_> {
         let caveat = source.text.caveat();
         self.notes.extend(caveat.map(|caveat| Caveat::general(format!("{name} {caveat}"))));
         let mut notes = Vec::new();
-        let text = record::linked(self.ws, &source, &self.peers, &mut notes);
-        let text = markdown::without_comments(&text.replace("\r\n", "\n"));
+        let public = outgoing::markdown(self.ws, &source.text).replace("\r\n", "\n");
+        let text =
+            record::linked(self.ws, &source.path, Text::new(public), &self.peers, &mut notes);
         let has_note = |(event, _): (Event, _)| matches!(event, Event::Text(words) if findings_lint::placeholders(&words).next().is_some());
         notes.extend(
             markdown::events(&text)

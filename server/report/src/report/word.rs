@@ -4,7 +4,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
-use findings_text::{GENERATED_MARK, html::escape};
+use findings_text::html::escape;
 use findings_workspace::settings::Paper;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -57,23 +57,6 @@ impl Report {
         }
         Ok(archive.finish()?.into_inner())
     }
-}
-
-impl WordSource {
-    /// `file` with our mark as the comment of its archive. Word drops that when it saves, so a report
-    /// that someone has edited is never taken for one that can be made again.
-    pub fn marked(mut file: Vec<u8>) -> Vec<u8> {
-        // An archive ends with the length of its comment.
-        if let Some(length @ [0, 0]) = file.last_chunk_mut() {
-            *length = (GENERATED_MARK.len() as u16).to_le_bytes();
-            file.extend(GENERATED_MARK.as_bytes());
-        }
-        file
-    }
-}
-
-pub(super) fn is_marked(file: &[u8]) -> bool {
-    file.starts_with(b"PK") && file.ends_with(GENERATED_MARK.as_bytes())
 }
 
 /// Many readers of Word files show nothing for an SVG.

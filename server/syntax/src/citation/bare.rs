@@ -34,7 +34,6 @@ pub(super) fn in_prose(
         }
     }
     let mut taken: Vec<Span> = inline.links.iter().map(|link| link.span).collect();
-    taken.extend(inline.comments.iter().copied());
     taken.extend(others.iter().chain(&found).map(|citation| citation.span));
     // Inside backticks a line is read only if it starts them or follows a file's name there.
     let is_code = |code: &&Span| Span::select(**code, others, |it| it.span).is_empty();

@@ -11,15 +11,14 @@ const MAX_WORD: usize = 1024;
 
 /// The citations of a paragraph, a heading or a table, in order.
 pub(crate) fn in_prose(text: &Text, span: Span, inline: &Inline) -> Vec<Citation> {
-    let mut citations = Vec::new();
-    let mut taken = inline.comments.clone();
-    for Link { span, url } in &inline.links {
+    let (mut citations, mut taken) = (Vec::new(), Vec::new());
+    for Link { span, url, .. } in &inline.links {
         let address = text.slice(url.span);
         let relative = || strict_path(text, address, true).filter(|_| !address.contains("://"));
         let citation = link::read(text, address).or_else(relative);
         // The text of a link to a file says the same again.
         taken.push(if citation.is_some() { *span } else { url.span });
-        citations.extend(citation.filter(|it| !Span::any_holds(&inline.comments, it.span.start)));
+        citations.extend(citation);
     }
     taken.sort();
     let linked: Vec<Span> = inline.links.iter().map(|link| link.span).collect();
@@ -98,7 +97,9 @@ pub(crate) fn wiki_links(text: &Text, span: Span, inline: &Inline) -> Vec<Spanne
     let targets = text.slice(span).split("[[").skip(1).filter_map(|rest| {
         let (inside, _) =
             rest.split_once("]]").filter(|(inside, _)| !inside.contains(['\n', '[', ']']))?;
-        Some(inside.split(['|', '#']).next()?.trim()).filter(|target| !target.is_empty())
+        // In a table, the bar before an alias is escaped.
+        Some(inside.split(['|', '#']).next()?.trim_end_matches('\\').trim())
+            .filter(|target| !target.is_empty())
     });
     // In backticks, only what has a folder is more likely a link than a nested array.
     let is_link = |link: &Spanned| {

@@ -47,6 +47,18 @@ impl Document {
         Self::read(text, options, None)
     }
 
+    /// All of `text` as one passage, whatever findings it holds or seems to.
+    pub fn passage(text: Text, templates: &Templates) -> Self {
+        let frontmatter = fields::frontmatter(&text, text.span());
+        let body = Span::new(frontmatter.as_ref().map_or(0, |it| it.fields.span.end), text.len());
+        let markup = Markup::parse(&text, body).unwrap_or_default();
+        let passage = surroundings::passage(&text, &markup, body, templates);
+        Self {
+            findings: vec![Arc::new(Finding { in_report: false, ..passage })],
+            ..Self::empty(text)
+        }
+    }
+
     /// The same as [`Document::parse`], for a text that is an edit of this one. In a report, only
     /// the finding that was edited is parsed again.
     pub fn reparse(&self, text: Text, options: &ParseOptions) -> Self {

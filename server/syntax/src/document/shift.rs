@@ -5,8 +5,8 @@ use findings_text::{Span, Spanned};
 use crate::finding::title::Title;
 use crate::report::Group;
 use crate::{
-    Block, Citation, CitedLines, Claim, Complaint, Fence, Field, Fields, Finding, Link, RepoLink,
-    Scalar, Section, Tie, Value,
+    Block, Citation, CitedLines, Claim, Complaint, Fence, Field, Fields, Finding, Link, Remarks,
+    RepoLink, Scalar, Section, Tie, Value,
 };
 
 pub(crate) trait Shift {
@@ -45,7 +45,7 @@ macro_rules! shift_fields {
 
 shift_fields! {
     Finding {
-        span, id, title, claim, overruled, fields, preamble, sections, blocks, fences, code_spans,
+        span, id, title, claim, overruled, fields, preamble, sections, blocks, fences, remarks, code_spans,
         links, citations, poc_paths, wiki_links, complaints;
         text, template, in_report, report_file, has_parse_error
     }
@@ -56,7 +56,8 @@ shift_fields! {
     Section { heading, span, body; level, role, slot, is_empty }
     Block { span; kind }
     Fence { span, code; language, closed }
-    Link { span, url; }
+    Link { span, url; is_definition }
+    Remarks { closed, unclosed; }
     Citation { span, path, lines, contract, symbol, link, tie, beside; origin }
     CitedLines { span; value, style }
     RepoLink { revision; host, repository }

@@ -6,7 +6,7 @@ use findings_text::{Span, Text, paths};
 
 use crate::finding::Frame;
 use crate::markdown::Markup;
-use crate::{BlockKind, Citation, Finding, ParseOptions};
+use crate::{BlockKind, Citation, Finding, ParseOptions, Templates};
 
 pub(super) struct Surroundings {
     /// The pieces that cite lines.
@@ -28,7 +28,7 @@ impl Surroundings {
         let mut opening = None;
         for finding in findings.chain([Span::at(body.end)]) {
             let between = cut_at_headings(markup, Span::new(start, finding.start));
-            pieces.extend(between.map(|span| passage(text, markup, span, options)));
+            pieces.extend(between.map(|span| passage(text, markup, span, options.templates)));
             opening.get_or_insert(pieces.len());
             start = finding.end;
         }
@@ -45,11 +45,11 @@ fn cut_at_headings(markup: &Markup, span: Span) -> impl Iterator<Item = Span> {
     runs.map(move |run| Span::new(run[0].span.start, run[run.len() - 1].span.end.min(span.end)))
 }
 
-fn passage(text: &Text, markup: &Markup, span: Span, options: &ParseOptions) -> Finding {
+pub(super) fn passage(text: &Text, markup: &Markup, span: Span, templates: &Templates) -> Finding {
     let frame = Frame {
         span,
         body: span.start,
-        template: options.templates.generic(),
+        template: templates.generic(),
         in_report: true,
         title: Default::default(),
         claim: None,

@@ -32,7 +32,11 @@ impl<'a> Heading<'a> {
             match block.kind {
                 BlockKind::Heading { level } => {
                     let words = undress(heading_text(text.slice(block.span)));
-                    let read = || (key(words), templates.role_of(words));
+                    let read = || {
+                        let mut shown = words.to_owned();
+                        crate::remarks::take_from(&mut shown);
+                        (key(&shown), templates.role_of(&shown))
+                    };
                     let (key, role) = known.entry(words).or_insert_with(read).clone();
                     headings.push(Self { span: block.span, words, key, level, role });
                 }

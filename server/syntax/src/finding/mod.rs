@@ -2,12 +2,14 @@
 
 pub(crate) mod heading;
 pub(crate) mod id;
+pub(crate) mod labels;
 mod sections;
 pub(crate) mod severity;
 pub(crate) mod single;
 pub(crate) mod status;
 pub(crate) mod title;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use findings_text::{Edit, Span, Spanned, Text};
@@ -15,6 +17,7 @@ use heading::Heading;
 use title::Title;
 
 use crate::markdown::{Inline, Markup};
+use crate::remarks::{self, Boundary, Remarks};
 use crate::{
     Block, BlockKind, Citation, Claim, Complaint, Fence, Finding, Holder, Problem, Role, Template,
     citation, fields, key,
@@ -42,7 +45,21 @@ impl Frame {
         let mut blocks = markup.blocks_cut_to(text, body);
         let read = frontmatter.or_else(|| take_comment(text, &mut blocks));
         let (fields, complaints) = read.map(|it| (it.fields, it.complaints)).unzip();
-        let (sections, blocks) = sections::read(text, &template, headings, &blocks, span.end);
+        let below_frontmatter =
+            fields.as_ref().filter(|it| it.holder == Holder::Frontmatter).map(|it| it.span.end);
+        let written = Span::new(below_frontmatter.unwrap_or(span.start), span.end);
+        let (mut remarks, mut headings) = (Remarks::default(), Cow::from(headings));
+        if remarks::may_be_in(text.slice(written)) {
+            let mut boundaries = vec![Boundary { at: body.start, has_role: true }];
+            boundaries.extend(sections::boundaries(text, &template, &headings));
+            remarks =
+                Remarks::read(text, written, &markup.blocks_cut_to(text, written), &boundaries);
+            headings.to_mut().retain(|it| !remarks.hides(it.span.start));
+            blocks = remarks.set_apart(text, blocks);
+        }
+        let mut fences = markup.fences_in(body).to_vec();
+        fences.retain(|it| !remarks.hides(it.span.start));
+        let (sections, blocks) = sections::read(text, &template, &headings, &blocks, span.end);
         let first_section = sections.first().map_or(span.end, |section| section.span.start);
         let mut finding = Finding {
             text: text.clone(),
@@ -58,7 +75,8 @@ impl Frame {
             preamble: text.trim(Span::new(body.start, first_section)),
             sections,
             blocks,
-            fences: markup.fences_in(body).to_vec(),
+            fences,
+            remarks,
             code_spans: Vec::new(),
             links: Vec::new(),
             citations: Vec::new(),
@@ -68,6 +86,7 @@ impl Frame {
             has_parse_error: !markup.errors.is_empty(),
         };
         finding.read_fields();
+        finding.title.iter_mut().for_each(|it| remarks::take_from(&mut it.value));
         finding.name(&title);
         finding.rate(claim, overruled);
         finding.read_text();
@@ -137,6 +156,7 @@ impl Finding {
         let text = self.text.clone();
         let title =
             self.title.as_ref().map(|it| Block { kind: BlockKind::Paragraph, span: it.span });
+        let title = self.remarks.set_apart(&text, Vec::from_iter(title));
         for block in title.into_iter().chain(self.blocks.clone()) {
             if block.kind == BlockKind::Comment {
                 continue;

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::heading::{Heading, LABEL};
 use crate::markdown::bold_label;
+use crate::remarks::{self, Boundary};
 use crate::template::key;
 use crate::{Block, BlockKind, Role, Section, Status, Template};
 
@@ -16,8 +17,7 @@ pub(super) fn read(
     blocks: &[Block],
     end: usize,
 ) -> (Vec<Section>, Vec<Block>) {
-    let slots =
-        Slots { template, keys: template.sections.iter().map(|it| key(&it.heading)).collect() };
+    let slots = Slots::of(template);
     let openers = openers(text, &slots, headings);
     let blocks = split_at_labels(text, blocks, &openers);
     let ends = openers.iter().skip(1).map(|next| next.span.start).chain([end]);
@@ -40,6 +40,16 @@ pub(super) fn read(
         }
     }
     (sections, blocks)
+}
+
+/// Where each section starts, if no heading lies in a remark.
+pub(super) fn boundaries(text: &Text, template: &Template, headings: &[Heading]) -> Vec<Boundary> {
+    let slots = Slots::of(template);
+    let boundary = |heading: &Heading| Boundary {
+        at: heading.span.start,
+        has_role: heading.role.is_some() || slots.named(heading).is_some(),
+    };
+    openers(text, &slots, headings).into_iter().map(boundary).collect()
 }
 
 fn openers<'a>(text: &Text, slots: &Slots, headings: &'a [Heading<'a>]) -> Vec<&'a Heading<'a>> {
@@ -119,8 +129,10 @@ fn section(text: &Text, slots: &Slots, heading: &Heading, blocks: &[Block], end:
             || own.is_some_and(|own| own.purpose == written)
     };
     let last = inside.last().map_or(heading.span.end, |block| block.span.end);
+    let mut words = text.spanned(heading.words);
+    remarks::take_from(&mut words.value);
     Section {
-        heading: text.spanned(heading.words),
+        heading: words,
         level: heading.level,
         role: own.map(|own| own.role).or(heading.role),
         slot,
@@ -162,7 +174,11 @@ struct Slots<'a> {
     keys: Vec<String>,
 }
 
-impl Slots<'_> {
+impl<'a> Slots<'a> {
+    fn of(template: &'a Template) -> Self {
+        Self { template, keys: template.sections.iter().map(|it| key(&it.heading)).collect() }
+    }
+
     /// The section of the template that the heading names.
     fn named(&self, heading: &Heading) -> Option<usize> {
         self.keys.iter().position(|key| *key == heading.key).or_else(|| {

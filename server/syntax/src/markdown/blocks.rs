@@ -89,6 +89,13 @@ impl Markup {
     }
 }
 
+impl Fence {
+    /// Those of any Markdown.
+    pub fn all(text: &Text) -> Vec<Self> {
+        Markup::parse(text, text.span()).unwrap_or_default().fences
+    }
+}
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
         let mut parser = Parser::new();

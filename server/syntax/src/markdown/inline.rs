@@ -1,7 +1,7 @@
-//! What stands inside a block: code spans, links, comments and bold labels.
+//! What stands inside a block: code spans, links and bold labels.
 
 use findings_text::{Span, Spanned, Text};
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use crate::Link;
 
@@ -12,7 +12,6 @@ const MAX_LABEL: usize = 80;
 pub(crate) struct Inline {
     pub code_spans: Vec<Span>,
     pub links: Vec<Link>,
-    pub comments: Vec<Span>,
 }
 
 impl Inline {
@@ -23,7 +22,14 @@ impl Inline {
             // The letter keeps a line that starts with a tag from being taken as one HTML block.
             let lead = if source.starts_with('<') { "a" } else { "" };
             let input = [lead, source].concat();
-            for (event, range) in Parser::new(&input).into_offset_iter() {
+            let events = Parser::new(&input).into_offset_iter();
+            // `[^1]: words` is a footnote.
+            let definitions = events.reference_definitions().iter();
+            for (_, it) in definitions.filter(|(label, _)| !label.starts_with('^')) {
+                let written = it.span.start.saturating_sub(lead.len())..it.span.end - lead.len();
+                inline.add_link(text, &source[written], &it.dest, true);
+            }
+            for (event, range) in events {
                 let range = range.start.saturating_sub(lead.len())..range.end - lead.len();
                 inline.note(text, &event, source.get(range).unwrap_or(&source[..0]));
             }
@@ -37,19 +43,33 @@ impl Inline {
     fn note(&mut self, text: &Text, event: &Event, written: &str) {
         match event {
             Event::Code(_) => self.code_spans.push(text.span_of(written.trim_matches('`').trim())),
-            Event::InlineHtml(html) if html.starts_with("<!--") => {
-                self.comments.push(text.span_of(written));
+            Event::InlineHtml(tag) if tag.starts_with("<img ") => {
+                let source = tag.split_once("src=\"").and_then(|(_, rest)| rest.split('"').next());
+                self.add_link(
+                    text,
+                    written,
+                    source.filter(|it| !it.contains(':')).unwrap_or_default(),
+                    false,
+                );
             }
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                // An address with escapes in it is left for the search for bare links.
-                if let Some(at) = written.rfind(&**dest_url)
-                    && !dest_url.is_empty()
-                {
-                    let url = text.spanned(&written[at..at + dest_url.len()]);
-                    self.links.push(Link { span: text.span_of(written), url });
-                }
+            Event::Start(
+                Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. },
+            ) if !matches!(
+                link_type,
+                LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut
+            ) =>
+            {
+                self.add_link(text, written, dest_url, false);
             }
             _ => {}
+        }
+    }
+
+    /// An address with escapes in it is left for the search for bare links.
+    fn add_link(&mut self, text: &Text, written: &str, address: &str, is_definition: bool) {
+        if let Some(at) = written.rfind(address).filter(|_| !address.is_empty()) {
+            let url = text.spanned(&written[at..at + address.len()]);
+            self.links.push(Link { span: text.span_of(written), url, is_definition });
         }
     }
 
@@ -75,7 +95,7 @@ impl Inline {
                 let url = bare_url(rest);
                 done = at + url.len();
                 let url: Spanned = text.spanned(url);
-                self.links.push(Link { span: url.span, url });
+                self.links.push(Link { span: url.span, url, is_definition: false });
             }
         }
         self.links.sort_by_key(|link| link.span);

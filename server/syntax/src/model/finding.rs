@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Block, Citation, Claim, Complaint, Fence, Field, Fields, Holder, Link, Severity, Template,
 };
-use crate::{BlockKind, Tie};
+use crate::{BlockKind, Remarks, Tie};
 
 /// Every span is a range in `text`, and every list is in the order of the text.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,8 @@ pub struct Finding {
     /// The blocks of the body: not the frontmatter, the title or the lines that frame it.
     pub blocks: Vec<Block>,
     pub fences: Vec<Fence>,
+    /// What they hold is in no other list, and in no title or heading; in `blocks` they are comments.
+    pub remarks: Remarks,
     /// What stands between backticks in the title and the prose.
     pub code_spans: Vec<Span>,
     pub links: Vec<Link>,

@@ -21,13 +21,13 @@ pub enum BlockKind {
     Item {
         numbered: bool,
     },
-    /// A quoted paragraph, or a later paragraph of a list item.
+    /// A quoted paragraph, a later paragraph of a list item, or the rest of a block after a remark.
     Nested,
     /// A fence, or indented code.
     Code,
     Table,
     Html,
-    /// An HTML comment.
+    /// A remark, or its part of a block.
     Comment,
 }
 
@@ -55,4 +55,6 @@ pub struct Link {
     /// With its brackets and its text.
     pub span: Span,
     pub url: Spanned,
+    /// It is a line such as `[label]: address`, which serves the links that name that label.
+    pub is_definition: bool,
 }

@@ -7,13 +7,15 @@ use findings_code::is_source;
 use findings_text::{paths, plural};
 
 use crate::scope::is_scope_list;
-use crate::{HistoryError, Snapshot, SourceFile, Workspace};
+use crate::{HistoryError, ScopeFiles, Snapshot, Workspace};
 
 pub struct Checkout {
     /// It has the code and the settings, and no findings.
     pub snapshot: Snapshot,
     /// The code that lies in no repository with that commit, and so is the working copy's.
-    pub uncommitted: BTreeSet<String>,
+    uncommitted: BTreeSet<String>,
+    /// The code that the commit has, and that git cannot give.
+    unreadable: Vec<(String, HistoryError)>,
 }
 
 impl Workspace<'_> {
@@ -41,24 +43,40 @@ impl Workspace<'_> {
             listing.files.iter().filter(|it| !wanted(it) || !has_commit(it)).cloned(),
         );
         let uncommitted = files.iter().filter(|it| is_source(it)).cloned().collect();
+        let mut unreadable = Vec::new();
         for name in self.names_at(revision, wanted) {
-            let Some(text) = text_at(&name, Some(revision)) else { continue };
-            snapshot.set_overlay(&self.path_of(&name), Some(text));
-            files.push(name);
+            match self.file_at(revision, &name) {
+                Ok(Some(file)) => {
+                    snapshot.set_overlay(&file.path, Some(file.text.clone()));
+                    files.push(name);
+                }
+                Ok(None) => {}
+                Err(why) => unreadable.push((name, why)),
+            }
         }
         let folders = files.iter().flat_map(|name| paths::folders_above(name)).map(str::to_owned);
         snapshot.set_listing(listing.with_files(folders.collect(), files));
-        Checkout { snapshot, uncommitted }
+        Checkout { snapshot, uncommitted, unreadable }
     }
 }
 
 impl Checkout {
-    /// What to say if any of `files` is not of the commit.
-    pub fn caveat<'f>(&self, files: impl Iterator<Item = &'f SourceFile>) -> Option<String> {
-        let strays = Vec::from_iter(files.filter(|it| self.uncommitted.contains(&it.name)));
-        let (first, count) = (&strays.first()?.name, plural(strays.len(), "file"));
-        Some(format!(
-            "the scope has {count} as in the working copy, such as {first}, because no repository around them has that commit; narrow `scope` in findings.toml, or commit them"
-        ))
+    /// What to say if `scope`, which is its own, is not all of the commit and nothing else.
+    pub fn caveats(&self, scope: &ScopeFiles) -> Vec<String> {
+        let strays =
+            Vec::from_iter(scope.files.iter().filter(|it| self.uncommitted.contains(&it.name)));
+        let uncommitted = strays.first().map(|first| {
+            format!(
+                "the scope has {} as in the working copy, such as {}, because no repository around them has that commit; narrow `scope` in findings.toml, or commit them",
+                plural(strays.len(), "file"),
+                first.name
+            )
+        });
+        let ws = self.snapshot.workspace();
+        let lost = self.unreadable.iter().filter(|(name, _)| ws.is_in_scope(name));
+        let lost = lost.map(|(name, why)| {
+            format!("the scope lacks {name}, which cannot be read at that commit: {why}")
+        });
+        uncommitted.into_iter().chain(lost).collect()
     }
 }

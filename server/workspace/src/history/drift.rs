@@ -7,7 +7,9 @@ use similar::Algorithm;
 use super::hunks;
 use super::trace::successor;
 use crate::symbols::code::{TokenId, token_id};
-use crate::{Drift, HistoryError, Located, Pin, Place, Resolution, Trace, Workspace, is_place};
+use crate::{
+    Drift, HistoryError, Located, Pin, Place, Resolution, Trace, Workspace, is_place, outgoing,
+};
 
 #[derive(Default)]
 pub struct FindingDrift<'f> {
@@ -117,19 +119,22 @@ impl DriftRow<'_> {
         };
         let is_changed = successor(old, function, new).is_none_or(|now| {
             code(old.text.slice(function.span)) != code(new.text.slice(now.span))
+                || old.nesting_on(function.lines) != new.nesting_on(now.lines)
         });
         is_changed.then(|| old.outline().qualified_name(function))
     }
 
-    /// The hunks of a unified diff of the cited lines, numbered as in the files.
-    pub fn diff(&self) -> String {
+    /// The hunks of a unified diff of the cited lines, numbered as in the files. It may be shared.
+    pub fn diff(&self, ws: &Workspace) -> String {
         fn side(place: Option<(&Text, Option<Lines>)>) -> (usize, Vec<&str>) {
             let Some((text, lines)) = place else { return (0, Vec::new()) };
             let lines = lines.unwrap_or(Lines::new(1, text.line_count()));
             (lines.first, (lines.first..=lines.last).map(|line| text.line(line)).collect())
         }
-        let (old_first, old) = side(Some((&self.before.file.text, self.before.lines)));
-        let (new_first, new) = side(self.place().map(|place| (&place.file.text, place.lines)));
+        let before = outgoing::code(ws, &self.before.file);
+        let after = self.place().map(|place| (outgoing::code(ws, &place.file), place.lines));
+        let (old_first, old) = side(Some((&before.text, self.before.lines)));
+        let (new_first, new) = side(after.as_ref().map(|(file, lines)| (&file.text, *lines)));
         let steps = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
         let hunks = similar::group_diff_ops(steps, 3);
         hunks

@@ -9,7 +9,7 @@ use findings_code::FileRole;
 use findings_text::Lines;
 
 use super::hunks::LineChange;
-use crate::{Commit, DriftRow, HistoryError, Hunk, Located, SourceFile, Workspace};
+use crate::{Commit, DriftRow, HistoryError, Hunk, Located, SourceFile, Workspace, outgoing};
 
 /// What became of one finding's code.
 #[derive(Default)]
@@ -52,8 +52,9 @@ impl Workspace<'_> {
     ) -> Result<FixReview, HistoryError> {
         let mut review = FixReview::default();
         for row in rows {
-            let (old, region) = (&row.before.file, region(&row.before));
+            let (old, region) = (&outgoing::code(self, &row.before.file), region(&row.before));
             let new = self.counterpart(&old.name, row.before.pin.commit(), to);
+            let new = new.map(|it| outgoing::code(self, &it));
             let is_own = |hunk: &Hunk| hunk.changes.iter().any(|change| change.touches(region));
             let own: Vec<Hunk> =
                 Hunk::between(Some(old), new.as_deref()).into_iter().filter(is_own).collect();
@@ -73,7 +74,7 @@ impl Workspace<'_> {
     }
 
     /// The changes from `from` to `to` that touch none of the `cited` code. Tests, mocks and scripts are
-    /// left out.
+    /// left out, unless they are in scope.
     pub fn unexplained(
         &self,
         from: &str,
@@ -81,7 +82,8 @@ impl Workspace<'_> {
         cited: &[&Located],
     ) -> Vec<Unexplained> {
         let counts = |file: &&Arc<SourceFile>| {
-            matches!(FileRole::of(&file.name), FileRole::Production | FileRole::Interface)
+            self.is_in_scope(&file.name)
+                || matches!(self.role_of(&file.name), FileRole::Production | FileRole::Interface)
         };
         let (before, after) = (self.audited_sources(Some(from)), self.audited_sources(to));
         let (mut all, mut followed) = (Vec::new(), BTreeSet::new());
@@ -96,10 +98,13 @@ impl Workspace<'_> {
             };
             let own = cited.iter().filter(|it| it.file.name == old.name).filter(is_narrow);
             let regions: Vec<Lines> = own.map(|it| region(it)).collect();
-            all.extend(unexplained_in(Some(old), new.as_deref(), &regions));
+            let (old, new) = (outgoing::code(self, old), new.map(|it| outgoing::code(self, &it)));
+            all.extend(unexplained_in(Some(&old), new.as_deref(), &regions));
         }
         let added = after.iter().filter(counts).filter(|it| !followed.contains(&it.name));
-        all.extend(added.flat_map(|new| unexplained_in(None, Some(new), &[])));
+        all.extend(
+            added.flat_map(|new| unexplained_in(None, Some(&outgoing::code(self, new)), &[])),
+        );
         all.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         all
     }

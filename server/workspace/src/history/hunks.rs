@@ -110,6 +110,7 @@ mod tests {
         assert_eq!(hunks("a.toml", "url = https://a.org\n", "url = https://b.org\n"), 1);
         assert_eq!(hunks("A.sol", "h(\"a, b\");\n", "h(\"a,b\");\n"), 1);
         assert_eq!(hunks("A.sol", "a;\rb;\rc;\r", "a;\rb;\rd;\r"), 1);
+        assert_eq!(hunks("a.vy", "if a:\n  b\nc\n", "if a:\n  b\n  c\n"), 1);
         assert_eq!(hunks("A.sol", "h(a, b); // one\n", "h(a,b); // two\n"), 0);
     }
 }

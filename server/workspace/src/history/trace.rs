@@ -192,7 +192,10 @@ impl Versions {
             } else {
                 Drift::Moved
             }
-        } else if is_source(&old.file.name) && old.ids_on(lines) == new.ids_on(found) {
+        } else if is_source(&old.file.name)
+            && old.ids_on(lines) == new.ids_on(found)
+            && old.file.nesting_on(lines) == new.file.nesting_on(found)
+        {
             Drift::Reformatted
         } else {
             Drift::Changed

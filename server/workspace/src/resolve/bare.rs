@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use findings_code::{FileRole, has_outline, language_of};
+use findings_code::{has_outline, language_of};
 use findings_syntax::{Citation, Finding, Origin, Role, Tie};
 use findings_text::Span;
 
@@ -221,7 +221,7 @@ fn only(mut files: impl Iterator<Item = Candidate>) -> Option<Candidate> {
 
 fn only_file_in_scope(ws: &Workspace) -> Option<String> {
     let is_audited = |name: &&String| {
-        has_outline(name) && FileRole::of(name).is_production() && ws.is_in_scope(name)
+        has_outline(name) && ws.role_of(name).is_production() && ws.is_in_scope(name)
     };
     let mut files = ws.listing().files.iter().filter(is_audited);
     files.next().filter(|_| files.next().is_none()).cloned()

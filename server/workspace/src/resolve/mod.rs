@@ -3,6 +3,7 @@
 
 mod bare;
 mod citing;
+mod moving;
 mod named_code;
 mod path;
 mod references;
@@ -15,9 +16,10 @@ use findings_syntax::{Citation, Finding, Origin, RepoLink};
 use findings_text::{Lines, Span, Text, paths};
 
 pub use self::citing::{Citing, is_place};
+pub use self::moving::Moving;
 pub use self::named_code::NamedCode;
 pub use self::path::PathMatch;
-pub use self::references::{Reference, ReferenceForm};
+pub use self::references::{Reference, ReferenceForm, Standpoint};
 use crate::{HistoryError, ReadError, SourceFile, Workspace};
 
 /// The most cited files of one finding that its names and its code are first looked for in.

@@ -6,14 +6,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use findings_syntax::{Finding, MERGED_FROM, id_key, slug, split_id};
+use findings_syntax::{Finding, Link, MERGED_FROM, id_key, slug, split_id};
 use findings_text::{Edit, Span, WordList, paths, split_words, word_list};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Change, FileKind, Filed, PathMatch, Step, Workspace};
+use crate::{FileKind, Filed, PathMatch, Workspace};
 
 static OTHER_AUDITS: WordList = word_list!("other-audits");
+static AUDITS: WordList = word_list!("audits");
+static OURS: WordList = word_list!("ours");
 static SKILLS: WordList = word_list!("skills");
 
 pub struct Reference<'a> {
@@ -31,6 +33,19 @@ pub enum ReferenceForm {
     Id,
     Link,
     Wiki,
+}
+
+/// Where a text stands, which decides what an id or a name in it means.
+#[derive(Clone, Copy)]
+pub struct Standpoint<'p> {
+    pub path: &'p Path,
+    pub in_report: bool,
+}
+
+impl<'p> From<Filed<'p>> for Standpoint<'p> {
+    fn from((file, finding): Filed<'p>) -> Self {
+        Self { path: &file.path, in_report: finding.in_report }
+    }
 }
 
 /// A finding, as a file and a position in it.
@@ -73,77 +88,75 @@ impl<'a> Workspace<'a> {
         self.filed(self.ids().by_id.get(&id_key(id)))
     }
 
-    /// The edit that makes `reference`, which stands in the file at `from`, mean `target` once that
-    /// lies at `path`. `None` if no name would mean it.
-    pub fn repoint(
-        &self,
-        from: &Path,
-        reference: &Reference,
-        (path, target): (&Path, &Finding),
-    ) -> Option<Edit> {
-        let id = target.id.as_ref().map(|id| id.value.clone());
-        let stem = path.file_stem().filter(|_| !target.in_report).map(|it| it.to_string_lossy());
-        Some(match (reference.form, stem) {
-            (ReferenceForm::Link, Some(_)) => {
-                Edit::replace(reference.span, self.link_between(from, path))
-            }
-            (ReferenceForm::Wiki, Some(stem)) => Edit::replace(reference.span, stem),
-            (ReferenceForm::Id, Some(stem)) if id.is_none() => {
-                Edit::replace(reference.whole, format!("[[{stem}]]"))
-            }
-            (ReferenceForm::Link, None) => return None,
-            _ => Edit::replace(reference.span, id?),
+    /// The edit that makes `reference`, which stands in the text of `from`, mean `target`. `None` if no
+    /// name would.
+    pub fn repoint(&self, from: Standpoint, reference: &Reference, target: Filed) -> Option<Edit> {
+        let is_target = |all: Vec<Filed>| matches!(all[..], [only] if is_same(only, target));
+        let id = target.1.id.as_ref().map(|id| id.value.clone());
+        if reference.form == ReferenceForm::Link {
+            let address = self.link_between(from.path, &target.0.path);
+            return (!target.1.in_report).then(|| Edit::replace(reference.span, address));
+        }
+        if let Some(id) = id
+            .as_ref()
+            .filter(|id| reference.form == ReferenceForm::Id && is_target(self.with_id(id, from)))
+        {
+            return Some(Edit::replace(reference.span, id));
+        }
+        let path = self.name_of(&target.0.path.with_extension(""));
+        let mut names = Vec::from_iter(
+            paths::endings(&path).filter(|_| !target.1.in_report).map(str::to_owned),
+        );
+        names.reverse();
+        let mut names = names.into_iter().chain(id).chain(target.1.title_text().map(slug));
+        let name = names.find(|name| is_target(self.with_name(name, from.path)))?;
+        Some(match reference.form {
+            ReferenceForm::Id => Edit::replace(reference.whole, format!("[[{name}]]")),
+            _ => Edit::replace(reference.span, name),
         })
+    }
+
+    /// The findings that `id` may mean in the text of `from`.
+    pub(super) fn with_id(&self, id: &str, from: Standpoint) -> Vec<Filed<'a>> {
+        let mut all = self.findings_with_id(id);
+        all.retain(|it| if from.in_report { *it.0.path == *from.path } else { !it.1.in_report });
+        all
+    }
+
+    /// The findings that `[[name]]` may mean in the file at `from`.
+    pub(super) fn with_name(&self, name: &str, from: &Path) -> Vec<Filed<'a>> {
+        let mut all = self.filed(self.names().by_name.get(&name_key(name)));
+        all.extend(self.filed(self.ids().by_id.get(&id_key(name)).filter(|_| all.is_empty())));
+        let folder = paths::parent(name);
+        all.retain(|it| {
+            folder.is_empty() || it.0.path.parent().is_some_and(|it| it.ends_with(folder))
+        });
+        let is_beside = |it: &Filed| it.0.path.parent() == from.parent();
+        if all.iter().any(is_beside) {
+            all.retain(is_beside);
+        }
+        all
+    }
+
+    /// The file that `[[name]]` means in the file at `from`, where that is an image or a note. Obsidian
+    /// finds a file by its name, wherever it lies.
+    pub fn embedded_file(&self, from: &Path, name: &str) -> Option<String> {
+        let named = |name: &str| {
+            let beside = self.name_of(&paths::normalize(&from.with_file_name(name)));
+            let found =
+                Vec::from_iter(self.listing().ending_with(name).filter(|it| !paths::is_hidden(it)));
+            match found.as_slice() {
+                _ if self.listing().contains(&beside) => Some(beside),
+                [only] => Some((*only).to_owned()),
+                _ => None,
+            }
+        };
+        named(&format!("{name}.md")).or_else(|| named(name))
     }
 
     /// The address by which the file at `from` links to the one at `to`.
     pub fn link_between(&self, from: &Path, to: &Path) -> String {
         paths::url_encoded(&paths::relative(paths::parent(&self.name_of(from)), &self.name_of(to)))
-    }
-
-    /// The edits that keep the references of a finding right once files have moved. `moved` gives the
-    /// new path of one that does.
-    pub fn references_after(
-        &self,
-        filed @ (file, finding): Filed,
-        moved: &dyn Fn(&Path) -> Option<PathBuf>,
-    ) -> Vec<Edit> {
-        let edit = |reference: Reference| {
-            let (target, own) = (reference.target?, moved(&file.path));
-            let written = finding.slice(reference.span);
-            let new = moved(&target.0.path);
-            let is_stale = match reference.form {
-                ReferenceForm::Wiki => {
-                    new.is_some() && name_key(written) == stem_key(&target.0.path)
-                }
-                _ => new.is_some() || own.is_some(),
-            };
-            let to = new.as_deref().unwrap_or(&target.0.path);
-            let is_live =
-                [own.as_deref(), Some(to)].iter().flatten().all(|it| !self.is_dismissed(it));
-            let edit =
-                self.repoint(own.as_deref().unwrap_or(&file.path), &reference, (to, target.1))?;
-            (is_stale && is_live && edit.text != written).then_some(edit)
-        };
-        self.references_to_files(filed).into_iter().filter_map(edit).collect()
-    }
-
-    /// `change`, with the edits that keep references right through its renames.
-    pub fn keeping_references(&self, mut change: Change) -> Change {
-        let moved = |path: &Path| {
-            change.steps.iter().find_map(|step| match step {
-                Step::Rename { from, to } if from == path => Some(to.clone()),
-                _ => None,
-            })
-        };
-        if change.steps.iter().any(|step| matches!(step, Step::Rename { .. })) {
-            let edits = self.documents().fold(Change::default(), |edits, file| {
-                let own = file.findings().flat_map(|it| self.references_after(it, &moved));
-                edits.edit(&file.path, file.text(), own.collect())
-            });
-            change.steps.splice(..0, edits.steps);
-        }
-        change
     }
 
     fn references_to_files(&self, filed @ (_, finding): Filed) -> Vec<Reference<'a>> {
@@ -156,22 +169,29 @@ impl<'a> Workspace<'a> {
     fn by_id(&self, (file, finding): Filed, span: Span) -> Option<Reference<'a>> {
         let (id, ids) = (finding.slice(span), self.ids());
         let report = finding.in_report.then(|| file.path.clone());
-        let is_elsewhere = || {
-            let line = finding.text.line(finding.text.line_of(span.start));
-            line.contains("://")
-                || line.starts_with(MERGED_FROM)
-                || split_words(line).any(|word| OTHER_AUDITS.has(word))
-        };
-        if !ids.series.contains(&(report, split_id(id).0.to_owned())) {
+        // The ids in a review are those of the report under review.
+        if file.kind == FileKind::Review
+            || !ids.series.contains(&(report, split_id(id).0.to_owned()))
+        {
             return None;
         }
-        let mut all = self.filed(ids.by_id.get(&id_key(id)));
-        all.retain(|it| if finding.in_report { it.0.path == file.path } else { !it.1.in_report });
-        let target = match all.as_slice() {
+        let line = finding.text.line_around(span.start);
+        let may_be_another_audits = || {
+            split_words(finding.slice(line)).any(|word| OTHER_AUDITS.has(word))
+                || finding.slice(line).contains("://")
+        };
+        let target = match self.with_id(id, (file, finding).into())[..] {
+            _ if finding.slice(line).starts_with(MERGED_FROM)
+                || speaks_of_another_audit(finding, line) =>
+            {
+                return None;
+            }
             // A published report names the submissions that it left out.
-            [] if finding.in_report || finding.is_imported() || is_elsewhere() => return None,
+            [] if finding.in_report || finding.is_imported() || may_be_another_audits() => {
+                return None;
+            }
             [] => None,
-            [only] if only.0.path != file.path || only.1.span != finding.span => Some(*only),
+            [only] if !is_same(only, (file, finding)) => Some(only),
             _ => return None,
         };
         let (before, after) = (&finding.text[..span.start], &finding.text[span.end..]);
@@ -182,11 +202,7 @@ impl<'a> Workspace<'a> {
         Some(Reference { form: ReferenceForm::Id, span, whole, target })
     }
 
-    fn by_link(
-        &self,
-        (file, finding): Filed,
-        link: &findings_syntax::Link,
-    ) -> Option<Reference<'a>> {
+    fn by_link(&self, (file, finding): Filed, link: &Link) -> Option<Reference<'a>> {
         let written = link.url.value.split('#').next()?;
         if !paths::is_markdown(written) || written.contains(':') {
             return None;
@@ -222,15 +238,9 @@ impl<'a> Workspace<'a> {
         let name = finding.slice(span);
         let start = finding.text[..span.start].rfind("[[")?;
         let whole = Span::new(start, span.end + finding.text[span.end..].find("]]")? + 2);
-        let mut all = self.filed(self.names().by_name.get(&name_key(name)));
-        all.extend(self.filed(self.ids().by_id.get(&id_key(name)).filter(|_| all.is_empty())));
-        let folder = paths::parent(name);
-        all.retain(|it| {
-            folder.is_empty() || it.0.path.parent().is_some_and(|it| it.ends_with(folder))
-        });
+        let all = self.with_name(name, &file.path);
         if all.len() > 1 {
-            all.retain(|it| it.0.path.parent() == file.path.parent());
-            all.first().filter(|_| all.len() == 1)?;
+            return None;
         }
         let is_dead = || {
             let note = format!("{}.md", name.trim_end_matches(".md"));
@@ -303,6 +313,33 @@ impl<'a> Workspace<'a> {
             names
         })
     }
+}
+
+pub(super) fn is_same(a: Filed, b: Filed) -> bool {
+    a.0.path == b.0.path && a.1.span == b.1.span
+}
+
+/// Whether `line` names an audit that is not "this" or "ours", or links to a page that is no code.
+fn speaks_of_another_audit(finding: &Finding, line: Span) -> bool {
+    let is_page = |link: &Link| {
+        link.url.value.contains("://")
+            && link.url.span.select(&finding.citations, |it| it.span).is_empty()
+    };
+    let is_prose = |word: &&str| {
+        let at = finding.text.span_of(word).start;
+        finding.code_span_at(at).is_none() && finding.link_at(at).is_none()
+    };
+    let words = Vec::from_iter(
+        finding
+            .slice(line)
+            .split(|it: char| !it.is_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .filter(is_prose),
+    );
+    let is_others = |at: usize| {
+        AUDITS.has(words[at]) && !words[at.saturating_sub(2)..at].iter().any(|it| OURS.has(it))
+    };
+    line.select(&finding.links, |it| it.span).iter().any(is_page) || (0..words.len()).any(is_others)
 }
 
 /// The words that have the shape of `H-01` or `TRST-M-4`.

@@ -1,6 +1,7 @@
 //! Which source files are under audit: by the settings, else by a list that came with the code,
 //! else by the places where dependencies, tests and scripts are kept.
 
+mod files;
 mod list;
 mod readme;
 mod reviewed;
@@ -9,7 +10,9 @@ mod size;
 use std::fmt;
 
 use findings_code::FileRole;
+use findings_text::paths;
 
+pub use self::files::{LeftOut, ScopeFiles};
 use self::list::ScopeList;
 pub(crate) use self::list::is_scope_list;
 pub use self::reviewed::{Marks, Progress};
@@ -41,6 +44,22 @@ impl fmt::Display for ScopeSource {
 }
 
 impl Workspace<'_> {
+    /// What the file of that name is for. Only its place tells a dependency, so the project's own code is
+    /// never one, whatever its folder is called.
+    pub fn role_of(&self, name: &str) -> FileRole {
+        let listing = self.listing();
+        // Packages that were never installed are still cited.
+        let is_packages = |folder: &str| {
+            let is_usual = matches!(paths::file_name(folder), "lib" | "node_modules");
+            (is_usual && !listing.has_folder(folder)) || listing.packages().any(|it| it == folder)
+        };
+        let is_dependency = paths::folders_above(name).any(is_packages);
+        match FileRole::of(name) {
+            role if is_dependency && !role.is_for_testing() => FileRole::Dependency,
+            role => role,
+        }
+    }
+
     /// Whether the file of that name is under audit.
     pub fn is_in_scope(&self, name: &str) -> bool {
         self.scope_of(name).is_in
@@ -55,7 +74,7 @@ impl Workspace<'_> {
             Some(Scoped { is_in: list.has(name)?, by: ScopeSource::List(list.name.clone()) })
         });
         listed.unwrap_or_else(|| Scoped {
-            is_in: FileRole::of(name).is_production(),
+            is_in: self.role_of(name).is_production(),
             by: ScopeSource::Default,
         })
     }
@@ -67,7 +86,7 @@ impl Workspace<'_> {
             let sources = ws.audited_sources(None);
             let names = sources.iter().map(|file| file.name.clone());
             ws.imported_by(
-                names.filter(|name| ws.is_in_scope(name) && FileRole::of(name).is_production()),
+                names.filter(|name| ws.is_in_scope(name) && ws.role_of(name).is_production()),
             )
         };
         self.memo((), |ws| ws.over_all_sources(follow)).contains(name)

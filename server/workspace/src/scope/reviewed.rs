@@ -15,22 +15,27 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use similar::{Algorithm, DiffOp};
 
-use crate::{Change, ReadError, SourceFile, Workspace};
+use crate::{Change, ReadError, SourceFile, Workspace, provenance};
 
 const HEADER: &str =
     "# The code that one auditor has reviewed. `findings scope --reviewed` writes this file.\n\n";
 /// The digest of a line with no code.
 const BLANK: &str = ".";
+/// Where indentation is code, this and the depth of the line follow its digest.
+const DEPTH: char = '>';
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
     #[serde(default)]
     file: Vec<Mark>,
+    /// Marks that came with the audited code were left out.
+    #[serde(skip)]
+    had_shipped: bool,
 }
 
 /// What was read of one version of one file.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Mark {
     path: String,
@@ -72,6 +77,7 @@ impl Workspace<'_> {
             let Some(auditor) = paths::file_name(name).strip_suffix(".toml") else { continue };
             match self.stored_marks(name) {
                 Ok(stored) => {
+                    marks.problems.extend(stored.had_shipped.then(|| format!("{name} came with the audited code, so the marks that it had then do not count")));
                     for mark in stored.file {
                         let of_file = marks.all.entry(version.file_of(&mark)).or_default();
                         of_file.push((auditor.to_owned(), mark));
@@ -117,7 +123,8 @@ impl Workspace<'_> {
             let mark = Mark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
             marks.entry(self.file_of(&mark)).or_default().push(mark);
         }
-        let mut stored = Stored { file: marks.into_values().flatten().collect() };
+        let mut stored =
+            Stored { file: marks.into_values().flatten().collect(), had_shipped: false };
         stored.file.retain(|it| !it.reviewed.is_empty());
         stored.file.sort_by(|a, b| a.path.cmp(&b.path));
         let text = toml::to_string(&stored).map_err(|error| error.to_string())?;
@@ -133,15 +140,25 @@ impl Workspace<'_> {
         self.beside_findings("reviewed")
     }
 
+    /// Without those that came with the audited code.
     fn stored_marks(&self, name: &str) -> Result<Stored, String> {
-        match self.file(name) {
-            Ok(file) => toml::from_str(&file.text).map_err(|error: toml::de::Error| {
+        let read = |file: &SourceFile| {
+            toml::from_str::<Stored>(&file.text).map_err(|error| {
                 let line = error.span().map_or(1, |it| file.text.line_of(it.start));
                 format!("{name}:{line}: the marks cannot be read ({}); restore the file from git, or remove it", error.message().trim())
-            }),
-            Err(ReadError::NotFound) => Ok(Stored::default()),
-            Err(why) => Err(format!("{name} {why}")),
+            })
+        };
+        let mut stored = match self.file(name) {
+            Ok(file) => read(&file)?,
+            Err(ReadError::NotFound) => return Ok(Stored::default()),
+            Err(why) => return Err(format!("{name} {why}")),
+        };
+        if let Some(Ok(shipped)) = provenance::as_shipped(self, name).map(|it| read(&it)) {
+            let before = stored.file.len();
+            stored.file.retain(|mark| !shipped.file.contains(mark));
+            stored.had_shipped = stored.file.len() < before;
         }
+        Ok(stored)
     }
 
     fn file_of(&self, mark: &Mark) -> Option<String> {
@@ -217,8 +234,12 @@ impl Mark {
     /// a dropped check would leave nothing to read again.
     fn pairs(&self, digests: &[String]) -> Vec<(usize, usize)> {
         let own = self.digests();
-        let [(old_lines, old), (new_lines, new)]: [(Vec<usize>, Vec<&str>); 2] =
+        let [(old_lines, old), (new_lines, mut new)]: [(Vec<usize>, Vec<&str>); 2] =
             [&own[..], digests].map(|it| code_lines(it).unzip());
+        // A stored mark that has no depths is judged without them.
+        if !self.lines.contains(DEPTH) {
+            new.iter_mut().for_each(|it| *it = it.split_once(DEPTH).map_or(*it, |it| it.0));
+        }
         let (mut pairs, mut skipped) = (Vec::new(), 0);
         for step in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
             if let DiffOp::Equal { old_index, new_index, len } = step {
@@ -234,8 +255,15 @@ impl Mark {
 
 fn digests(file: &SourceFile) -> Vec<String> {
     let digest = |line: String| {
-        let line = line.replace(char::is_whitespace, "");
-        if line.is_empty() { BLANK.to_owned() } else { hex::encode(&Sha256::digest(line)[..4]) }
+        let code = line.replace(char::is_whitespace, "");
+        if code.is_empty() {
+            return BLANK.to_owned();
+        }
+        let digest = hex::encode(&Sha256::digest(code)[..4]);
+        match file.language_or_default().syntax().is_indented {
+            true => format!("{digest}{DEPTH}{}", line.len() - line.trim_start_matches('\t').len()),
+            false => digest,
+        }
     };
     file.code_by_line().into_iter().map(digest).collect()
 }
@@ -306,5 +334,18 @@ mod tests {
             unread(&marked(&marks, &new, Some(Lines::new(5, 6)), false), "A.sol", OLD),
             "5-6"
         );
+    }
+
+    #[test]
+    fn where_indentation_is_code_a_line_that_moves_into_a_block_is_unread() {
+        let code = "def f():\n    if a:\n        b()\n    check()\n";
+        let digests = digests(&SourceFile::new("a.vy".into(), "a.vy".into(), Text::new(code)));
+        let marks =
+            |lines: String| format!("[[file]]\npath = 'a.vy'\nreviewed = '1-4'\nlines = '{lines}'");
+        let own = marks(digests.join(" "));
+        assert_eq!(unread(&own, "a.vy", &code.replace("    ", "  ")), "");
+        assert_eq!(unread(&own, "a.vy", &code.replace("check", "    check")), "4");
+        let without_depths = Vec::from_iter(digests.iter().map(|it| &it[..8])).join(" ");
+        assert_eq!(unread(&marks(without_depths), "a.vy", code), "");
     }
 }

@@ -2,37 +2,26 @@
 
 use std::sync::Arc;
 
-use findings_code::{DeclarationKind, has_outline, is_source};
+use findings_code::{DeclarationKind, inline_tests};
 use findings_text::{Lines, Span};
 
-use super::ScopeSource;
-use crate::{SourceFile, Workspace};
+use crate::SourceFile;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
-    /// The lines that are neither blank nor only a comment.
+    /// The lines that are neither blank, nor only a comment, nor part of a test.
     pub sloc: usize,
     /// The same, with each function's signature counted as one line.
     pub nsloc: usize,
 }
 
-impl Workspace<'_> {
-    /// The files of code under audit, in any language. The scripts and the settings that lie beside
-    /// contracts count only if the scope is stated and has them.
-    pub fn files_in_scope(&self) -> Vec<Arc<SourceFile>> {
-        let names = self.listing().files.iter().filter(|name| is_source(name));
-        let mut scoped =
-            Vec::from_iter(names.map(|name| (name, self.scope_of(name))).filter(|it| it.1.is_in));
-        if scoped.iter().any(|(name, _)| has_outline(name)) {
-            scoped.retain(|(name, scope)| has_outline(name) || scope.by != ScopeSource::Default);
-        }
-        scoped.into_iter().filter_map(|(name, _)| self.file(name).ok()).collect()
-    }
-}
-
 impl Size {
     pub fn of(file: &Arc<SourceFile>) -> Self {
-        let by_line = file.code_by_line();
+        let mut by_line = file.code_by_line();
+        let tests = inline_tests(&file.text, file.language_or_default());
+        for lines in tests.into_iter().map(|it| file.text.lines_of(it)) {
+            by_line[lines.first - 1..lines.last].fill(String::new());
+        }
         let count = |lines: Lines| {
             by_line[lines.first - 1..lines.last].iter().filter(|it| !it.trim().is_empty()).count()
         };
@@ -61,7 +50,18 @@ mod tests {
         let fixture = Fixture::new(
             "--- hardhat.config.js\nx\n--- src/Free.sol\n/* a\n b */\n\nfunction f(\n  uint a, // c\n  // d\n  uint b\n)\n{\n  g(\"//\");\n}",
         );
-        let sizes = Vec::from_iter(fixture.workspace().files_in_scope().iter().map(Size::of));
+        let sizes = Vec::from_iter(fixture.workspace().scope_files().files.iter().map(Size::of));
         assert_eq!(sizes, [Size { sloc: 7, nsloc: 3 }]);
+    }
+
+    #[test]
+    fn nested_comments_and_inline_tests_are_not_priced() {
+        let fixture = Fixture::new(
+            "--- a.rs\n/* a /* b */\nfn old() {}\n*/\nfn f() {}\n#[cfg(test)]\nmod tests {\n  fn t(\n  ) {}\n}",
+        );
+        assert_eq!(
+            Size::of(&fixture.workspace().file("a.rs").unwrap()),
+            Size { sloc: 1, nsloc: 1 }
+        );
     }
 }

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use findings_platforms::{Platform, ScoreSettings};
 use findings_syntax::{Document, Role, Severity, Template, Templates};
+use findings_text::paths;
 use globset::GlobSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -135,6 +136,11 @@ impl Settings {
 
     pub fn excludes(&self, name: &str) -> bool {
         self.compiled.exclude.is_match(name)
+    }
+
+    /// Whether `scope` spells out a path into the folder of that name.
+    pub(crate) fn leads_to_scope(&self, folder: &str) -> bool {
+        self.scope.iter().any(|it| paths::is_within(folder, it.trim_start_matches("./")))
     }
 
     /// What `scope` says of the file of that name, if anything.

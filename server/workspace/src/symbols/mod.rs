@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use findings_code::solidity::SOLIDITY;
-use findings_code::{Declaration, DeclarationKind, FileRole};
+use findings_code::{Declaration, DeclarationKind};
 use rustc_hash::FxHashMap;
 
 pub use self::bases::Lineage;
@@ -118,11 +118,10 @@ impl Workspace<'_> {
         let own = Vec::from_iter(
             languages.iter().flat_map(|it| among(&self.vocabulary(*it, None).files)),
         );
-        production_first(if own.is_empty() {
-            among(&self.imported_dependencies().files)
-        } else {
-            own
-        })
+        production_first(
+            self,
+            if own.is_empty() { among(&self.imported_dependencies().files) } else { own },
+        )
     }
 
     /// What `owner` has of that name, in the languages where a type's members may lie in any file.
@@ -137,7 +136,7 @@ impl Workspace<'_> {
         if !found.iter().all(Symbol::is_second_hand) {
             found.retain(|it| !it.is_second_hand());
         }
-        production_first(found)
+        production_first(self, found)
     }
 
     /// The member `name` of `contract` or of its bases, as they were at `revision` or are in the working copy.
@@ -192,7 +191,7 @@ impl Workspace<'_> {
                     index_contracts(ws.imported_dependencies().files.iter().cloned())
                 }));
         }
-        production_first(found)
+        production_first(self, found)
     }
 }
 
@@ -213,9 +212,9 @@ fn index_contracts(files: impl Iterator<Item = Arc<FileWords>>) -> ContractFiles
 }
 
 /// Drops the symbols of tests, mocks and the like, unless there are no others.
-fn production_first(mut symbols: Vec<Symbol>) -> Vec<Symbol> {
-    if symbols.iter().any(|symbol| FileRole::of(&symbol.file.name).is_production()) {
-        symbols.retain(|symbol| FileRole::of(&symbol.file.name).is_production());
+fn production_first(ws: &Workspace, mut symbols: Vec<Symbol>) -> Vec<Symbol> {
+    if symbols.iter().any(|symbol| ws.role_of(&symbol.file.name).is_production()) {
+        symbols.retain(|symbol| ws.role_of(&symbol.file.name).is_production());
     }
     symbols
 }

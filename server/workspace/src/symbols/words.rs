@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use findings_code::{FileRole, Language, TokenKind};
+use findings_code::{Language, TokenKind};
 use findings_text::{Span, paths, split_words};
 use rustc_hash::FxHashMap;
 
@@ -61,7 +61,7 @@ impl Workspace<'_> {
                 .iter()
                 .filter_map(|file| ws.words(&file.name, revision))
             {
-                let is_audited = FileRole::of(&words.file.name).is_production();
+                let is_audited = ws.role_of(&words.file.name).is_production();
                 let stem = paths::file_name(&words.file.name)
                     .split('.')
                     .take(1)

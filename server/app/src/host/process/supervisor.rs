@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io;
 use std::process::{self, Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 
@@ -28,6 +28,11 @@ pub fn supervise<T>(program: &OsString, arguments: &[OsString]) -> Result<T> {
     }
     let code = child.try_wait().ok().flatten().and_then(|status| status.code());
     system::end_all(&child);
+    // If whoever started us was killed, nobody else will remove the folder that it gave the program.
+    if let Ok(folder) = env::current_dir() {
+        let _ = env::set_current_dir(env::temp_dir());
+        crate::host::temporary::remove_if_abandoned(&folder);
+    }
     process::exit(code.unwrap_or(1))
 }
 

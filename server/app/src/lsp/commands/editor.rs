@@ -10,6 +10,7 @@ use findings_commands::{Frontend, Unseen};
 use findings_text::Text;
 use findings_workspace::{Snapshot, Step};
 use serde_json::Value;
+use tower_lsp::lsp_types::{MessageActionItem, MessageType};
 
 use super::arguments::Arguments;
 use crate::lsp::applying;
@@ -68,7 +69,21 @@ impl Frontend for Editor<'_> {
 
     /// A page that refreshes itself was not asked for by the user.
     fn is_trusted(&self) -> bool {
-        self.state.traits().is_trusted && !self.arguments.is_quiet()
+        let ask = || {
+            let root = self.snapshot.root().display();
+            let question = format!("A PoC runs the code and the build settings of {root}. Run it?");
+            let choice = |title: &str| MessageActionItem {
+                title: title.to_owned(),
+                properties: Default::default(),
+            };
+            let asked = self.state.client.show_message_request(
+                MessageType::WARNING,
+                question,
+                Some(vec![choice("Run"), choice("Cancel")]),
+            );
+            self.state.runtime.block_on(asked).is_ok_and(|answer| answer == Some(choice("Run")))
+        };
+        !self.arguments.is_quiet() && self.state.traits().is_trusted.unwrap_or_else(ask)
     }
 
     fn progress(&self, label: &str, _: Option<usize>) -> Box<dyn findings_commands::Progress> {

@@ -73,16 +73,14 @@ impl Command for Check {
             let findings = audits.iter().map(|it| it.findings().len()).sum();
             ctx.note(output::summary(&files, findings, audits.iter().map(totals).sum()));
         }
+        if matches!(format, Format::Sarif | Format::Github) {
+            files.iter_mut().for_each(|file| file.path = from_top_of_repository(ctx, &file.path));
+        }
         let mut outcome = match format {
             Format::Json => Outcome::of_data(&output::json(&files)),
             Format::Short => Outcome::of_text(output::short(&files)),
             Format::Sarif => Outcome::of_text(format!("{:#}", sarif::of_diagnostics(&files))),
-            Format::Github => {
-                files
-                    .iter_mut()
-                    .for_each(|file| file.path = from_top_of_repository(ctx, &file.path));
-                Outcome::of_text(output::github(&files))
-            }
+            Format::Github => Outcome::of_text(output::github(&files)),
             _ => Outcome {
                 text: Some(Printed::Coloured(files.iter().map(output::text).collect())),
                 ..Outcome::default()
@@ -103,7 +101,7 @@ impl Command for Check {
     }
 }
 
-/// GitHub places an annotation by its path in the repository, wherever the workflow ran.
+/// GitHub places an annotation or a SARIF result by its path in the repository, wherever the workflow ran.
 fn from_top_of_repository(ctx: &Context, shown: &str) -> String {
     let top = loading::repository_of(ctx.machine, &ctx.cwd);
     top.and_then(|top| paths::name_under(top, &ctx.cwd.join(shown)))

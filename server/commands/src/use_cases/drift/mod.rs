@@ -126,7 +126,7 @@ impl Command for Drift {
         }
         let outcome = if ctx.wants_json() {
             let rows = comparison.0.iter().flat_map(|entry| {
-                (0..entry.drift.rows.len()).map(|at| row(ctx, entry, at, self.run_pocs))
+                (0..entry.drift.rows.len()).map(|at| row(ctx, &ws, entry, at, self.run_pocs))
             });
             Outcome::of_data(&rows.collect::<Vec<_>>())
         } else {
@@ -283,7 +283,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn row<'a>(ctx: &Context, entry: &'a Entry, at: usize, with_poc: bool) -> Row<'a> {
+fn row<'a>(ctx: &Context, ws: &Workspace, entry: &'a Entry, at: usize, with_poc: bool) -> Row<'a> {
     let ((file, finding), found) = (entry.filed, &entry.drift.rows[at]);
     let lines = found.place().and_then(|place| place.lines);
     Row {
@@ -297,7 +297,7 @@ fn row<'a>(ctx: &Context, entry: &'a Entry, at: usize, with_poc: bool) -> Row<'a
         commit: found.before.pin.commit(),
         code_changed: !found.after.drift.is_same_code(),
         changed_function: found.changed_function(),
-        diff: (found.after.drift > findings_workspace::Drift::Moved).then(|| found.diff()),
+        diff: (found.after.drift > findings_workspace::Drift::Moved).then(|| found.diff(ws)),
         commits: entry.review.commits.get(at).map_or(&[], Vec::as_slice),
         poc: with_poc.then(|| entry.poc.unwrap_or(Proved::UNKNOWN)),
     }

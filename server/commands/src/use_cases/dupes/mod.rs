@@ -90,7 +90,7 @@ impl Command for Dupes {
         );
         let is_one_file =
             matches!(self.paths.as_slice(), [path] if !ctx.machine.is_folder(&ctx.named(path)));
-        let reach = if is_one_file { Reach::WholeRoot } else { Reach::Chosen };
+        let reach = if is_one_file || self.resolve { Reach::WholeRoot } else { Reach::Chosen };
         let audit = Audit::open(ctx, &self.paths, Opening::reaching(reach))?;
         let ws = audit.workspace();
         let (findings, only) = match audit.findings().as_slice() {

@@ -67,7 +67,8 @@ impl Shown<'_> {
             let buttons = inline![
                 self.button("Compare", COMPARE, "compare", group.keep, &[own]),
                 (group.duplicates.len() <= MOST_WITH_BUTTONS).then(|| inline![
-                    self.button("Keep this instead…", KEEP, "keep", own, &rest(own)),
+                    (!findings_dupes::is_withdrawn(self.pool.findings[own].1))
+                        .then(|| self.button("Keep this instead…", KEEP, "keep", own, &rest(own))),
                     self.button("Take out", TAKE_OUT, "take_out", own, &rest(own))
                 ]),
             ];

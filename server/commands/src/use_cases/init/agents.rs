@@ -12,7 +12,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml_edit::{DocumentMut, Item, Table};
 
 use crate::{Context, Question};
@@ -36,6 +36,9 @@ macro_rules! settings {
     };
 }
 
+const OPENCODE: &str = "opencode.json";
+/// Those that OpenCode 1.19 has built in.
+const OPENCODES_SERVERS: &str = settings!("opencode-servers.txt");
 const SKILL: &str = plugin!("skills/findings/SKILL.md");
 const SHARED_SKILL: (&str, &str) = (".agents/skills/findings/SKILL.md", SKILL);
 
@@ -92,7 +95,7 @@ impl Agent {
                 (".cursor/mcp.json", plugin!(".mcp.json")),
                 SHARED_SKILL,
             ],
-            Self::Opencode => &[("opencode.json", settings!("opencode.json")), SHARED_SKILL],
+            Self::Opencode => &[(OPENCODE, settings!("opencode.json")), SHARED_SKILL],
         }
     }
 }
@@ -103,12 +106,13 @@ pub(super) fn set_up(ctx: &Context, root: &Path, agents: &[Agent]) -> Result<Cha
     let mut change = Change::default();
     for (name, wanted) in files {
         let commented = root.join("opencode.jsonc");
-        let is_commented = name == "opencode.json" && ctx.machine.exists(&commented);
+        let is_commented = name == OPENCODE && ctx.machine.exists(&commented);
         let path = if is_commented { commented } else { root.join(name) };
         let shown = ctx.display(&path);
         let old = ctx.read_text_if_any(&path)?;
         let mut kept = Vec::new();
-        let new = match &old {
+        let old_or_empty = old.clone().or_else(|| (name == OPENCODE).then(|| Text::new("{}\n")));
+        let new = match &old_or_empty {
             Some(old) => completed(name, old, wanted, &mut kept).with_context(|| {
                 format!("nothing was written; mend {shown}, and run this again")
             })?,
@@ -144,8 +148,27 @@ fn completed(name: &str, old: &Text, wanted: &str, kept: &mut Vec<String>) -> Re
     }
     let document = CstRootNode::parse(old, &ParseOptions::default())?;
     let top = document.object_value_or_create().context("it is not an object")?;
+    if name == OPENCODE {
+        keep_other_servers_off(&top);
+    }
     complete(&top, &serde_json::from_str(wanted)?, kept)?;
     Ok(document.to_string())
+}
+
+/// With no `lsp`, OpenCode runs no language server. With one, it also runs all of its own, and some of
+/// those download themselves or build the audited code. So they stay off unless the user had them on.
+fn keep_other_servers_off(top: &CstObject) {
+    let value = top.get("lsp").and_then(|it| it.value()?.to_serde_value());
+    let were_on = match &value {
+        Some(Value::Object(servers)) => !servers.keys().eq([NAME]),
+        Some(Value::Bool(are_on)) => *are_on,
+        Some(_) => return,
+        None => false,
+    };
+    let servers = top.object_value_or_set("lsp");
+    for id in OPENCODES_SERVERS.lines().filter(|_| !were_on) {
+        servers.append(id, input(&json!({ "disabled": true })));
+    }
 }
 
 fn complete(object: &CstObject, wanted: &Value, kept: &mut Vec<String>) -> Result<()> {

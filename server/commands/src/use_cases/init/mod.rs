@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use findings_syntax::Shape;
 use findings_workspace::settings::{self, Layers};
-use findings_workspace::{Change, Settings, Step, Workspace, short_commit};
+use findings_workspace::{Change, HistoryError, Settings, Step, Workspace, short_commit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -16,7 +16,8 @@ use self::agents::Agent;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, EditorCommand, Format, Outcome, Printed, Shown};
+use crate::loading::repository_of;
+use crate::{Context, EditorCommand, Format, Outcome, Printed, Question, Shown};
 
 /// Set up a folder for an audit
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -28,10 +29,16 @@ pub(crate) struct Init {
     /// Where the findings will be submitted
     #[arg(long)]
     platform: Option<String>,
+    /// Let git take the findings, for a team that commits them [default: they are kept out of git]
+    #[arg(long)]
+    shared: bool,
     /// Also give this coding agent the hook, the tools and the skill; may be repeated
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "one_or_many")]
     agent: Vec<Agent>,
+    /// `shared` or `private`, as an editor was told
+    #[arg(skip)]
+    git: Option<String>,
     /// Ask for an agent if none is given
     #[arg(skip)]
     ask_agent: bool,
@@ -75,6 +82,8 @@ impl Command for Init {
         } else if agents.is_empty() {
             ctx.note(format!("{shown} exists already, and is left as it is."));
         }
+        let may_ask = exists && agents.is_empty() && ctx.frontend.wants_optional_questions();
+        settle_sharing(ctx, &root, self.shared, self.git, may_ask)?;
         if !agents.is_empty() {
             ctx.save(&root, &for_agents)?;
             let paths = for_agents.steps.iter().flat_map(Step::paths);
@@ -88,6 +97,29 @@ impl Command for Init {
         }
         Ok(Outcome { data: Outcome::of_data(&data).data, ..outcome })
     }
+}
+
+/// In an editor, setting an audit up again asks what `--shared` says.
+fn settle_sharing(
+    ctx: &Context,
+    root: &Path,
+    mut is_shared: bool,
+    answer: Option<String>,
+    may_ask: bool,
+) -> Result<()> {
+    let audit = Audit::at_root(ctx, root, Reach::Nothing)?;
+    let (ws, folder) = (audit.workspace(), audit.workspace().audit_folder());
+    if may_ask
+        && !is_shared
+        && repository_of(ctx.machine, root).is_some()
+        && !ctx.is_shared(&ws, &folder)
+    {
+        let choices =
+            [("private", "No: keep them out of git"), ("shared", "Yes: let git take them")];
+        let question = Question::pick("Does your team commit its findings?", choices);
+        is_shared = ctx.ask_choice("git", answer, question)? == "shared";
+    }
+    if is_shared { ctx.share(&ws) } else { ctx.keep_private(&ws, &folder) }
 }
 
 /// Makes the settings and the folders.
@@ -105,8 +137,16 @@ fn start_audit(ctx: &Context, root: &Path, mut platform: Option<String>) -> Resu
     let folders =
         Change::default().folder(root.join("grimoire/findings")).folder(root.join("grimoire/pocs"));
     ctx.apply(root, &folders)?;
-    let audit = Audit::at_root(ctx, root)?;
-    let head = audit.workspace().tree("", "HEAD").ok().map(|tree| tree.commit.clone());
+    let audit = Audit::at_root(ctx, root, Reach::Chosen)?;
+    let head = audit.workspace().tree("", "HEAD").map(|tree| tree.commit.clone());
+    if let Err(why @ (HistoryError::NoGit | HistoryError::TimedOut(_) | HistoryError::Failed(_))) =
+        &head
+    {
+        ctx.warn(format!(
+            "no commit is pinned: {why}; once `git log` works here, run `findings pin`"
+        ));
+    }
+    let head = head.ok();
     // Findings that are there already cite the lines of the working copy, whatever HEAD has.
     let is_fresh =
         |head: &&str| audit.findings().is_empty() || is_checked_out(&audit.workspace(), head);
@@ -118,9 +158,6 @@ fn start_audit(ctx: &Context, root: &Path, mut platform: Option<String>) -> Resu
         ctx.note(format!(
             "{name} came with the code, so it is under `exclude`; if it is yours, take it out."
         ));
-    }
-    if head.is_some() {
-        ctx.note("This folder is in a git repository. If it has a remote, add grimoire/ to .git/info/exclude so that no finding is pushed.");
     }
     let pinned = pin
         .map(|commit| format!(" Pinned the audit to {}.", short_commit(commit)))

@@ -148,7 +148,7 @@ impl Poc {
             Some(poc) => bail!("the finding has a PoC already, {}; edit that", poc.name),
             None => actions::create(&ws, file, finding),
         };
-        ctx.apply(ws.root(), &change)?;
+        ctx.apply_privately(&ws, &change)?;
         change.open.iter().for_each(|path| ctx.note(format!("Created {}", ctx.display(path))));
         Ok(change)
     }
@@ -193,7 +193,7 @@ impl Poc {
         let (file, finding) = audit.finding(ctx)?;
         let change =
             Change::editing(file, vec![finding.set_field(key::POC_INTO, &yaml::quote(&name))]);
-        ctx.apply(ws.root(), &change)?;
+        ctx.apply_privately(&ws, &change)?;
         Ok(change)
     }
 

@@ -128,6 +128,7 @@ fn start(ctx: &Context, ws: &Workspace, report: &FindingFile, options: &Init) ->
     let _lock = ctx.machine.lock(ws.root(), &folder)?;
     let created = !ctx.machine.exists(&folder.join(STATE_FILE));
     if created {
+        ctx.keep_private(ws, &folder)?;
         let folders = findings.iter().map(|listed| folder.join("findings").join(&listed.id));
         let state = State::new_text(
             &Header { report: &report_name, commit: &commit, framework },

@@ -22,6 +22,7 @@ pub(super) use self::init::Init;
 pub(super) use self::record::Record;
 use crate::arguments::one_or_many;
 use crate::command::Command;
+use crate::seal::sealed;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
 
 /// How many findings are in progress at once, unless the user says otherwise.
@@ -56,7 +57,7 @@ pub(crate) struct Status {
 pub(crate) struct Scorecard {
     /// The review's folder, or a file in it [default: the only review]
     folder: Option<PathBuf>,
-    /// Replace the file even if findings did not write it
+    /// Replace the file even if it was edited, or findings did not write it
     #[arg(long)]
     force: bool,
 }
@@ -148,7 +149,11 @@ impl Command for Scorecard {
         let page = scorecard.page();
         ctx.save(
             open.workspace().root(),
-            &Change::default().write(path.clone(), page.markdown(), self.force),
+            &Change::default().write(
+                path.clone(),
+                sealed(page.markdown(), Format::Markdown),
+                self.force,
+            ),
         )?;
         ctx.show(path.clone());
 

@@ -155,7 +155,7 @@ impl Triage {
             ledger.map(|ledger| ledger.advance(ctx, ws.root(), inputs, &reading)).transpose()?;
         if self.revise {
             output.revision =
-                Some(revision::write(ctx, ws.root(), &file.path, findings_triage::revise(&case))?);
+                Some(revision::write(ctx, &ws, &file.path, findings_triage::revise(&case))?);
         }
         if let (Some(running), Some(revised)) = (&mut running, &output.revision) {
             running.record_revision(ctx, ws.root(), &reading, revised)?;

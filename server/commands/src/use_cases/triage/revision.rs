@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use findings_text::{Page, plural};
 use findings_triage::Revision;
-use findings_workspace::Change;
+use findings_workspace::{Change, Workspace};
 use serde::Serialize;
 
 use crate::Context;
@@ -22,7 +22,7 @@ pub(super) struct Revised {
 
 pub(super) fn write(
     ctx: &Context,
-    root: &Path,
+    ws: &Workspace,
     original: &Path,
     revision: Revision,
 ) -> Result<Revised> {
@@ -36,7 +36,10 @@ pub(super) fn write(
     let [copy, changes] =
         pairs.find(is_free).context("there is no free name for the revised copy")?;
     let change = Change::default().create(copy.clone(), revision.text.as_str());
-    ctx.apply(root, &change.create(changes.clone(), change_list(&stem, &revision).markdown()))?;
+    ctx.apply_privately(
+        ws,
+        &change.create(changes.clone(), change_list(&stem, &revision).markdown()),
+    )?;
     Ok(Revised {
         path: ctx.display(&copy),
         changes_path: ctx.display(&changes),

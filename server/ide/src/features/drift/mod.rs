@@ -29,7 +29,7 @@ impl Feature for Drift {
             (Became::Changed, Some(now)) => format!(
                 "Changed since `{since}`, and now at {}:\n\n{}",
                 markdown::code(&now.label()),
-                markdown::fence("diff", &row.diff())
+                markdown::fence("diff", &row.diff(at.ws))
             ),
             (_, Some(now)) => format!("Now at {}.", markdown::code(&now.label())),
             (_, None) => format!("Deleted since `{since}`."),

@@ -4,25 +4,16 @@ use std::path::Path;
 
 use findings_syntax::{Citation, Finding};
 use findings_text::{Edit, paths};
-use findings_workspace::{Change, PathMatch, Resolution, Workspace};
+use findings_workspace::{Change, Moving, PathMatch, Resolution, Workspace};
 
 pub(super) fn follow(ws: &Workspace, renames: &[(&Path, &Path)]) -> Change {
-    let name = |path: &Path| paths::name_under(ws.root(), path);
-    let renames: Vec<(String, String)> =
-        renames.iter().filter_map(|(from, to)| name(from).zip(name(to))).collect();
+    let moving =
+        Moving::new(ws, renames.iter().map(|&(from, to)| (from.into(), to.into())).collect());
     let new_name = |old: &str| {
-        renames.iter().find_map(|(from, to)| {
-            if old == from {
-                Some(to.clone())
-            } else {
-                Some(paths::join(to, paths::under(from, old)?))
-            }
-        })
+        paths::name_under(ws.root(), &moving.new_path(&ws.path_of(old))).filter(|new| new != old)
     };
-    let moved = |path: &Path| Some(ws.path_of(&new_name(&name(path)?)?));
-    ws.documents().fold(Change::default(), |change, file| {
-        let mut all =
-            Vec::from_iter(file.findings().flat_map(|it| ws.references_after(it, &moved)));
+    ws.referrers().iter().fold(Change::default(), |change, file| {
+        let mut all = moving.edits_of(file);
         let cited = file.passages().flat_map(|(_, finding)| edits(ws, finding, &new_name));
         let cited =
             Vec::from_iter(cited.filter(|it| all.iter().all(|own| !own.span.meets(it.span))));

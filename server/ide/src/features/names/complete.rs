@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use findings_code::{DeclarationKind, FileRole};
+use findings_code::DeclarationKind;
 use findings_syntax::Finding;
 use findings_text::Span;
 use findings_workspace::Symbol;
@@ -38,7 +38,7 @@ pub(super) fn completions(at: &At, finding: &Finding) -> Option<Vec<Completion>>
         let all = sources
             .iter()
             .filter(|file| {
-                FileRole::of(&file.name).is_production() || at.ws.is_in_scope(&file.name)
+                at.ws.role_of(&file.name).is_production() || at.ws.is_in_scope(&file.name)
             })
             .flat_map(Symbol::all_in);
         let members = Vec::from_iter(

@@ -1,9 +1,9 @@
 //! Quotes cited lines into a finding, and cites the lines that it quotes.
 
-use findings_evidence::{quotations, without_tags};
+use findings_evidence::quotations;
 use findings_syntax::{BlockKind, Finding, Origin, Role};
 use findings_text::{Edit, Span, dedented, markdown};
-use findings_workspace::{Change, Located, Pin};
+use findings_workspace::{Change, Located, Pin, Workspace, outgoing};
 
 use crate::{Action, At};
 
@@ -24,7 +24,7 @@ pub(super) fn actions(at: &At) -> Vec<Action> {
 fn quote_citation(at: &At, finding: &Finding) -> Option<Edit> {
     let citation =
         finding.citation_at(at.offset()).filter(|citation| citation.origin != Origin::Fence)?;
-    let snippet = snippet(&at.ws.resolve(finding, citation).located()?)?;
+    let snippet = snippet(at.ws, &at.ws.resolve(finding, citation).located()?)?;
     let block = finding
         .blocks
         .iter()
@@ -86,8 +86,8 @@ fn cite_snippet(at: &At, finding: &Finding) -> Option<Edit> {
 }
 
 /// The cited lines in a fence.
-pub fn snippet(located: &Located) -> Option<String> {
-    let code = without_tags(&located.file, located.valid_lines()?);
+pub fn snippet(ws: &Workspace, located: &Located) -> Option<String> {
+    let code = outgoing::quotation(ws, &located.file, located.valid_lines()?);
     Some(markdown::fence(located.file.fence_tag(), &dedented(&code)))
 }
 

@@ -127,5 +127,5 @@ fn evidence(ws: &Workspace, finding: &Finding, located: &Located) -> String {
         let sure = ws.permalink(located).ok().filter(|link| link.doubt.is_none());
         sure.map_or_else(|| findings_text::markdown::code(&located.label()), |link| link.url)
     });
-    place.into_iter().chain(snippet(located)).collect::<Vec<_>>().join("\n\n")
+    place.into_iter().chain(snippet(ws, located)).collect::<Vec<_>>().join("\n\n")
 }

@@ -3,7 +3,7 @@
 use findings_poc::{extension, free_name, free_name_in, scaffold};
 use findings_syntax::{Finding, Role, Template, file_stem};
 use findings_text::{Edit, Span, paths};
-use findings_workspace::{Change, FindingFile, Workspace};
+use findings_workspace::{Change, FindingFile, Moving, Workspace};
 
 use crate::{Action, At};
 
@@ -63,10 +63,7 @@ fn rename(at: &At, file: &FindingFile, finding: &Finding) -> Option<Action> {
     }
     let to = at.ws.free_path(file.path.parent()?, &title.value, |_| false);
     let title = format!("Rename the file to `{}`", to.file_name()?.display());
-    Some(Action::refactor(
-        title,
-        at.ws.keeping_references(Change::default().rename(&file.path, to)),
-    ))
+    Some(Action::refactor(title, Moving::around(at.ws, Change::default().rename(&file.path, to))))
 }
 
 /// The code block at the cursor, or else the first of the section.

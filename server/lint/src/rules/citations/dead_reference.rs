@@ -32,7 +32,7 @@ fn dead_reference(ctx: &Context, finding: &Finding, out: &mut Sink) {
             Some(None) => (format!("`{written}` was dismissed"), None),
             None => (format!("there is no finding `{written}`"), alike(ctx, reference, written)),
         };
-        let repoint = |(file, it): Filed| ctx.repoint(&ctx.file.path, reference, (&file.path, it));
+        let repoint = |meant| ctx.repoint((ctx.file, finding).into(), reference, meant);
         match meant.and_then(repoint) {
             Some(edit) => out
                 .report(reference.span, format!("{message}; did you mean `{}`?", edit.text))

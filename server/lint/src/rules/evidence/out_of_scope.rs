@@ -1,6 +1,5 @@
 //! Findings about code that is not under audit.
 
-use findings_code::FileRole;
 use findings_syntax::{Citation, Finding, Role};
 use findings_text::paths;
 use findings_workspace::{Resolution, ScopeSource, is_place};
@@ -61,9 +60,8 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
     let Some((citation, name)) = outside.iter().find(is_a_place) else { return };
     let by = ctx.scope_of(name).by;
     let is_relied_on = |name: &String| match by {
-        ScopeSource::Settings => false,
-        ScopeSource::List(_) => FileRole::of(name).is_production() && ctx.is_used_in_scope(name),
-        ScopeSource::Default => name.contains("/lib/") && ctx.is_used_in_scope(name),
+        ScopeSource::Settings | ScopeSource::Default => false,
+        ScopeSource::List(_) => ctx.role_of(name).is_production() && ctx.is_used_in_scope(name),
     };
     let message =
         format!("{name} is out of scope by {by}, and the finding cites nothing that is in scope");
