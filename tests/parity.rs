@@ -75,7 +75,7 @@ fn both_front_ends_give_the_same_result() {
             let (first, second) = (audit(), audit());
             let expected = on_the_command_line(&first, &words, format);
             // The one finding with a diff has no PoC, so that no framework is needed.
-            assert!(expected.status < 2 || name == "proveFix", "{words}: {expected:#?}");
+            assert!(expected.status < 2 || name.starts_with("proveFix"), "{words}: {expected:#?}");
             assert_eq!(
                 in_the_server(&second, name, arguments.clone(), format),
                 expected,

@@ -7,6 +7,6 @@ for tool in shellcheck ruff actionlint; do
     PATH=$TOOLS/$tool/bin:$PATH
 done
 
-shellcheck --shell bash --external-sources .ci/run .ci/package .ci/tools.sh .ci/steps/*.sh
+shellcheck --shell bash --external-sources .ci/run .ci/package .ci/tools.sh .ci/poc/setup.sh .ci/steps/*.sh
 ruff check --no-cache --extend-exclude .tools,target,node_modules .
 actionlint

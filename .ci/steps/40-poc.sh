@@ -1,59 +1,12 @@
 # Runs PoCs with the real Foundry, Hardhat 2, Hardhat 3 and Ape: each must pass on the vulnerable
 # escrow, turn stale when it is fixed, and then fail. A PoC in a finding's text must prove its fix. Imports
 # must resolve as they do for Foundry.
-# shellcheck source=.ci/tools.sh
-source .ci/tools.sh
+# shellcheck source=.ci/poc/setup.sh
+source .ci/poc/setup.sh
 
-need_findings
-# Hardhat 3 wants Node 22, for installing too.
-if ! node -e 'process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)' 2>/dev/null; then
-    need_conda nodejs 'nodejs=22'
-    PATH=$TOOLS/nodejs/bin:$PATH
-fi
-
-need_packages .ci/poc "$TOOLS/poc"
-need_packages .ci/poc/hardhat3 "$TOOLS/hardhat3"
-install .ci/poc/solc.js "$TOOLS/poc/solc-v0.8.28"
-
-if ! cmp -s .ci/poc/requirements.txt "$TOOLS/ape/.installed"; then
-    python3 -c 'import ensurepip' 2>/dev/null || need_debian python3-venv
-    python3 -m venv "$TOOLS/ape"
-    "$TOOLS/ape/bin/pip" install --quiet --disable-pip-version-check --requirement .ci/poc/requirements.txt
-    cp .ci/poc/requirements.txt "$TOOLS/ape/.installed"
-fi
-
-fixture=$PWD/fixtures/escrow-poc
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-# npm installs the binary of this platform alone.
-forge=("$TOOLS"/poc/node_modules/@foundry-rs/forge-*/bin)
-PATH=${forge[0]}:$TOOLS/ape/bin:$PATH
-export FOUNDRY_SOLC=$TOOLS/poc/solc-v0.8.28 SOLCX_BINARY_PATH=$TOOLS/poc
 cargo test --locked --test binary tutorial -- --ignored
-export HOME=$scratch/home XDG_STATE_HOME=$scratch/state
-mkdir "$HOME"
-finding=grimoire/findings/stolen-refund.md
-
+leave_home
 python3 tests/foundry/compare.py
-
-# expect STATUS WORDS ARGUMENT...: `findings` must exit with that status and say those words.
-expect() {
-    local said status=0
-    said=$(findings "${@:3}" 2>&1) || status=$?
-    if [ "$status" != "$1" ] || [[ $said != *"$2"* ]]; then
-        printf 'error: "findings %s" should exit with %s and say "%s", but exited with %s:\n%s\n' "${*:3}" "$1" "$2" "$status" "$said" >&2
-        return 1
-    fi
-    echo "ok: $(basename "$PWD"): $2"
-}
-
-# enter FRAMEWORK [PACKAGES]
-enter() {
-    mkdir "$scratch/$1"
-    cd "$scratch/$1" || exit
-    cp -r "$fixture/code/." "$fixture/$1/." .
-    [ -z "${2:-}" ] || ln -s "$TOOLS/$2/node_modules" .
-}
 
 # lifecycle TEST: the name of the PoC's one test.
 lifecycle() {
@@ -73,11 +26,6 @@ lifecycle() {
     cp -r "$fixture/code/." .
 }
 
-# Every file but our own, with its digest.
-users_files() {
-    find . -path ./.findings -prune -o -type f -exec sha256sum {} + | sort
-}
-
 # with_diff SCRIPT STATUS WORDS: proves the fix as that sed script changes it.
 with_diff() {
     cp "$finding" "$scratch/whole.md"
@@ -95,7 +43,7 @@ prove() {
     cp -r "$fixture/$1-pasted/." .
     git init --quiet && commit "Add the escrow"
     local before audited
-    before=$(users_files) audited=$(git rev-parse HEAD)
+    before=$(users_files .) audited=$(git rev-parse HEAD)
     expect 0 "| stolen: " poc "$finding"
     expect 0 "fix stops the exploit" poc --with-fix "$finding"
 
@@ -107,7 +55,7 @@ prove() {
     with_diff 's/msg.sender == buyer/buyer != address(0)/' 1 "fix does not stop the exploit"
     with_diff 's/msg.sender == buyer/nobody/' 2 "fix does not compile"
     with_diff 's/^    uint256 amount = paid/-   uint256 sum = paid/' 2 "fix does not apply"
-    [ "$(users_files)" = "$before" ] || { echo "error: a run changed the user's files" >&2 && return 1; }
+    [ "$(users_files .)" = "$before" ] || { echo "error: a run changed the user's files" >&2 && return 1; }
 
     cp -r "$fixture/fixed/." . && commit "Refund only the buyer"
     printf 'commit = "%s"\nfix-commit = "%s"\n' "$audited" "$(git rev-parse HEAD)" >findings.toml
@@ -127,9 +75,9 @@ prove hardhat
 
 enter foundry
 forge build --quiet
-built=$(users_files)
+built=$(users_files .)
 expect 0 executed_pass poc "$finding"
-[ "$(users_files)" = "$built" ] || { echo "error: a run changed the user's build" >&2 && exit 1; }
+[ "$(users_files .)" = "$built" ] || { echo "error: a run changed the user's build" >&2 && exit 1; }
 mkdir test && echo 'not Solidity' >test/Broken.t.sol
 lifecycle test_anyoneTakesTheRefund
 sed -i '/^@/d' "$finding"

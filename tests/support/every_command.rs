@@ -68,6 +68,7 @@ pub fn cases() -> Vec<Case> {
         ("import", "import incoming/second.md".into(), json!({"files": "incoming/second.md"})),
         ("runPoc", format!("poc --create {FEES}"), json!({"file": FEES, "create": true})),
         ("proveFix", "poc --with-fix grimoire/findings/untidy.md".into(), json!({"file": "grimoire/findings/untidy.md"})),
+        ("proveFixWithTests", "poc --with-fix --with-tests grimoire/findings/untidy.md".into(), json!({"file": "grimoire/findings/untidy.md"})),
         ("showFix", "poc --show-fix grimoire/findings/untidy.md".into(), json!({"file": "grimoire/findings/untidy.md"})),
         ("pocs", "poc --last .".into(), json!({})),
         ("runPocsOnFix", format!("drift --run-pocs --from HEAD {FEES}"), json!({"from": "HEAD", "paths": FEES})),

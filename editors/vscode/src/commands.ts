@@ -1,7 +1,7 @@
 // Runs one of the server's commands, answers its questions, and shows its reply.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, type LanguageClient, type Location } from "vscode-languageclient/node";
+import { ExecuteCommandRequest, LSPErrorCodes, ResponseError, type LanguageClient, type Location } from "vscode-languageclient/node";
 
 import type { Pages } from "./pages";
 import type { Argument, Locations, Question, Reply, Row } from "./protocol";
@@ -23,7 +23,7 @@ export async function runCommand(client: LanguageClient, pages: Pages, command: 
     await show(reply ?? {});
     return reply;
   } catch (error) {
-    void vscode.window.showErrorMessage(plain(sentence(error)));
+    notify(plain(sentence(error)), isCancellation(error) ? 0 : 2);
     return undefined;
   }
 }
@@ -45,6 +45,10 @@ export async function answered(argument: Argument, send: () => Promise<Reply>): 
 
 export function sentence(error: unknown): string {
   return capitalized(error instanceof Error ? error.message : String(error));
+}
+
+export function isCancellation(error: unknown): boolean {
+  return error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled;
 }
 
 export function capitalized(text: string): string {
@@ -79,7 +83,7 @@ async function ask({ prompt, choices, optional, file }: Question): Promise<strin
   return (await vscode.window.showQuickPick(choices, { placeHolder: prompt, ignoreFocusOut: true, matchOnDetail: true }))?.value;
 }
 
-async function show({ copy, message, done, warnings, locations, beside, opened, snippet, save }: Reply): Promise<void> {
+async function show({ copy, message, done, warnings, locations, beside, opened, snippet, save, status }: Reply): Promise<void> {
   const unsaved = vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && save?.some((it) => isSame(it, uri)));
   await Promise.all(unsaved.map((document) => Promise.resolve(document.save())));
   if (copy !== undefined) {
@@ -90,7 +94,7 @@ async function show({ copy, message, done, warnings, locations, beside, opened, 
     const detail = warnings.map((warning) => `• ${warning}`).join("\n\n");
     void vscode.window.showWarningMessage(`${done} Before you submit it:`, { modal: true, detail }, { title: "OK", isCloseAffordance: true });
   } else if (message !== undefined) {
-    void vscode.window.showInformationMessage(plain(message));
+    notify(plain(message), status);
   }
   if (locations !== undefined) {
     await pickLocation(locations);
@@ -100,6 +104,17 @@ async function show({ copy, message, done, warnings, locations, beside, opened, 
   }
   if (snippet !== undefined && typeof opened === "string") {
     await fillIn(vscode.Uri.parse(opened), snippet);
+  }
+}
+
+/** Good news, bad news and no answer each have their own look. */
+function notify(message: string, status = 0): void {
+  if (status === 0) {
+    void vscode.window.showInformationMessage(message);
+  } else if (status === 1) {
+    void vscode.window.showWarningMessage(message);
+  } else {
+    void vscode.window.showErrorMessage(message);
   }
 }
 

@@ -38,17 +38,16 @@ export interface Reply {
   opened?: string | null;
   snippet?: string;
   save?: string[];
-  /** These three are for a command that was given a `format`. */
-  data?: unknown;
+  /** For a command that was given a `format`. */
+  output?: string;
   status?: number;
   error?: string;
 }
 
-/** A row of the data of `findings.runPoc`. */
-export interface PocRow {
-  reason: string | null;
-  logs: string[];
-  diff?: string | null;
+/** How a PoC, or the proof of its fix, last went. `status` is that of the command, and null if no result holds. */
+export interface LastResult {
+  status: number | null;
+  message: string;
 }
 
 export interface Question {
@@ -76,6 +75,8 @@ export interface Listed {
   label: string;
   detail: string | null;
   location: Location;
+  /** Of a PoC. It has a `proof` if its finding recommends a diff. */
+  result?: { run: LastResult; proof: LastResult | null };
 }
 
 /** An entry of the result of `findings/reviewedLines`. Lines count from 0. */

@@ -240,11 +240,32 @@ suite("proof and the fix review", escrow, (test) => {
     await code.see(".notification-list-item", "fix stops the exploit");
   });
 
-  test("the Testing view runs the PoC", async (code) => {
+  test("the Testing view shows that proof, and keeps it when the finding gets another id", async (code) => {
     await code.command("Testing: Focus on Test Explorer View");
-    await code.see(".test-explorer .monaco-list-row", /refund/i);
+    await code.see('.test-explorer .monaco-list-row[aria-label*="Passed"]', /The fix of: .*H-01/);
+    const finding = "grimoire/findings/stolen-refund.md";
+    write(code.audit, finding, fs.readFileSync(path.join(code.audit, finding), "utf8").replace("H-01", "H-02"));
+    await code.see('.test-explorer .monaco-list-row[aria-label*="Passed"]', /The fix of: .*H-02/);
+  });
+
+  test("a failure, a compile error and a pass each look different, in the message, the lens and the view", async (code) => {
+    const tool = "node_modules/.bin/hardhat";
+    const working = fs.readFileSync(path.join(code.audit, tool), "utf8");
+    const results = [
+      [working.replace("if grep", "if ! grep"), "warning", /^Run.PoC.\(failed/, "Failed"],
+      ["#!/bin/sh\nprintf 'ParserError: no\\n--> A.sol:1:1\\n'; exit 1\n", "error", /^Run.PoC.\(could.not/, "Errored"],
+    ];
+    for (const [script, icon, lens, state] of results) {
+      write(code.audit, tool, script);
+      await (await code.see(".codelens-decoration a", /^Run.PoC/)).click();
+      await code.see(`.notification-list-item:has(.codicon-${icon})`, /gives the refund/);
+      await code.see(".codelens-decoration a", lens);
+      await code.see(`.test-explorer .monaco-list-row[aria-label*="${state}"]`, /^(?!.*The fix of).*refund/i);
+    }
+    write(code.audit, tool, working);
     await code.command("Test: Run All Tests");
-    await code.see('.test-explorer .monaco-list-row[aria-label*="Passed"]', /refund/i);
+    await code.see('.test-explorer .monaco-list-row[aria-label*="Passed"]', /^(?!.*The fix of).*refund/i);
+    await code.see(".codelens-decoration a", /^Run.PoC.\(passed/);
   });
 
   test("the fix review sets a status", async (code) => {

@@ -9,7 +9,6 @@ use findings_text::{Text, encoding};
 use findings_workspace::settings::STATE_FOLDER;
 use findings_workspace::{Change, Host, ReadError, Step};
 
-use crate::machine::Scratch;
 use crate::{Context, loading};
 
 /// The largest file of another tool's that is read.
@@ -130,12 +129,6 @@ impl Context<'_> {
             self.save(root, &Change::default().write(ignore, "*\n", true))?;
         }
         Ok(folder)
-    }
-
-    /// A folder in `.findings/` in which to build and run a PoC.
-    pub(crate) fn scratch(&self, root: &Path, name: &str) -> Result<Box<dyn Scratch>> {
-        self.state_folder(root)?;
-        self.machine.scratch(root, name)
     }
 
     /// The root that `path` seems to lie in. A link is never its own root, unless it is the settled one.

@@ -1,6 +1,7 @@
 //! The computer that a command runs on: its disk, its clock and its other programs.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -57,7 +58,13 @@ pub trait Machine: Sync {
     fn private_name(&self, root: &Path) -> Result<String>;
 
     /// Waits for the scratch folder of that name, which is the user's alone and is kept between runs.
-    fn scratch(&self, root: &Path, name: &str) -> Result<Box<dyn Scratch>>;
+    /// The copy in it can reach `above`, which lies outside `root`.
+    fn scratch(
+        &self,
+        root: &Path,
+        name: &str,
+        above: &BTreeSet<PathBuf>,
+    ) -> Result<Box<dyn Scratch>>;
 
     /// The program of that name on `PATH`, for a PoC. It may be the audited project's own.
     fn find_program(&self, name: &str) -> Option<PathBuf>;
@@ -81,7 +88,10 @@ pub trait Machine: Sync {
 pub trait Scratch {
     fn folder(&self) -> &Path;
 
-    /// Gives it that `layout`. What a compiler has left there stays, and so does a file that is right already.
+    /// The copy of the root, inside that folder.
+    fn root(&self) -> &Path;
+
+    /// Gives it that `layout`. What the framework has built stays, and so does a file that is right already.
     fn fill(&self, layout: &Layout) -> Result<()>;
 }
 

@@ -40,9 +40,12 @@ pub enum Printed {
 }
 
 /// Places to jump to.
+#[derive(Default)]
 pub struct Places {
     pub title: String,
     pub items: Vec<Listed>,
+    /// How each of them last went, if they are PoCs.
+    pub results: Vec<serde_json::Value>,
 }
 
 /// What is said beside the result.
@@ -108,7 +111,7 @@ impl Outcome {
     }
 
     pub(crate) fn places(self, title: impl Into<String>, items: Vec<Listed>) -> Self {
-        Self { places: Some(Places { title: title.into(), items }), ..self }
+        Self { places: Some(Places { title: title.into(), items, results: Vec::new() }), ..self }
     }
 
     pub(crate) fn message(self, message: impl Into<String>) -> Self {

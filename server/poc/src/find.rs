@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use findings_syntax::{Finding, key};
-use findings_text::{Span, paths};
+use findings_syntax::{Finding, key, yaml};
+use findings_text::{Edit, Span, paths};
 use findings_workspace::{EntryKind, FindingFile, PathMatch, Workspace};
 
-use crate::stored::short_digest;
+use crate::inputs::short_digest;
 use crate::{Framework, Pasted, pasted};
 
 const MOST_FILES: usize = 32;
 
 /// A PoC file that exists, or a test in a finding's text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Poc {
     /// A pasted one is named by a digest of its code, so that no result outlives an edit.
     pub name: String,
     /// The one test to run; with none, all in the file.
     pub test: Option<String>,
+    /// The tests that are no exploit, and must pass with the fix too.
+    pub controls: Vec<String>,
     /// Where the finding refers to it.
     pub span: Span,
     pub pasted: Option<Arc<Pasted>>,
@@ -37,7 +39,8 @@ pub fn pocs(ws: &Workspace, file: &FindingFile, finding: &Finding) -> Vec<Poc> {
             && found.len() < MOST_FILES
             && found.iter().all(|poc| poc.name != name)
         {
-            found.push(Poc { name, test: test.clone(), span: path.span, pasted: None });
+            let controls = controls(finding);
+            found.push(Poc { name, test: test.clone(), controls, span: path.span, pasted: None });
         }
     }
     if found.len() > 1 && found.iter().any(|poc| poc.holds_tests(ws)) {
@@ -56,10 +59,25 @@ pub fn runnable(ws: &Workspace, file: &FindingFile, finding: &Finding) -> Vec<Po
     let poc = |it: Pasted| Poc {
         name: format!("pasted/{}.{}", short_digest(&(it.code() + into)), it.extension),
         test: test.clone(),
+        controls: controls(finding),
         span: it.span,
         pasted: Some(Arc::new(it)),
     };
     pasted(finding).into_iter().filter(has_test).take(MOST_FILES).map(poc).collect()
+}
+
+/// Records in `finding` that the test of that name is a control.
+pub fn record_control(finding: &Finding, test: &str) -> Edit {
+    let mut all = controls(finding);
+    let test = test.trim_end_matches("()").to_owned();
+    all.extend((!all.contains(&test)).then_some(test));
+    let items = Vec::from_iter(all.iter().map(|name| yaml::quote_item(name)));
+    finding.set_field(key::POC_CONTROLS, &format!("[{}]", items.join(", ")))
+}
+
+fn controls(finding: &Finding) -> Vec<String> {
+    let names = finding.field(key::POC_CONTROLS).into_iter().flat_map(|it| it.value.scalars());
+    names.map(|name| name.value.trim_end_matches("()").to_owned()).collect()
 }
 
 fn named_test(finding: &Finding) -> Option<String> {

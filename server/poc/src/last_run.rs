@@ -1,12 +1,14 @@
 //! What is known today of a finding's PoC.
 
 use std::fmt;
+use std::sync::Arc;
 
 use findings_syntax::{Finding, Status, key};
 use findings_workspace::{FindingFile, Workspace};
 use jiff::civil::Date;
 
-use crate::{Poc, PocOutcome, Run, runnable};
+use crate::fix::{FixVerdict, Judgement};
+use crate::{Poc, PocOutcome, Run, Version, runnable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LastRun {
@@ -16,14 +18,20 @@ pub struct LastRun {
     /// Why the outcome may no longer hold: "src/Vault.sol has changed".
     pub stale: Option<String>,
     pub date: Option<Date>,
+    /// It is good news that it failed: its finding is fixed, and each test of the exploit failed.
+    pub is_stopped: bool,
+    /// Why an attempt since then could not be run.
+    pub later: Option<String>,
+    pub run: Option<Arc<Run>>,
 }
 
 /// The last run of the PoC of `finding`; of several files, the one with the worst news.
 pub fn last_run(ws: &Workspace, file: &FindingFile, finding: &Finding) -> LastRun {
     let pocs = if Run::any(ws) { runnable(ws, file, finding) } else { Vec::new() };
-    let runs = pocs.iter().map(|poc| last_run_of(ws, poc, || cited_files(ws, finding)));
-    let runs = runs.filter(|run| !is_stopped_by_the_fix(finding, run.outcome));
+    let runs =
+        pocs.iter().map(|poc| last_run_of(ws, poc, || cited_files(ws, finding)).of(finding, poc));
     let worst = runs
+        .filter(|run| !run.is_stopped)
         .min_by_key(|run| (run.current(), run.outcome))
         .unwrap_or(LastRun::only(PocOutcome::NotInspected));
     worst.or_verified(finding)
@@ -31,23 +39,25 @@ pub fn last_run(ws: &Workspace, file: &FindingFile, finding: &Finding) -> LastRu
 
 /// The last run of `poc`, which is one of those of `finding`.
 pub fn last_run_for(ws: &Workspace, finding: &Finding, poc: &Poc) -> LastRun {
-    last_run_of(ws, poc, || cited_files(ws, finding)).or_verified(finding)
-}
-
-/// Whether `outcome` is good news: the finding is fixed, and its exploit no longer works.
-pub fn is_stopped_by_the_fix(finding: &Finding, outcome: PocOutcome) -> bool {
-    outcome == PocOutcome::ExecutedFail && Status::of(finding).is_some_and(Status::has_fix)
+    last_run_of(ws, poc, || cited_files(ws, finding)).of(finding, poc).or_verified(finding)
 }
 
 /// The last run of one file. `cited` is asked only if there is a run.
 pub fn last_run_of(ws: &Workspace, poc: &Poc, cited: impl FnOnce() -> Vec<String>) -> LastRun {
-    let Some(run) = Run::of(ws, poc) else { return LastRun::only(PocOutcome::NotInspected) };
-    let stale = run.inputs.changed(ws, &cited()).map(|name| format!("{name} has changed"));
-    LastRun {
-        outcome: run.verdict.outcome,
-        reason: run.verdict.reason.clone(),
-        stale,
-        date: run.date(),
+    let Some(kept) = Run::on(ws, poc, &Version::WorkingCopy) else {
+        return LastRun::only(PocOutcome::NotInspected);
+    };
+    let cited = cited();
+    let run = kept.current(ws, &cited).unwrap_or(kept);
+    let stale = run.inputs.changed(ws, &cited).map(|name| format!("{name} has changed"));
+    let later = run.attempt.as_ref().filter(|it| it.inputs.changed(ws, &cited).is_none());
+    LastRun { stale, later: later.and_then(|it| it.verdict.reason.clone()), ..LastRun::from(run) }
+}
+
+impl From<Arc<Run>> for LastRun {
+    fn from(run: Arc<Run>) -> Self {
+        let (outcome, reason, date) = (run.verdict.outcome, run.verdict.reason.clone(), run.date());
+        Self { reason, date, run: Some(run), ..Self::only(outcome) }
     }
 }
 
@@ -66,7 +76,27 @@ pub fn cited_files(ws: &Workspace, finding: &Finding) -> Vec<String> {
 
 impl LastRun {
     const fn only(outcome: PocOutcome) -> Self {
-        Self { outcome, reason: None, stale: None, date: None }
+        Self {
+            outcome,
+            reason: None,
+            stale: None,
+            date: None,
+            is_stopped: false,
+            later: None,
+            run: None,
+        }
+    }
+
+    /// What it means for `finding`, whose `poc` it is a run of.
+    pub fn of(self, finding: &Finding, poc: &Poc) -> Self {
+        let is_fixed = Status::of(finding).is_some_and(Status::has_fix);
+        let Some(run) =
+            self.run.as_ref().filter(|_| is_fixed && self.outcome == PocOutcome::ExecutedFail)
+        else {
+            return self;
+        };
+        let Judgement { verdict, reason, .. } = Judgement::of_run(&run.verdict, &poc.controls);
+        Self { is_stopped: verdict == FixVerdict::StopsTheExploit, reason, ..self }
     }
 
     /// The auditor's own word, where `finding` has it and no current run has executed the PoC.
@@ -96,7 +126,8 @@ impl fmt::Display for LastRun {
             (Some(stale), _) => write!(f, " (stale: {stale})"),
             (None, Some(reason)) => write!(f, ": {reason}"),
             (None, None) => Ok(()),
-        }
+        }?;
+        self.later.iter().try_for_each(|why| write!(f, "; a later attempt could not be run: {why}"))
     }
 }
 
@@ -107,11 +138,11 @@ mod tests {
 
     use super::*;
     use crate::testing::stored_run;
-    use crate::{Inputs, Verdict, Version, pocs};
+    use crate::{Inputs, Needs, Project, Verdict, pocs};
 
-    const CODE: &str = "--- remappings.txt\n@core/=src/v1/\n--- src/v1/Pool.sol\n--- src/v2/Pool.sol\n\
+    const CODE: &str = "--- foundry.toml\n--- lib/std/src/Test.sol\n--- remappings.txt\n@core/=src/v1/\n--- src/v1/Pool.sol\n--- src/v2/Pool.sol\n\
         --- src/Vault.sol\nimport './Math.sol'; contract Vault {}\n--- src/Math.sol\n\
-        --- src/Oracle.sol\n--- src/Other.sol\n--- test/A.t.sol\nimport 'src/Vault.sol'; import '@core/Pool.sol';\n";
+        --- src/Oracle.sol\n--- src/Other.sol\n--- test/A.t.sol\nimport 'src/Vault.sol'; import '@core/Pool.sol'; import 'std/Test.sol';\n";
     const VERIFIED: &str = "poc_status: statically_verified_not_executed\n";
 
     fn files(fields: &str) -> String {
@@ -131,9 +162,11 @@ mod tests {
         let before = Fixture::new(&files(""));
         let (ws, (file, finding)) = (before.workspace(), before.finding());
         let poc = &pocs(&ws, file, finding)[0];
-        let inputs = Inputs::take(&ws, &poc.name, None, &[]);
-        let verdict = Verdict::only(PocOutcome::ExecutedPass, None);
-        let run = Run { verdict, test: None, date: String::new(), inputs, error_line: None };
+        let project = Project::of(&ws, poc, &poc.name, &[]).unwrap();
+        let needs = Needs::of(&ws, Some(&project), &ws.file(&poc.name).unwrap());
+        let inputs = Inputs::take(&ws, &poc.name, &needs, &[]);
+        let run =
+            Run { inputs, ..Run::new(&ws, poc, Verdict::only(PocOutcome::ExecutedPass, None)) };
         let mut after = Fixture::new(&format!(
             "{}--- {}\n{}",
             files(""),
@@ -148,8 +181,16 @@ mod tests {
     }
 
     #[test]
-    fn a_run_turns_stale_with_the_poc_its_imports_and_the_cited_code() {
-        for name in ["test/A.t.sol", "src/Math.sol", "src/v1/Pool.sol", "src/Oracle.sol"] {
+    fn a_run_turns_stale_with_the_poc_its_imports_the_settings_and_the_cited_code() {
+        for name in [
+            "test/A.t.sol",
+            "src/Math.sol",
+            "src/v1/Pool.sol",
+            "src/Oracle.sol",
+            "foundry.toml",
+            "package.json",
+            "lib/std/src/Test.sol",
+        ] {
             assert_eq!(stale_after(name, "contract New {}"), Some(format!("{name} has changed")));
         }
     }

@@ -13,7 +13,8 @@ pub enum Shell {
 impl Shell {
     pub const USUAL: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
 
-    fn word(self, word: &str) -> String {
+    /// `word` as one argument.
+    pub fn word(self, word: &str) -> String {
         let is_plain = word.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./=:".contains(&it));
         if is_plain { word.to_owned() } else { self.quoted(word) }
     }

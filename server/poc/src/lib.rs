@@ -5,9 +5,11 @@
 
 mod find;
 pub mod fix;
+mod inputs;
 mod last_run;
 mod launch;
 mod layout;
+mod needs;
 mod output;
 mod pasted;
 mod plan;
@@ -24,19 +26,19 @@ use findings_code::Declaration;
 use findings_workspace::SourceFile;
 use serde::{Deserialize, Serialize};
 
-pub use self::find::{Poc, pocs, runnable};
-pub use self::last_run::{
-    LastRun, cited_files, is_stopped_by_the_fix, last_run, last_run_for, last_run_of,
-};
+pub use self::find::{Poc, pocs, record_control, runnable};
+pub use self::inputs::Inputs;
+pub use self::last_run::{LastRun, cited_files, last_run, last_run_for, last_run_of};
 pub use self::layout::{Content, Layout, outdated_dependencies};
+pub use self::needs::Needs;
 pub use self::output::{Test, TestStatus, Verdict};
 pub use self::pasted::{Assembled, NEW_FILE, Pasted, Unplaced, candidates, extension, pasted};
 pub use self::plan::Plan;
-pub use self::project::{Framework, Project};
+pub use self::project::{Build, Framework, Project};
 pub use self::proof::{Proof, Strength, identifiers, is_assertion, is_printing, is_test};
-pub use self::proved::{Proved, base_of_fix, outcome_on, results_of_working_copy};
-pub use self::scaffold::{free_name, free_name_in, scaffold};
-pub use self::stored::{Inputs, Run, Version};
+pub use self::proved::{Proved, base_of_fix, proof_of_fix, results_of};
+pub use self::scaffold::{can_scaffold, free_name, free_name_in, scaffold};
+pub use self::stored::{Run, Version};
 pub use launch::Shell;
 
 /// Ordered from the worst news to the best.

@@ -3,126 +3,160 @@
 use std::path::{Path, PathBuf};
 
 use findings_code::solidity::is_solidity;
-use findings_text::paths;
+use findings_text::{Text, paths};
 use findings_workspace::Workspace;
 
-use crate::{Assembled, Framework, Poc, Project};
+use crate::{Assembled, Framework, Layout, Needs, Poc, Project};
 
 /// The file, in a folder of ours, through which forge finds the PoC.
 const ENTRY: &str = ".findings/tests/Poc.sol";
 
-/// How to run one PoC. The program is the framework's own, which the caller finds.
+/// How to run one PoC, or all of a project's tests. The program is the framework's own, which the
+/// caller finds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub framework: Framework,
     /// The folder to run in.
     pub folder: PathBuf,
-    /// The PoC, from `folder` where it lies under it.
+    /// The PoC, from `folder` where it lies under it. It is empty for all the tests.
     pub file: String,
     pub arguments: Vec<String>,
     pub environment: Vec<(&'static str, String)>,
     /// What only our own run needs: results in JSON, and no filter from the project's settings.
     pub own_arguments: Vec<String>,
+    /// The tests that count; `None` for all that are run.
+    pub(crate) tests: Option<Vec<String>>,
+    /// The text of the PoC's file.
+    pub(crate) text: Text,
 }
 
 impl Plan {
-    /// The plan for `poc`, which is about the `cited` files, in the root or the copy of it at `base`;
-    /// else why there is none, and the remedy. A pasted PoC has been `assembled`.
+    /// The plan for all the tests of `project`, in the root or the copy of it at `base`.
+    pub fn of_project(project: &Project, base: &Path) -> Self {
+        let mut plan =
+            Self::bare(project.framework, paths::normalize(&base.join(project.folder())));
+        plan.own_arguments
+            .extend((plan.framework == Framework::Foundry).then(|| "--json".to_owned()));
+        plan
+    }
+
+    /// The same for `poc`; else why there is none, and the remedy. A pasted PoC has been `assembled`.
     pub fn new(
         ws: &Workspace,
+        project: &Project,
         poc: &Poc,
         assembled: Option<&Assembled>,
-        cited: &[String],
         base: &Path,
     ) -> Result<Self, String> {
         let name = assembled.map_or(&poc.name, |it| &it.name);
-        let Some(usual) = poc.frameworks().first() else {
-            return Err(format!(
-                "{name} is no Foundry, Hardhat or Ape test, and only PoCs for Solidity projects are run; run it yourself"
-            ));
-        };
-        let names = [name].into_iter().chain(cited).map(String::as_str);
-        let project = Project::find(ws, poc.frameworks(), names).ok_or_else(|| {
-            format!(
-                "no {} lies above {name} or the cited code; move the PoC into a {usual} project",
-                usual.config_files()[0]
-            )
-        })?;
-        if project.config.ends_with("brownie-config.yaml") {
-            return Err(format!(
-                "{name} is in a Brownie project, and Brownie is not run; run it yourself"
-            ));
-        }
-        let file = match paths::under(project.folder(), name) {
-            // A file's name must not be taken for an option.
-            Some(rest) if rest.starts_with('-') => format!("./{rest}"),
-            Some(rest) => rest.to_owned(),
-            None => base.join(name).display().to_string(),
-        };
         let tests = poc.own_tests(ws);
         if tests.as_ref().is_some_and(Vec::is_empty) {
             return Err(format!(
                 "{name} has no test of its own, and inherited ones do not count; start the function's name with `test`"
             ));
         }
+        let saved = || ws.file(name).map(|file| file.text.clone()).unwrap_or_default();
+        let text = assembled.map_or_else(saved, |it| Text::new(&*it.text));
         let mut plan = Self {
-            framework: project.framework,
-            folder: paths::normalize(&base.join(project.folder())),
-            file,
-            arguments: vec!["test".to_owned()],
-            environment: Vec::new(),
-            own_arguments: Vec::new(),
+            file: path_from(project, base, name),
+            tests,
+            text,
+            ..Self::of_project(project, base)
         };
-        plan.choose(tests.as_deref(), assembled.and_then(|it| it.contract.as_deref()));
+        plan.choose(assembled.and_then(|it| it.contract.as_deref()));
         Ok(plan)
     }
 
-    /// Has forge keep all that it builds in `folder`, so that the user's cache is left alone. It returns
-    /// a file to write there.
+    pub(crate) fn bare(framework: Framework, folder: PathBuf) -> Self {
+        let (mut arguments, mut environment) = (vec!["test".to_owned()], Vec::new());
+        match framework {
+            Framework::Foundry => {}
+            Framework::Hardhat => {
+                environment.push(("HARDHAT_DISABLE_TELEMETRY", "true".to_owned()))
+            }
+            Framework::Ape => {
+                // pytest cuts its reasons to the width of the terminal.
+                environment.push(("COLUMNS", "500".to_owned()));
+                arguments.extend(["-rA", "--tb=short"].map(str::to_owned));
+            }
+        }
+        let (file, own_arguments, text) = Default::default();
+        Self { framework, folder, file, arguments, environment, own_arguments, tests: None, text }
+    }
+
+    /// Adds what a run in the copy at `base` needs, to the plan and to that copy's `layout`.
     ///
     /// forge drops its cache whenever its test folder is another. So that is always the same one, with a
     /// file that imports the PoC.
-    pub fn build_in(&mut self, folder: &Path) -> Option<(&'static str, String)> {
+    pub fn settle_in(
+        &mut self,
+        ws: &Workspace,
+        project: &Project,
+        needs: &Needs,
+        base: &Path,
+        layout: &mut Layout,
+    ) {
         if self.framework != Framework::Foundry {
-            return None;
+            return;
         }
-        let inside = |name: &str| folder.join(name).display().to_string();
+        // Two runs are to differ by the code alone: not by chance, nor by the inputs that once failed.
+        let inside = |name: &str| base.join(name).display().to_string();
         self.environment.extend([
-            ("FOUNDRY_OUT", inside(".findings/out")),
-            ("FOUNDRY_CACHE_PATH", inside(".findings/cache")),
-            ("FOUNDRY_SNAPSHOTS", inside(".findings/snapshots")),
-            ("FOUNDRY_TEST_FAILURES_FILE", inside(".findings/cache/test-failures")),
-            ("FOUNDRY_FUZZ_FAILURE_PERSIST_DIR", inside(".findings/cache/fuzz")),
-            ("FOUNDRY_INVARIANT_FAILURE_PERSIST_DIR", inside(".findings/cache/invariant")),
+            ("FOUNDRY_FUZZ_FAILURE_PERSIST_DIR", inside(".findings/fuzz")),
+            ("FOUNDRY_INVARIANT_FAILURE_PERSIST_DIR", inside(".findings/invariant")),
         ]);
-        if !self.file.bytes().all(|it| (b' '..=b'~').contains(&it) && !b"\"'\\".contains(&it)) {
-            return None;
+        let has_seed = project.config_text(ws).contains("seed");
+        self.environment.extend((!has_seed).then(|| ("FOUNDRY_FUZZ_SEED", "1".to_owned())));
+
+        let can_import = |path: &String| {
+            path.bytes().all(|it| (b' '..=b'~').contains(&it) && !b"\"'\\".contains(&it))
+        };
+        let Some(folder) = self
+            .environment
+            .iter_mut()
+            .find(|it| it.0 == "FOUNDRY_TEST")
+            .filter(|it| can_import(&it.1))
+        else {
+            return;
+        };
+        folder.1 = inside(paths::parent(ENTRY));
+        let importing = |path: &str, rest: &str| {
+            let path = path.trim_start_matches("./");
+            Text::new(format!(
+                "// SPDX-License-Identifier: UNLICENSED\npragma solidity >=0.4.0;\nimport \"{path}\";\n{rest}"
+            ))
+        };
+        layout.put(ENTRY, importing(&self.file, ""));
+        // Beside the PoC, forge builds only the contracts of its sources, each in a version of its own.
+        let sources = project.source_folder(ws);
+        let named = needs.by_name.iter().filter(|name| paths::under(&sources, name).is_none());
+        for (number, path) in
+            named.map(|name| path_from(project, base, name)).filter(can_import).enumerate()
+        {
+            let name = format!("FindingsEntry{number}");
+            layout.put(
+                &format!("{sources}/{name}.sol"),
+                importing(&path, &format!("contract {name} {{}}\n")),
+            );
         }
-        self.environment[0].1 = inside(paths::parent(ENTRY));
-        let path = self.file.trim_start_matches("./");
-        Some((
-            ENTRY,
-            format!(
-                "// SPDX-License-Identifier: UNLICENSED\npragma solidity >=0.4.0;\nimport \"{path}\";\n"
-            ),
-        ))
     }
 
     /// Whether `path`, as the framework prints it, is the PoC.
     pub(crate) fn is_file(&self, path: &str) -> bool {
         let absolute = |path: &str| paths::normalize(&self.folder.join(Path::new(path)));
-        absolute(path) == absolute(&self.file)
+        self.file.is_empty() || absolute(path) == absolute(&self.file)
     }
 
-    /// Adds what runs those `tests` of the file, or all of them.
-    fn choose(&mut self, tests: Option<&[String]>, contract: Option<&str>) {
+    /// Adds what runs its tests of the file, or all of them.
+    fn choose(&mut self, contract: Option<&str>) {
+        let Self { file, arguments, environment, tests, .. } = self;
+        let tests = tests.as_deref();
         let any = tests.map(|tests| match tests {
             [only] => regex::escape(only),
             _ => {
                 format!("({})", Vec::from_iter(tests.iter().map(|it| regex::escape(it))).join("|"))
             }
         });
-        let Self { file, arguments, environment, .. } = self;
         match self.framework {
             Framework::Foundry => {
                 // With the file as the test folder, a broken test beside it cannot spoil the run.
@@ -148,7 +182,6 @@ impl Plan {
                 self.own_arguments = own.map(str::to_owned).collect();
             }
             Framework::Hardhat => {
-                environment.push(("HARDHAT_DISABLE_TELEMETRY", "true".to_owned()));
                 arguments.push(file.clone());
                 let end = if is_solidity(&*file) { r"\(" } else { "$" };
                 arguments.extend(
@@ -157,16 +190,20 @@ impl Plan {
                 );
             }
             Framework::Ape => {
-                // pytest cuts its reasons to the width of the terminal.
-                environment.push(("COLUMNS", "500".to_owned()));
-                arguments.push(
-                    tests
-                        .and_then(<[_]>::first)
-                        .map_or_else(|| file.clone(), |test| format!("{file}::{test}")),
-                );
-                arguments.extend(["-rA", "--tb=short"].map(str::to_owned));
+                let test = tests.and_then(<[_]>::first).map(|test| format!("::{test}"));
+                arguments.insert(1, format!("{file}{}", test.unwrap_or_default()));
             }
         }
+    }
+}
+
+/// The file of that name as the framework is told of it, in the root or the copy at `base`.
+fn path_from(project: &Project, base: &Path, name: &str) -> String {
+    match paths::under(project.folder(), name) {
+        // A file's name must not be taken for an option.
+        Some(rest) if rest.starts_with('-') => format!("./{rest}"),
+        Some(rest) => rest.to_owned(),
+        None => base.join(name).display().to_string(),
     }
 }
 
@@ -190,7 +227,9 @@ mod tests {
         let (ws, (file, finding)) = (fixture.workspace(), fixture.finding());
         pocs(&ws, file, finding)
             .iter()
-            .map(|poc| Plan::new(&ws, poc, None, &[], ws.root()))
+            .map(|poc| {
+                Plan::new(&ws, &Project::of(&ws, poc, &poc.name, &[])?, poc, None, ws.root())
+            })
             .collect()
     }
 

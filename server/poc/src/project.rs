@@ -2,9 +2,18 @@
 
 use std::fmt;
 
-use findings_text::paths;
+use findings_text::{Text, paths};
 use findings_workspace::Workspace;
 use serde::Serialize;
+
+use crate::Poc;
+
+/// The files beside a project's configuration that also say how it is built.
+const SETTINGS: [&str; 5] =
+    ["foundry.toml", "remappings.txt", "tsconfig.json", "foundry.lock", "soldeer.lock"];
+/// The same for the files that a workspace of packages keeps at its top.
+const PACKAGE_LISTS: [&str; 5] =
+    ["package.json", "package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Framework {
@@ -61,7 +70,39 @@ pub struct Project {
     pub config: String,
 }
 
+/// The folders that a framework writes, by their names from the root.
+#[derive(Default)]
+pub struct Build {
+    /// Those for compiled contracts, where a project may also keep some that it has no source of.
+    pub artifacts: Vec<String>,
+    /// Those that hold nothing else than the framework's own files.
+    pub caches: Vec<String>,
+}
+
 impl Project {
+    /// The one that runs `poc`, which lies in the file `name` and is about the `cited` files; else why
+    /// there is none, and the remedy.
+    pub fn of(ws: &Workspace, poc: &Poc, name: &str, cited: &[String]) -> Result<Self, String> {
+        let Some(usual) = poc.frameworks().first() else {
+            return Err(format!(
+                "{name} is no Foundry, Hardhat or Ape test, and only PoCs for Solidity projects are run; run it yourself"
+            ));
+        };
+        let names = [name].into_iter().chain(cited.iter().map(String::as_str));
+        let project = Self::find(ws, poc.frameworks(), names).ok_or_else(|| {
+            format!(
+                "no {} lies above {name} or the cited code; move the PoC into a {usual} project",
+                usual.config_files()[0]
+            )
+        })?;
+        if project.config.ends_with("brownie-config.yaml") {
+            return Err(format!(
+                "{name} is in a Brownie project, and Brownie is not run; run it yourself"
+            ));
+        }
+        Ok(project)
+    }
+
     /// The project of one of `frameworks` that holds the first of `names` that lies in any. Failing
     /// that, the only one under the root.
     pub fn find<'a>(
@@ -99,34 +140,97 @@ impl Project {
 
     /// The name of the folder that holds its tests. It never leads out of the project.
     pub fn test_folder(&self, ws: &Workspace) -> String {
-        let config = ws.file(&self.config).ok();
-        let config = config.as_ref().map_or("", |file| file.text.as_str());
-        let (stated, usual) = match self.framework {
-            Framework::Foundry => (foundry_tests(config), "test"),
-            Framework::Hardhat => (hardhat_tests(config), "test"),
-            Framework::Ape => (None, "tests"),
+        let (key, usual) = match self.framework {
+            Framework::Foundry => ("test", "test"),
+            Framework::Hardhat => ("tests", "test"),
+            Framework::Ape => ("", "tests"),
         };
-        let base = ws.path_of(self.folder());
-        let stated = stated
-            .and_then(|folder| paths::name_under(&base, &paths::normalize(&base.join(folder))));
-        paths::join(
-            self.folder(),
-            stated.as_deref().filter(|name| !name.is_empty()).unwrap_or(usual),
-        )
+        let mut stated = self.stated_folders(ws, key, Some("default")).into_iter();
+        let is_inside = |name: &String| paths::under(self.folder(), name).is_some();
+        stated.find(is_inside).unwrap_or_else(|| paths::join(self.folder(), usual))
+    }
+
+    /// The name of the folder in which forge looks for its contracts.
+    pub(crate) fn source_folder(&self, ws: &Workspace) -> String {
+        let [usual, hardhats] = ["src", "contracts"].map(|name| paths::join(self.folder(), name));
+        let is_hardhats = !ws.listing().has_folder(&usual) && ws.listing().has_folder(&hardhats);
+        let stated = self.stated_folders(ws, "src", Some("default")).pop();
+        stated.unwrap_or(if is_hardhats { hardhats } else { usual })
+    }
+
+    /// The names of the files that say how it is built and with which packages, whether or not they exist.
+    pub(crate) fn settings(&self) -> Vec<String> {
+        let own = SETTINGS.iter().map(|file| paths::join(self.folder(), file));
+        let folders = [""].into_iter().chain(paths::folders_above(&self.config));
+        let lists = folders.flat_map(|it| PACKAGE_LISTS.map(|file| paths::join(it, file)));
+        [self.config.clone()].into_iter().chain(own).chain(lists).collect()
+    }
+
+    pub fn build(&self, ws: &Workspace) -> Build {
+        let folders = |key: &str, usual: &[&str]| {
+            let usual = usual.iter().map(|name| paths::join(self.folder(), name));
+            Vec::from_iter(usual.chain(self.stated_folders(ws, key, None)))
+        };
+        match self.framework {
+            Framework::Foundry => Build {
+                artifacts: folders("out", &["out"]),
+                caches: folders("cache_path", &["cache"]),
+            },
+            Framework::Hardhat => {
+                let config = self.config_text(ws);
+                let mut usual = vec!["cache", "cache_hardhat"];
+                // The bindings that these plugins make hold the bytecode.
+                if ["typechain", "toolbox"].iter().any(|plugin| config.contains(plugin)) {
+                    usual.extend(["typechain", "typechain-types", "types/ethers-contracts"]);
+                }
+                let mut caches = folders("cache", &usual);
+                let bindings =
+                    config.split_once("typechain:").and_then(|it| literal(it.1, "outDir"));
+                caches.extend(bindings.and_then(|folder| self.name_of(ws, folder)));
+                Build { artifacts: folders("artifacts", &["artifacts"]), caches }
+            }
+            Framework::Ape => {
+                Build { artifacts: Vec::new(), caches: folders("", &[".build", ".pytest_cache"]) }
+            }
+        }
+    }
+
+    pub(crate) fn config_text(&self, ws: &Workspace) -> Text {
+        ws.file(&self.config).map(|file| file.text.clone()).unwrap_or_default()
+    }
+
+    /// The name of what lies at `path` from its folder, if that is under the root.
+    pub(crate) fn name_of(&self, ws: &Workspace, path: &str) -> Option<String> {
+        let path = paths::normalize(&ws.path_of(self.folder()).join(path));
+        paths::name_under(ws.root(), &path).filter(|name| !paths::is_within(name, self.folder()))
+    }
+
+    /// The folders that its configuration gives for `key`: in that one of Foundry's profiles, or in any.
+    fn stated_folders(&self, ws: &Workspace, key: &str, profile: Option<&str>) -> Vec<String> {
+        let config = self.config_text(ws);
+        let table = config.parse::<toml::Table>().unwrap_or_default();
+        let stated = match self.framework {
+            Framework::Foundry => {
+                let all =
+                    table.get("profile").and_then(toml::Value::as_table).into_iter().flatten();
+                let chosen = all.filter(|(name, _)| profile.is_none_or(|it| it == *name));
+                chosen.filter_map(|(_, settings)| settings.get(key)?.as_str()).collect()
+            }
+            Framework::Hardhat => {
+                Vec::from_iter(config.split_once("paths").and_then(|it| literal(it.1, key)))
+            }
+            Framework::Ape => Vec::new(),
+        };
+        stated.into_iter().filter_map(|folder| self.name_of(ws, folder)).collect()
     }
 }
 
-fn foundry_tests(config: &str) -> Option<String> {
-    let table: toml::Table = config.parse().ok()?;
-    Some(table.get("profile")?.get("default")?.get("test")?.as_str()?.to_owned())
-}
-
-/// `paths: { tests: "./spec" }`. The file is a program, so only a literal can be read.
-fn hardhat_tests(config: &str) -> Option<String> {
-    let (_, paths) = config.split_once("paths")?;
-    let (_, value) = paths.split('}').next()?.split_once("tests")?;
+/// The value of `key` in the first object of `script`, as in `{ tests: "./spec" }`. Hardhat's
+/// configuration is a program, so only a literal can be read.
+fn literal<'s>(script: &'s str, key: &str) -> Option<&'s str> {
+    let (_, value) = script.split('}').next()?.split_once(key)?;
     let quoted = value.trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?.trim_start();
-    quoted.strip_prefix(['"', '\''])?.split(['"', '\'']).next().map(str::to_owned)
+    quoted.strip_prefix(['"', '\''])?.split(['"', '\'']).next()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use findings_code::has_outline;
 use findings_code::solidity::{SOLIDITY, is_solidity, tokens};
 use findings_syntax::{Finding, slug};
 use findings_text::{capitalized, paths};
@@ -29,6 +30,13 @@ pub(crate) struct Frame {
     pub imports: String,
     /// Up to where the contract's members go.
     pub opening: String,
+}
+
+/// Whether a test in Solidity can try the code that `finding` is about.
+pub fn can_scaffold(ws: &Workspace, finding: &Finding) -> bool {
+    let cited = cited_files(ws, finding);
+    let code = if cited.iter().any(|it| has_outline(it)) { &cited } else { &ws.listing().files };
+    code.iter().any(|name| is_solidity(name))
 }
 
 /// The text of a new test at `name`. `code` is a PoC to build it around, be it a whole file, some

@@ -1,7 +1,6 @@
 //! One finding under review, and what its folder lacks.
 
 use findings_poc::Poc;
-use findings_text::Span;
 use findings_workspace::{ReadError, Workspace};
 
 use crate::{Entry, Grade, IndexEntry, RESULT_FILE, Row, STATE_FILE, StateLine, Status};
@@ -38,7 +37,7 @@ impl Item {
 
     /// Its PoC, as a run knows it.
     pub fn runnable(&self) -> Option<Poc> {
-        self.poc.clone().map(|name| Poc { name, test: None, span: Span::default(), pasted: None })
+        self.poc.clone().map(|name| Poc { name, ..Poc::default() })
     }
 
     /// The files that its result calls for and its folder lacks.

@@ -3,7 +3,7 @@
 //! A document that the reviewer has written is kept: what is given is set in it, and what is not
 //! given is read from it.
 
-use findings_poc::{Framework, Run, last_run_of};
+use findings_poc::{Framework, last_run_of};
 use findings_syntax::Severity;
 use findings_text::markdown::{self, Setting};
 use findings_text::{Edit, Text, one_line, paths};
@@ -299,10 +299,8 @@ fn affected(item: &Item) -> String {
 
 /// The tests of the PoC's last run, while that still holds.
 fn test_output(ws: &Workspace, item: &Item) -> Option<String> {
-    let poc = item
-        .runnable()
-        .filter(|poc| last_run_of(ws, poc, || item.listed.cited()).stale.is_none())?;
-    let run = Run::of(ws, &poc).filter(|run| !run.verdict.tests.is_empty())?;
+    let last = last_run_of(ws, &item.runnable()?, || item.listed.cited());
+    let run = last.run.filter(|run| last.stale.is_none() && !run.verdict.tests.is_empty())?;
     let lines: String = run.verdict.tests.iter().map(|test| format!("{test}\n")).collect();
     Some(format!("```text\n{lines}```"))
 }

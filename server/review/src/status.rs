@@ -27,6 +27,8 @@ pub struct ItemStatus<'a> {
     missing: &'a [String],
     /// How its PoC last ran; `not_inspected` if that is stale.
     poc: Option<PocOutcome>,
+    /// Why it failed, or could not be run.
+    poc_reason: Option<String>,
 }
 
 impl<'a> ReviewStatus<'a> {
@@ -41,7 +43,8 @@ impl<'a> ReviewStatus<'a> {
             .iter()
             .filter(|row| row.result.is_some() && row.poc == Some(PocOutcome::ExecutedFail));
         let failing = failing.map(|row| {
-            format!("{} has a PoC that failed; mend the test, or the outcome", row.listed.id)
+            let why = row.poc_reason.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+            format!("{} has a PoC that failed{why}; mend the test, or the outcome", row.listed.id)
         });
         let problems = lacking.chain(review.problems()).chain(failing).collect();
         Self {
@@ -83,10 +86,20 @@ impl<'a> ItemStatus<'a> {
             None if item.progress == Progress::Remaining => "remaining",
             None => "unreadable",
         };
-        let poc = item
-            .runnable()
-            .map(|poc| findings_poc::last_run_of(ws, &poc, || item.listed.cited()).current());
-        Self { listed: &item.listed, state, result: item.entry(), missing: item.missing(), poc }
+        let last =
+            item.runnable().map(|poc| findings_poc::last_run_of(ws, &poc, || item.listed.cited()));
+        let (poc, poc_reason) = (
+            last.as_ref().map(|it| it.current()),
+            last.and_then(|it| it.reason.filter(|_| it.stale.is_none())),
+        );
+        Self {
+            listed: &item.listed,
+            state,
+            result: item.entry(),
+            missing: item.missing(),
+            poc,
+            poc_reason,
+        }
     }
 
     fn cells(&self) -> [String; 6] {

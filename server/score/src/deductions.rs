@@ -137,7 +137,7 @@ pub(crate) fn for_signals(
         };
         let rule = if quality.signal == Signal::Poc { poc_rule(criteria) } else { standard(criteria) };
         let label = format!("{} {}", quality.signal.label(), quality.rating);
-        Deduction::new(quality.points(), Phase::Quality, label, quality.why.into(), advice.into(), rule)
+        Deduction::new(quality.points(), Phase::Quality, label, quality.why.to_string(), advice.into(), rule)
     })
 }
 

@@ -47,7 +47,12 @@ pub(crate) fn observe(
         note(Fact::NoPoc, title, "the finding has no PoC that counts".into());
     }
     if known.reading.poc == Strength::Failing && !Signal::Poc.of(known.signals).is_own {
-        note(Fact::FailedPoc, title, "the PoC's last run failed".into());
+        let why = known.reading.poc_failure.as_ref().map(|reason| format!(" ({reason})"));
+        note(
+            Fact::FailedPoc,
+            title,
+            format!("the PoC's last run failed{}", why.unwrap_or_default()),
+        );
     }
     if [Signal::RootCause, Signal::Poc, Signal::Steps]
         .iter()

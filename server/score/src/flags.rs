@@ -32,7 +32,7 @@ pub(crate) fn raised(
     let seen = |flag| match flag {
         Flag::UnrealisticPreconditions => match Signal::Preconditions.of(signals) {
             Quality { is_own: true, rating, .. } => {
-                (rating == Rating::Weak).then(|| "you rate them weak".to_owned())
+                (*rating == Rating::Weak).then(|| "you rate them weak".to_owned())
             }
             _ => in_text(Wording::Unrealistic),
         },

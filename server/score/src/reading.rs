@@ -53,6 +53,8 @@ pub(crate) struct Reading<'a> {
     pub quotes_code: bool,
     pub cited: Cited,
     pub poc: Strength,
+    /// Why the PoC failed, if its last run did.
+    pub poc_failure: Option<String>,
 }
 
 /// A sentence, and what it has in it.
@@ -111,6 +113,9 @@ impl<'a> Reading<'a> {
             quotes_code,
             cited,
             poc,
+            poc_failure: (poc == Strength::Failing)
+                .then(|| findings_poc::last_run(ws, file, finding).reason)
+                .flatten(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Rates each part of a write-up as strong, weak or missing. The auditor's own rating overrides ours.
 
+use std::borrow::Cow;
+
 use std::fmt;
 
 use findings_poc::Strength;
@@ -28,14 +30,14 @@ pub enum Rating {
     Strong,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Quality {
     pub signal: Signal,
     pub rating: Rating,
     /// The rating is the auditor's.
     pub is_own: bool,
     /// What the rating rests on, as a clause.
-    pub why: &'static str,
+    pub why: Cow<'static, str>,
 }
 
 pub(crate) fn assess(finding: &Finding, reading: &Reading) -> Vec<Quality> {
@@ -54,7 +56,12 @@ pub(crate) fn assess(finding: &Finding, reading: &Reading) -> Vec<Quality> {
             (_, Signal::Snippets) => snippets(reading),
             (_, Signal::Preconditions) => preconditions(reading),
         };
-        Quality { signal, rating, is_own: own(signal).is_some(), why }
+        let is_own = own(signal).is_some();
+        let why = match reading.poc_failure.as_ref().filter(|_| signal == Signal::Poc && !is_own) {
+            Some(reason) => format!("{why} ({reason})").into(),
+            None => why.into(),
+        };
+        Quality { signal, rating, is_own, why }
     };
     Signal::ALL.map(rate).to_vec()
 }
@@ -221,15 +228,15 @@ impl Signal {
         }
     }
 
-    pub(crate) fn of(self, signals: &[Quality]) -> Quality {
-        signals[self as usize]
+    pub(crate) fn of(self, signals: &[Quality]) -> &Quality {
+        &signals[self as usize]
     }
 }
 
 impl Quality {
     /// The points that it costs. Snippets and preconditions count through the root cause and the
     /// red flags. A wrong fix costs more than none.
-    pub const fn points(self) -> u32 {
+    pub const fn points(&self) -> u32 {
         let (weak, missing) = match self.signal {
             Signal::RootCause => (5, 20),
             Signal::Impact => (5, 15),

@@ -10,7 +10,7 @@ use findings_code::{
 use findings_text::{Lines, Text, paths};
 
 use crate::reads::Input;
-use crate::{EntryKind, ReadError, Workspace};
+use crate::{EntryKind, ReadError, Snapshot, Workspace};
 
 /// A cited file in any language, in the working copy or at a commit.
 #[derive(Debug)]
@@ -129,6 +129,14 @@ impl Workspace<'_> {
         } else {
             self.snapshot.host.entry(&path)
         }
+    }
+
+    /// This root with the code as it is on disk. Markdown stays as it is in the editor.
+    pub fn as_saved(&self) -> Snapshot {
+        let mut saved = self.fork();
+        let open = self.snapshot.overlays.keys().filter(|path| !paths::is_markdown(path));
+        open.for_each(|path| saved.set_overlay(path, None));
+        saved
     }
 
     /// Whether the file at `path` is open in an editor, or is being tried with another text.

@@ -105,7 +105,7 @@ impl Listing {
     }
 
     /// The folders of other people's code.
-    pub(crate) fn packages(&self) -> impl Iterator<Item = &String> + Clone {
+    pub fn packages(&self) -> impl Iterator<Item = &String> + Clone {
         self.dependencies.iter().chain(&self.vendored)
     }
 
@@ -143,13 +143,6 @@ impl Listing {
         namesakes
             .map(|&at| self.files[at].as_str())
             .filter(move |name| paths::ends_with(name, suffix))
-    }
-
-    /// The links to folders, and the folders that could not be read. None was entered.
-    pub fn links(&self) -> impl Iterator<Item = &str> {
-        let is_link =
-            |why: &PassedOver| matches!(why, PassedOver::Alias | PassedOver::Unreadable(_));
-        self.passed_over.iter().filter(move |(_, why)| is_link(why)).map(|(name, _)| name.as_str())
     }
 
     /// Each last component, once, in no order.
@@ -318,6 +311,11 @@ impl Walk<'_> {
 }
 
 impl Workspace<'_> {
+    /// All that lies in the folder of that name, whether or not it is listed.
+    pub fn entries(&self, folder: &str) -> Vec<(String, EntryKind)> {
+        self.snapshot.host.list(&self.path_of(folder)).unwrap_or_default()
+    }
+
     /// The Solidity files of the dependencies. The first call walks them, which may be slow.
     pub fn dependency_listing(&self) -> Arc<Listing> {
         let walk = |ws: &Workspace| {
@@ -326,9 +324,7 @@ impl Workspace<'_> {
             while let Some(folder) = pending.pop()
                 && listing.files.len() < MOST_FILES
             {
-                for (name, kind) in
-                    ws.snapshot.host.list(&ws.root().join(&folder)).unwrap_or_default()
-                {
+                for (name, kind) in ws.entries(&folder) {
                     let name = paths::join(&folder, &name);
                     match kind {
                         _ if paths::is_hidden(&name) => {}

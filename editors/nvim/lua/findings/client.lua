@@ -9,7 +9,12 @@ local M = {}
 local trusted = {}
 
 --- The commands that run the audited repository's code.
-local RUNS_CODE = { ['findings.runPoc'] = true, ['findings.proveFix'] = true, ['findings.runPocsOnFix'] = true }
+local RUNS_CODE = {
+  ['findings.runPoc'] = true,
+  ['findings.proveFix'] = true,
+  ['findings.proveFixWithTests'] = true,
+  ['findings.runPocsOnFix'] = true,
+}
 
 --- The buffer's client; else any; else a new one for the working directory.
 ---@return vim.lsp.Client?

@@ -48,6 +48,7 @@ local SUBCOMMANDS = {
   save = { command = 'findings.saveReport', argument = 'output' },
   poc = { command = 'findings.runPoc' },
   prove = { command = 'findings.proveFix' },
+  tests = { command = 'findings.proveFixWithTests' },
   diff = { command = 'findings.showFix' },
   pocs = { command = 'findings.pocs' },
   answers = { command = 'findings.previewAnswers', argument = 'files' },

@@ -154,7 +154,7 @@ function M.reply(reply, encoding, filter)
   if reply.warnings and #reply.warnings > 0 then
     vim.notify(reply.done .. ' Before you submit it:\n- ' .. table.concat(reply.warnings, '\n- '), vim.log.levels.WARN)
   elseif reply.message then
-    vim.notify(reply.message)
+    vim.notify(reply.message, ({ vim.log.levels.WARN, vim.log.levels.ERROR })[reply.status])
   elseif reply.beside then
     vim.cmd('tab split')
     vim.lsp.util.show_document(reply.beside[1], encoding, { focus = true })

@@ -2,6 +2,7 @@
 //! by the audited repository, so it reaches nothing outside the root, and does only what its tool says.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -105,8 +106,8 @@ impl Machine for Confined {
         Computer.private_name(root)
     }
 
-    fn scratch(&self, _: &Path, name: &str) -> Result<Box<dyn Scratch>> {
-        Computer.scratch(&self.writable()?[0], name)
+    fn scratch(&self, _: &Path, name: &str, above: &BTreeSet<PathBuf>) -> Result<Box<dyn Scratch>> {
+        Computer.scratch(&self.writable()?[0], name, above)
     }
 
     fn find_program(&self, name: &str) -> Option<PathBuf> {

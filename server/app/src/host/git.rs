@@ -99,6 +99,11 @@ impl<'a> Git<'a> {
     }
 
     pub fn blob(&self, id: &str) -> Result<Text, HistoryError> {
+        encoding::decode(&self.bytes(id)?)
+            .map_err(|error| HistoryError::Failed(format!("the file {error}")))
+    }
+
+    pub fn bytes(&self, id: &str) -> Result<Vec<u8>, HistoryError> {
         // One process serves all the files of a commit; one for each would take seconds.
         static LAST_USED: Mutex<Option<BlobReader>> = Mutex::new(None);
         let mut kept = LAST_USED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -109,7 +114,7 @@ impl<'a> Git<'a> {
             _ => BlobReader::start(self).and_then(|reader| reader.read(id)).map_err(failure)?,
         };
         *kept = Some(reader);
-        encoding::decode(&bytes).map_err(|error| HistoryError::Failed(format!("the file {error}")))
+        Ok(bytes)
     }
 
     pub fn log(&self, from: &str, to: &str, files: &[String]) -> Result<Vec<Commit>, HistoryError> {

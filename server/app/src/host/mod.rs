@@ -18,6 +18,7 @@ mod watcher;
 pub mod writing;
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -89,8 +90,13 @@ impl Machine for Computer {
         private_name::ensure(root)
     }
 
-    fn scratch(&self, root: &Path, name: &str) -> Result<Box<dyn Scratch>> {
-        Ok(Box::new(scratch::ScratchFolder::open(root, name)?))
+    fn scratch(
+        &self,
+        root: &Path,
+        name: &str,
+        above: &BTreeSet<PathBuf>,
+    ) -> Result<Box<dyn Scratch>> {
+        Ok(Box::new(scratch::ScratchFolder::open(root, name, above)?))
     }
 
     fn find_program(&self, name: &str) -> Option<PathBuf> {

@@ -15,16 +15,16 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
 
-/// Set a finding's severity or status, wherever its template states it
+/// Set a finding's severity or status, wherever its template states it, or record a control of its PoC
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Set {
     /// The finding; in a report, as FILE:LINE
     #[arg(required = true)]
     file: PathBuf,
-    /// severity or status
+    /// severity, status or poc_controls
     field: Option<String>,
-    /// Such as high, or fixed
+    /// Such as high, fixed, or the name of a test to add
     value: Option<String>,
 }
 
@@ -58,8 +58,25 @@ impl Command for Set {
         let field = ctx.ask_choice(
             "field",
             self.field,
-            Question::pick_word("What is to be set?", [key::SEVERITY, key::STATUS]),
+            Question::pick_word(
+                "What is to be set?",
+                [key::SEVERITY, key::STATUS, key::POC_CONTROLS],
+            ),
         )?;
+        let done = |value: &str| {
+            Outcome::of_data(
+                &json!({ "path": ctx.display(&file.path), "line": finding.line(), "field": field, "value": value }),
+            )
+        };
+        if field == key::POC_CONTROLS {
+            let test = ctx.ask("value", self.value, Question::text("Which test is a control?"))?;
+            ctx.apply(
+                ws.root(),
+                &Change::editing(file, vec![findings_poc::record_control(finding, &test)]),
+            )?;
+            ctx.note(format!("{test} is now a control of the PoC of {}.", ctx.place_of(filed)));
+            return Ok(done(&test));
+        }
         let (value, edit) = if field == key::SEVERITY {
             let severity: Severity =
                 read(&ctx.ask("value", self.value, which_severity(&ws, finding))?)?;
@@ -73,9 +90,7 @@ impl Command for Set {
         };
         ctx.apply(ws.root(), &Change::editing(file, vec![edit]))?;
         ctx.note(format!("The {field} of {} is now {value}.", ctx.place_of(filed)));
-        Ok(Outcome::of_data(
-            &json!({ "path": ctx.display(&file.path), "line": finding.line(), "field": field, "value": value }),
-        ))
+        Ok(done(value))
     }
 }
 

@@ -20,7 +20,7 @@ use findings_workspace::{SourceFile, Workspace};
 
 use self::placing::Code;
 use self::reading::{Hunk, Line, Mark};
-pub use self::verdict::FixVerdict;
+pub use self::verdict::{FixVerdict, Judgement, broken_tests};
 
 /// The score below which a hunk's lines could be anywhere: about one short statement.
 const LEAST_SCORE: i32 = 3;

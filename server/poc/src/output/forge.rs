@@ -23,18 +23,23 @@ struct Reported {
     decoded_logs: Vec<String>,
 }
 
-/// The PoC's tests, and what they printed.
+/// The PoC's tests, and what they printed. Among all of a project's, each is named with its contract.
 pub(super) fn read(plan: &Plan, stdout: &str) -> (Vec<Test>, Vec<String>) {
     let read = |line| serde_json::from_str::<BTreeMap<String, Suite>>(line).ok();
     let suites = stdout.lines().rev().find_map(read).unwrap_or_default();
     let ours = suites
         .iter()
         .filter(|(key, _)| key.rsplit_once(':').is_some_and(|(path, _)| plan.is_file(path)));
-    let tests = ours.flat_map(|(_, suite)| &suite.test_results);
-    let logs = tests.clone().flat_map(|(_, test)| &test.decoded_logs).flat_map(|log| log.lines());
-    let tests =
-        tests.map(|(name, test)| Test::new(name, status(name, test), test.reason.as_deref()));
-    (tests.collect(), logs.map(str::to_owned).collect())
+    let (mut tests, mut logs) = (Vec::new(), Vec::new());
+    for (key, suite) in ours {
+        let contract = key.rsplit(':').next().filter(|_| plan.file.is_empty());
+        for (name, test) in &suite.test_results {
+            let shown = contract.map_or(name.clone(), |contract| format!("{contract}::{name}"));
+            tests.push(Test::new(&shown, status(name, test), test.reason.as_deref()));
+            logs.extend(test.decoded_logs.iter().flat_map(|log| log.lines()).map(str::to_owned));
+        }
+    }
+    (tests, logs)
 }
 
 fn status(name: &str, test: &Reported) -> TestStatus {

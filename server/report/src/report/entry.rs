@@ -43,7 +43,10 @@ pub(super) fn of(
         notes
             .push("has the status `dismissed`; to leave it out, run `findings dismiss`".to_owned());
     }
-    let runs = super::fixes::runs(ws, (file, finding));
+    let (runs, of_runs) = super::fixes::runs(ws, (file, finding));
+    notes.extend(of_runs.into_iter().filter(|_| {
+        ws.settings().report.fields.as_ref().is_none_or(|all| all.iter().any(|it| it == "poc"))
+    }));
     if status == Some(Status::Fixed)
         && runs.iter().any(|it| it.version == "fixed" && it.outcome == PocOutcome::ExecutedPass)
     {

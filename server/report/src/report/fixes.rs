@@ -1,6 +1,7 @@
 //! What the final report says of a finding's fix. It states only the runs that are on record.
 
-use findings_poc::{PocOutcome, Proved, Version, base_of_fix, outcome_on, runnable};
+use findings_poc::fix::FixVerdict;
+use findings_poc::{PocOutcome, Proved, Version, last_run, runnable};
 use findings_syntax::{Finding, Status, is_commit};
 use findings_text::one_line;
 use findings_workspace::{
@@ -61,40 +62,60 @@ pub(super) fn links(ws: &Workspace, finding: &Finding) -> Vec<Location> {
     written.into_iter().map(link).collect()
 }
 
-pub(super) fn runs(ws: &Workspace, filed @ (file, finding): Filed) -> Vec<PocRun> {
-    if !findings_poc::Run::any(ws) {
-        return Vec::new();
+/// The runs that the report may state, and what its author should know of those that it may not.
+pub(super) fn runs(ws: &Workspace, filed @ (file, finding): Filed) -> (Vec<PocRun>, Vec<String>) {
+    if runnable(ws, file, finding).iter().all(|poc| poc.frameworks().is_empty()) {
+        return Default::default();
     }
-    let commit = |revision: Option<String>| ws.find_commit(&revision?).ok();
-    let audited = commit(ws.audited_commit_of(finding));
-    let at = |revision: Option<&str>| {
-        Proved::of(ws, filed, revision, revision).unwrap_or(Proved::UNKNOWN)
-    };
-    let run = |outcome: PocOutcome, version, commit: Option<&str>| {
-        outcome.has_run().then(|| PocRun {
-            outcome,
-            version,
-            commit: commit.map(|it| short_commit(it).to_owned()),
-        })
-    };
+    let commit = |revision: Option<String>| Version::at(ws, Some(&revision?));
     // With no pin, the working copy of a fixed finding may well be the fix.
-    let is_still_audited = || match audited {
-        Some(_) => base_of_fix(ws, finding).is_none(),
-        None => !Status::of(finding).is_some_and(Status::has_fix),
-    };
-    let before = audited.as_deref().and_then(|it| run(at(Some(it)).audited, "audited", Some(it)));
-    let before =
-        before.or_else(|| run(at(None).audited, "audited", None).filter(|_| is_still_audited()));
-    let mut fixes = [ws.settings().fix_commit.clone(), ws.fix_commit_of(finding)]
-        .into_iter()
-        .filter_map(commit);
-    let recommended = || {
-        let outcomes = runnable(ws, file, finding)
+    let is_open = !Status::of(finding).is_some_and(Status::has_fix);
+    let audited = commit(ws.audited_commit_of(finding)).or(is_open.then_some(Version::WorkingCopy));
+    let proved = |fixed| Proved::of(ws, filed, audited.as_ref(), fixed).unwrap_or(Proved::UNKNOWN);
+    let fixes = Vec::from_iter(
+        [ws.settings().fix_commit.clone(), ws.fix_commit_of(finding)]
             .into_iter()
-            .map(|poc| outcome_on(ws, finding, &poc, &Version::fixed_by(finding)));
-        run(outcomes.max()?, "recommended", None)
-    };
-    let after =
-        fixes.find_map(|it| run(at(Some(&it)).fixed, "fixed", Some(&it))).or_else(recommended);
-    before.into_iter().chain(after).collect()
+            .filter_map(commit),
+    );
+    let by_client = fixes.iter().map(|fix| (proved(Some(fix)), "fixed", id_of(fix)));
+    let recommended = audited
+        .iter()
+        .filter_map(|it| Some((Proved::of_recommendation(ws, filed, it)?, "recommended", None)));
+    let after = by_client.chain(recommended).find(|(proved, ..)| proved.fixed.has_run());
+
+    let (mut runs, mut notes) = (Vec::new(), Vec::new());
+    let (Proved { audited: outcome, audited_reason: reason, .. }, commit) =
+        (proved(None), audited.as_ref().and_then(id_of));
+    if outcome.has_run() {
+        runs.push(PocRun {
+            outcome,
+            version: "audited",
+            commit,
+            reason,
+            still_passing: Vec::new(),
+        });
+    } else if last_run(ws, file, finding).outcome != PocOutcome::StaticallyVerifiedNotExecuted {
+        let at = commit.map(|it| format!(" at {it}")).unwrap_or_default();
+        notes.push(format!("has a PoC with no result for the audited code on this machine, so the report states none; run the PoC{at}"));
+    }
+    if let Some((proved, version, commit)) = after {
+        let Proved { fixed: outcome, fixed_reason: reason, fix, still_passing, .. } = proved;
+        if fix == FixVerdict::StopsTheExploit || outcome == PocOutcome::ExecutedPass {
+            let reason = reason.filter(|_| outcome == PocOutcome::ExecutedFail);
+            runs.push(PocRun { outcome, version, commit, reason, still_passing });
+        } else {
+            let why = reason
+                .filter(|_| fix == FixVerdict::BreaksTests)
+                .unwrap_or("it has not passed without it".to_owned());
+            notes.push(format!(
+                "has a PoC that fails with the fix, which the report does not state: {why}"
+            ));
+        }
+    }
+    (runs, notes)
+}
+
+fn id_of(version: &Version) -> Option<String> {
+    let Version::Commit(commit) = version else { return None };
+    Some(short_commit(commit).to_owned())
 }

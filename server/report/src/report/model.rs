@@ -153,6 +153,10 @@ pub struct PocRun {
     pub version: &'static str,
     /// Short; `None` for the working copy.
     pub commit: Option<String>,
+    /// Why it failed.
+    pub reason: Option<String>,
+    /// The tests that pass with a fix, if others fail.
+    pub still_passing: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

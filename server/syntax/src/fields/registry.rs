@@ -109,6 +109,8 @@ fields! {
         "Your answers to the questions of a bounty program's triage.";
     POC_TEST = "poc_test", Private,
         "The one test of the PoC file to run.";
+    POC_CONTROLS = "poc_controls", Private,
+        "The tests of the PoC that are no exploit, and must pass with the fix too.";
     POC_INTO = "poc_into", Private,
         "The test file that a PoC in the text is put into, or `new` for a file of its own.";
     POC_STATUS = "poc_status", Private,

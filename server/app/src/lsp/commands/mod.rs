@@ -117,6 +117,9 @@ impl Job {
         };
         reply.or_else(|error| match error.downcast_ref::<Unanswered>() {
             Some(unanswered) if state.traits().is_ours => Ok(reply::ask(unanswered)),
+            _ if self.cancelled.load(Ordering::Relaxed) => {
+                Err(Error { code: ErrorCode::RequestCancelled, ..failure(format!("{error:#}")) })
+            }
             _ => Err(failure(format!("{error:#}"))),
         })
     }

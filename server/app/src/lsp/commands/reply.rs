@@ -68,7 +68,7 @@ pub fn of(
         _ => None,
     };
     let mut reply = match (format, printed) {
-        (None, _) => for_a_person(state, shown, &outcome, error.as_deref()),
+        (None, _) => for_a_person(state, shown, &outcome, status, error.as_deref()),
         (_, Some(Printed::Json(json))) => json!({ "data": serde_json::from_str::<Value>(&json)? }),
         (_, Some(printed)) => json!({ "output": printed.without_colours() }),
         (_, None) => json!({}),
@@ -84,7 +84,13 @@ pub fn of(
     Ok(reply)
 }
 
-fn for_a_person(state: &State, shown: Shown, outcome: &Outcome, error: Option<&str>) -> Value {
+fn for_a_person(
+    state: &State,
+    shown: Shown,
+    outcome: &Outcome,
+    status: u8,
+    error: Option<&str>,
+) -> Value {
     let change = &outcome.change;
     let reply = match (shown, &outcome.page, &outcome.places, &outcome.text) {
         (Shown::Page, Some(page), ..) => json!({ "page": super::page::of(state, page, outcome) }),
@@ -102,19 +108,23 @@ fn for_a_person(state: &State, shown: Shown, outcome: &Outcome, error: Option<&s
                     || change.open.is_none() && change.steps.iter().any(is_unseen)
                     || change.steps.is_empty())
             {
-                tell_other_clients(state, &said);
+                tell_other_clients(state, status, &said);
                 reply["message"] = said.into();
             }
             reply
         }
         (Shown::Copy, .., Some(Printed::Plain(text))) => {
             let no_clipboard = "This editor has no clipboard for the server; use the command line.";
-            tell_other_clients(state, if text.contains('\n') { no_clipboard } else { text });
+            tell_other_clients(
+                state,
+                status,
+                if text.contains('\n') { no_clipboard } else { text },
+            );
             return json!({ "copy": text, "message": message(outcome, true), "done": message(outcome, false), "warnings": warnings(&outcome.notes) });
         }
         _ => {
             let message = message(outcome, true);
-            tell_other_clients(state, &message);
+            tell_other_clients(state, status, &message);
             return json!({ "message": message, "save": applying::to_save(state, &change.steps) });
         }
     };
@@ -125,9 +135,11 @@ fn for_a_person(state: &State, shown: Shown, outcome: &Outcome, error: Option<&s
     reply
 }
 
-fn locations(state: &State, Places { title, items }: &Places) -> Value {
+fn locations(state: &State, Places { title, items, results }: &Places) -> Value {
     let item = |it: &Listed| json!({ "label": it.label, "detail": it.detail, "location": requests::location(state, &it.target) });
-    json!({ "locations": { "title": title, "items": items.iter().map(item).collect::<Vec<_>>() } })
+    let mut items = Vec::from_iter(items.iter().map(item));
+    items.iter_mut().zip(results).for_each(|(item, result)| item["result"] = result.clone());
+    json!({ "locations": { "title": title, "items": items } })
 }
 
 /// What was done, and then perhaps every warning.
@@ -156,9 +168,14 @@ fn show_warnings(state: &State, notes: &[Note]) {
 }
 
 /// Other clients drop a command's result, so they are shown what fits in a message.
-fn tell_other_clients(state: &State, text: &str) {
+fn tell_other_clients(state: &State, status: u8, text: &str) {
+    let level = match status {
+        0 => MessageType::INFO,
+        1 => MessageType::WARNING,
+        _ => MessageType::ERROR,
+    };
     if !state.traits().is_ours {
-        state.show(MessageType::INFO, text.to_owned());
+        state.show(level, text.to_owned());
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use findings_poc::Proved;
+use findings_poc::{PocOutcome, Proved, Version};
 use findings_text::plural;
 use findings_workspace::{
     Anchoring, Change, Commit, DriftRow, Filed, FindingDrift, FixReview, Reanchored, Unexplained,
@@ -17,6 +17,7 @@ use findings_workspace::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::poc::proving::{Control, run_against};
 use super::poc::running::{Subject, Trial, ensure_trust};
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
@@ -153,12 +154,9 @@ impl Drift {
                 drift.unreadable.push(why);
                 FixReview::default()
             });
-            Entry {
-                filed,
-                drift,
-                review,
-                poc: Proved::of(ws, filed, self.audited(ws, filed).as_deref(), to),
-            }
+            let audited = self.audited(ws, filed).and_then(|it| Version::at(ws, Some(&it)));
+            let poc = Proved::of(ws, filed, audited.as_ref(), Version::at(ws, to).as_ref());
+            Entry { filed, drift, review, poc }
         };
         Ok(Comparison(ws.par_map(&audit.passages(), entry)))
     }
@@ -187,26 +185,31 @@ impl Drift {
                 ws.find_commit(&audited)?,
                 Subject::of_finding(ws, entry.filed).unwrap_or_default(),
             );
-            let outcomes = |commit: Option<&str>| -> Result<Vec<_>> {
-                let run = |subject: &Subject| {
-                    let verdict =
-                        subject.attempt(ctx, ws, Trial { commit, fix: None, limit })?.run.verdict;
-                    if let Some(why) = verdict
-                        .reason
-                        .filter(|_| verdict.outcome == findings_poc::PocOutcome::NotRunnable)
-                    {
-                        let at = commit.map_or("the working copy", short_commit);
-                        ctx.warn(format!(
-                            "{}: the PoC could not be run on {at}: {why}",
-                            ctx.place_of(entry.filed)
-                        ));
-                    }
-                    Ok(verdict.outcome)
-                };
-                subjects.iter().map(run).collect()
-            };
-            entry.poc =
-                Proved::from_outcomes(outcomes(Some(&audited))?, outcomes(fixed.as_deref())?);
+            let [trial, changed] = [Some(&*audited), fixed.as_deref()].map(|commit| Trial {
+                commit,
+                fix: None,
+                limit,
+            });
+            let mut each = Vec::new();
+            for subject in &subjects {
+                let before = subject.run(ctx, ws, trial)?.run;
+                let after =
+                    run_against(ctx, ws, subject, Control { trial, run: &before }, changed)?.run;
+                subject.keep(ctx, ws, &after, false);
+                for run in [&before, &after]
+                    .into_iter()
+                    .filter(|it| it.verdict.outcome == PocOutcome::NotRunnable)
+                {
+                    let at = run.commit.as_deref().map_or("the working copy", short_commit);
+                    let (place, why) = (
+                        ctx.place_of(entry.filed),
+                        run.verdict.reason.as_deref().unwrap_or_default(),
+                    );
+                    ctx.warn(format!("{place}: the PoC could not be run on {at}: {why}"));
+                }
+                each.push(Proved::of_runs(&subject.poc, &before.verdict, &after.verdict));
+            }
+            entry.poc = Proved::worst(each.into_iter());
             commits.push(audited);
             count += 1;
         }
@@ -299,6 +302,6 @@ fn row<'a>(ctx: &Context, ws: &Workspace, entry: &'a Entry, at: usize, with_poc:
         changed_function: found.changed_function(),
         diff: (found.after.drift > findings_workspace::Drift::Moved).then(|| found.diff(ws)),
         commits: entry.review.commits.get(at).map_or(&[], Vec::as_slice),
-        poc: with_poc.then(|| entry.poc.unwrap_or(Proved::UNKNOWN)),
+        poc: with_poc.then(|| entry.poc.clone().unwrap_or(Proved::UNKNOWN)),
     }
 }

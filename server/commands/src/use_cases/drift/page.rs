@@ -1,6 +1,7 @@
 //! The fix review as a page: an entry for each finding, and then the changes that none explains.
 
 use findings_ide::features::drift::describe;
+use findings_poc::fix::FixVerdict;
 use findings_poc::{PocOutcome, Proved};
 use findings_syntax::Status;
 use findings_text::page::{Button, Destination, Inline, Tone, code, line_break, link, toned};
@@ -105,7 +106,10 @@ fn entry(
     let facts = [
         ("status", Some(status.label().into())),
         ("commits", commits),
-        ("PoC", poc.filter(|it| it.is_known()).map(proved)),
+        (
+            "PoC",
+            poc.as_ref().filter(|it| it.is_known()).map(|it| proved(it, !review.hunks.is_empty())),
+        ),
     ];
     let facts = facts.into_iter().filter_map(|(name, value)| Some((Inline::from(name), value?)));
     let unresolved =
@@ -133,16 +137,31 @@ fn entry(
     }));
 }
 
-fn proved(Proved { audited, fixed }: Proved) -> Inline {
-    let tone = match (audited, fixed) {
-        (PocOutcome::ExecutedPass, PocOutcome::ExecutedFail) => Tone::Good,
-        (_, PocOutcome::ExecutedPass) => Tone::Bad,
-        _ => Tone::Doubtful,
+/// The runs differ by all that the client changed, so a failure is good news only beside a change to
+/// the cited code.
+fn proved(proved: &Proved, has_cited_code_changed: bool) -> Inline {
+    let went = |outcome: PocOutcome, version: &str, reason: &Option<String>| {
+        let reason = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        format!("{} {version}{reason}", outcome.words())
     };
-    toned(
-        tone,
-        format!("{} on the audited code, and {} after the changes", audited.words(), fixed.words()),
-    )
+    let before = went(proved.audited, "on the audited code", &proved.audited_reason);
+    let after = match &proved.fixed_reason {
+        Some(reason) if !proved.still_passing.is_empty() => format!("after the changes {reason}"),
+        reason => went(proved.fixed, "after the changes", reason),
+    };
+    let (tone, doubt) = match (proved.fix, proved.fixed) {
+        (FixVerdict::StopsTheExploit, _) if has_cited_code_changed => (Tone::Good, ""),
+        (FixVerdict::StopsTheExploit, _) => (
+            Tone::Doubtful,
+            "; but the cited code has not changed, so see whether that is the flaw's fix",
+        ),
+        (FixVerdict::Unproven, PocOutcome::ExecutedFail) => {
+            (Tone::Doubtful, "; that proves nothing until it passes on the audited code")
+        }
+        (FixVerdict::BreaksTests, _) | (_, PocOutcome::ExecutedPass) => (Tone::Bad, ""),
+        _ => (Tone::Doubtful, ""),
+    };
+    toned(tone, format!("{before}, and {after}{doubt}"))
 }
 
 fn file_of(ws: &Workspace, change: &Unexplained, is_working_copy: bool) -> Inline {

@@ -1,29 +1,31 @@
 //! `findings poc`: runs a finding's PoC, starts one, or says how it last went.
 
+mod listing;
 mod output;
-mod proving;
+pub(super) mod proving;
 pub(super) mod running;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use findings_ide::features::poc as actions;
-use findings_ide::{Listed, Target};
-use findings_poc::fix::FixVerdict;
-use findings_poc::{NEW_FILE, PocOutcome, Unplaced, Verdict, last_run, pocs, runnable};
+use findings_poc::fix::{FixVerdict, Judgement};
+use findings_poc::{LastRun, NEW_FILE, PocOutcome, Unplaced, Verdict, last_run, pocs, runnable};
 use findings_syntax::{key, yaml};
 use findings_text::Span;
 use findings_workspace::{Change, FileKind, FindingFile, Workspace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::output::Row;
-use self::running::{Subject, Trial, ensure_trust};
+use self::output::{Proof, Row};
+use self::proving::Control;
+use self::running::{Subject, Tests, Trial, ensure_trust};
 use super::review::project_root;
 use crate::arguments::Position;
-use crate::audit::{Audit, Opening};
+use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Cursor, EditorCommand, Outcome, Question, Shown};
 
@@ -31,7 +33,7 @@ use crate::{Context, Cursor, EditorCommand, Outcome, Question, Shown};
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 #[command(
-    after_help = "Exit status: 0 it passed, and any fix stopped it; 1 it failed, or the fix did not stop it; 2 it could not be run."
+    after_help = "Exit status: 0 it passed, and any fix stopped it; 1 it failed, or the fix did not stop it or broke other tests; 2 it could not be run."
 )]
 pub(crate) struct Poc {
     /// A finding, a report or a folder of findings, or a review's ISSUE.md or DISPUTE.md
@@ -43,6 +45,9 @@ pub(crate) struct Poc {
     /// Run it again on a copy that has the recommendation's diff, where it should fail
     #[arg(long, conflicts_with_all = ["last", "create", "statically_verified", "show_fix"])]
     with_fix: bool,
+    /// Also run the project's own tests before and after, and name those that the fix breaks
+    #[arg(long, requires = "with_fix")]
+    with_tests: bool,
     /// Run it on a copy of this commit [default: the working copy]
     #[arg(long, value_name = "REV", conflicts_with_all = ["last", "create", "statically_verified"])]
     at: Option<String>,
@@ -71,6 +76,9 @@ impl Command for Poc {
         vec![
             at_cursor(actions::RUN, Shown::Message),
             at_cursor(actions::PROVE, Shown::Message).with("with_fix"),
+            at_cursor(actions::PROVE_WITH_TESTS, Shown::Message)
+                .with("with_fix")
+                .with("with_tests"),
             at_cursor(actions::SHOW_FIX, Shown::Page).with("show_fix").live(),
             EditorCommand::new("findings.pocs", Shown::Locations)
                 .with("last")
@@ -84,8 +92,11 @@ impl Command for Poc {
             ensure_trust(ctx)?;
         }
         let position = Position::of(ctx, &self.file);
-        let opening =
-            Opening { root: Some(project_root(ctx, &position.path)), ..Opening::default() };
+        ensure!(self.with_fix || !self.with_tests, "`with_tests` tries a fix; give `with_fix` too");
+        // The PoCs of the other findings are none of the project's tests.
+        let usual =
+            if self.with_tests { Opening::reaching(Reach::WholeRoot) } else { Opening::default() };
+        let opening = Opening { root: Some(project_root(ctx, &position.path)), ..usual };
         let mut audit = Audit::open(ctx, std::slice::from_ref(&self.file), opening)?;
         let commit = self.at.as_ref().map(|it| audit.workspace().find_commit(it)).transpose()?;
         if self.show_fix {
@@ -113,28 +124,20 @@ impl Command for Poc {
         );
         let mut outcome = Outcome::of_data(&rows).page(output::page(&rows));
         outcome.message = output::message(&rows);
-        Ok(if must_run { ending(outcome, &rows) } else { outcome.places("PoCs", listed(&audit)) })
+        Ok(if must_run {
+            ending(outcome, &rows)
+        } else {
+            Outcome { places: Some(listing::of(&audit)), ..outcome }
+        })
     }
 }
 
 /// A PoC or a fix that failed counts before one that could not be tried.
 fn ending(outcome: Outcome, rows: &[Row]) -> Outcome {
-    let fix = |row: &Row| row.proof.as_ref().map(|it| it.fix);
-    let has_failed = |row: &Row| {
-        (row.verdict.outcome == PocOutcome::ExecutedFail && !row.is_stopped)
-            || fix(row) == Some(FixVerdict::DoesNotStopTheExploit)
-    };
-    let untried = rows.iter().find_map(|row| match fix(row) {
-        _ if row.verdict.outcome == PocOutcome::NotRunnable => Some(format!(
-            "the PoC could not be run: {}",
-            row.verdict.reason.as_deref().unwrap_or_default()
-        )),
-        None | Some(FixVerdict::StopsTheExploit) => None,
-        Some(_) => row.conclusion(),
-    });
-    match untried {
-        Some(why) if !rows.iter().any(has_failed) => outcome.failed(anyhow!(why)),
-        _ => outcome.with_errors_if(rows.iter().any(has_failed)),
+    let is_bad = rows.iter().any(Row::is_bad_news);
+    match rows.iter().find_map(Row::why_untried) {
+        Some(why) if !is_bad => outcome.failed(anyhow!(why)),
+        _ => outcome.with_errors_if(is_bad),
     }
 }
 
@@ -146,6 +149,9 @@ impl Poc {
                 Change::editing(file, vec![actions::mark_verified(finding)])
             }
             Some(poc) => bail!("the finding has a PoC already, {}; edit that", poc.name),
+            None if !findings_poc::can_scaffold(&ws, finding) => bail!(
+                "only a Foundry test can be started, and the finding is about no Solidity; write the test yourself, and give its `@path` under Proof of Concept"
+            ),
             None => actions::create(&ws, file, finding),
         };
         ctx.apply_privately(&ws, &change)?;
@@ -229,39 +235,70 @@ impl Poc {
                 Err(_) => {}
                 Ok(subjects) => {
                     for subject in pointed_at(subjects, position.span(file.text())) {
-                        let finding = subject.filed.map(|it| it.1);
-                        let commit = commit.clone().or_else(|| {
-                            findings_poc::base_of_fix(&ws, finding.filter(|_| self.with_fix)?)
-                        });
+                        let of_fix = subject.filed.filter(|_| self.with_fix);
+                        let commit =
+                            commit.clone().or_else(|| findings_poc::base_of_fix(&ws, of_fix?.1));
                         let trial = Trial { commit: commit.as_deref(), fix: None, limit };
-                        let mut row = Row::attempted(
-                            path.clone(),
-                            line,
-                            subject.poc.label(),
-                            subject.attempt(ctx, &ws, trial)?,
-                        );
-                        let outcome = row.verdict.outcome;
-                        row.proof = self
-                            .with_fix
-                            .then(|| proving::prove(ctx, &ws, &subject, trial, outcome))
-                            .transpose()?;
-                        let is_audited = |it| {
-                            ws.audited_commit_of(it).is_some_and(|it| {
-                                ws.find_commit(&it).ok() == commit && commit.is_some()
-                            })
-                        };
-                        row.is_stopped = !self.with_fix
-                            && finding.is_some_and(|it| {
-                                findings_poc::is_stopped_by_the_fix(it, outcome) && !is_audited(it)
-                            });
-                        row.commit = commit;
-                        rows.push(row);
+                        rows.push(self.run_one(ctx, &ws, &subject, trial, (path.clone(), line))?);
                     }
                 }
             }
         }
         warn_of_dependencies(ctx, &ws, rows.iter().filter_map(|row| row.commit.as_deref()));
         Ok(rows)
+    }
+
+    /// The row for `subject`, whose finding has that path and line.
+    fn run_one(
+        &self,
+        ctx: &Context,
+        ws: &Workspace,
+        subject: &Subject,
+        trial: Trial,
+        (path, line): (String, usize),
+    ) -> Result<Row> {
+        let finding = subject.filed.map(|it| it.1);
+        let audited = finding.and_then(|it| ws.find_commit(&ws.audited_commit_of(it)?).ok());
+        let is_audited = trial.commit.is_some() && trial.commit == audited.as_deref();
+        let attempt = subject.run(ctx, ws, trial)?;
+        let mut proof = None;
+        // A failure on another commit says something of that commit only if the audited one passes.
+        let has_failed = attempt.run.verdict.outcome == PocOutcome::ExecutedFail;
+        if has_failed
+            && !self.with_fix
+            && trial.commit.is_some()
+            && audited.is_some()
+            && !is_audited
+        {
+            let before =
+                subject.run(ctx, ws, Trial { commit: audited.as_deref(), ..trial })?.run.verdict;
+            let judged = Judgement::of(&before, &attempt.run.verdict, &subject.poc.controls);
+            proof = Some(Proof::new(attempt.run.verdict.outcome, judged));
+        }
+        if self.with_fix {
+            let of_each = ws
+                .findings()
+                .filter(|_| self.with_tests)
+                .flat_map(|(file, finding)| pocs(ws, file, finding));
+            let without = Vec::from_iter(of_each.filter(|it| it.test.is_none()).map(|it| it.name));
+            let tests = self.with_tests.then_some(Tests::OfTheProject { without: &without });
+            proof = Some(proving::prove(
+                ctx,
+                ws,
+                subject,
+                Control { trial, run: &attempt.run },
+                tests,
+            )?);
+        }
+        let is_stopped = finding.filter(|_| !self.with_fix && !is_audited).is_some_and(|it| {
+            let is_proven = |proof: &Proof| proof.judged.verdict == FixVerdict::StopsTheExploit;
+            LastRun::from(Arc::new(attempt.run.clone())).of(it, &subject.poc).is_stopped
+                && proof.as_ref().is_none_or(is_proven)
+        });
+        let mut row = Row::attempted(path, line, subject.poc.label(), attempt);
+        (row.proof, row.is_stopped, row.commit) =
+            (proof, is_stopped, trial.commit.map(str::to_owned));
+        Ok(row)
     }
 }
 
@@ -277,22 +314,6 @@ pub(super) fn warn_of_dependencies<'c>(
             ctx.warn(format!("{commit} has another version of {folder}, but the PoC ran with the one that is installed"));
         }
     }
-}
-
-/// Every PoC that can be run, with how it last went.
-fn listed(audit: &Audit) -> Vec<Listed> {
-    let (ws, mut all) = (audit.workspace(), Vec::new());
-    for (file, finding) in audit.findings() {
-        for poc in runnable(&ws, file, finding).iter().filter(|it| !it.frameworks().is_empty()) {
-            let target = Target { span: poc.span, ..Target::finding(file, finding) };
-            all.push(Listed {
-                label: finding.heading(),
-                detail: Some(poc.label().to_owned()),
-                target,
-            });
-        }
-    }
-    all
 }
 
 /// The PoCs whose `@path` or block is at `place`; if none is, all of them.

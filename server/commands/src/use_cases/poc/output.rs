@@ -1,7 +1,8 @@
 //! What `findings poc` shows.
 
-use findings_poc::fix::FixVerdict;
-use findings_poc::{LastRun, PocOutcome, Verdict};
+use findings_poc::fix::{FixVerdict, Judgement};
+use findings_poc::{LastRun, PocOutcome, Shell, Test, Verdict};
+use findings_syntax::key;
 use findings_text::page::{Inline, code, line_break};
 use findings_text::{Page, capitalized, inline, shortened};
 use findings_workspace::short_commit;
@@ -40,14 +41,49 @@ pub(super) struct Row {
     details: Vec<String>,
 }
 
-/// How it went with the recommended fix.
+/// How it went with the recommended fix, or at a commit that is held against the audited one.
 #[derive(Serialize)]
 pub(super) struct Proof {
     pub with_fix: PocOutcome,
-    pub fix: FixVerdict,
-    pub fix_reason: Option<String>,
+    #[serde(flatten)]
+    pub judged: Judgement,
+    pub tests_with_fix: Vec<Test>,
     /// The fix as it was applied.
     pub diff: Option<String>,
+    /// The project's tests that the fix breaks, if they were compared.
+    pub broken_tests: Option<Vec<Test>>,
+    /// Why they could not be.
+    pub tests_error: Option<String>,
+}
+
+impl Proof {
+    pub(super) const fn new(with_fix: PocOutcome, judged: Judgement) -> Self {
+        Self {
+            with_fix,
+            judged,
+            tests_with_fix: Vec::new(),
+            diff: None,
+            broken_tests: None,
+            tests_error: None,
+        }
+    }
+
+    fn sentence(&self) -> String {
+        let mut sentences = vec![self.judged.sentence()];
+        if self.judged.verdict == FixVerdict::Unproven && !self.judged.still_passing.is_empty() {
+            sentences
+                .push("If what passes is a control and no exploit, record it as one".to_owned());
+        }
+        if self.broken_tests.as_ref().is_some_and(Vec::is_empty) {
+            sentences.push("It breaks none of the project's tests".to_owned());
+        }
+        sentences.extend(
+            self.tests_error
+                .iter()
+                .map(|why| format!("The project's tests could not be compared: {why}")),
+        );
+        sentences.join(". ")
+    }
 }
 
 impl Row {
@@ -101,11 +137,27 @@ impl Row {
     pub(super) fn conclusion(&self) -> Option<String> {
         let stopped =
             self.is_stopped.then(|| "it fails, as it should once the finding is fixed".to_owned());
-        let proven = self
-            .proof
-            .as_ref()
-            .map(|it| format!("{}{}", it.fix.words(), after_colon(it.fix_reason.as_ref())));
+        let proven = self.proof.as_ref().map(Proof::sentence);
         proven.or(stopped)
+    }
+
+    /// Whether the PoC failed where it should pass, or a test spoke against the fix.
+    pub(super) fn is_bad_news(&self) -> bool {
+        (self.verdict.outcome == PocOutcome::ExecutedFail && !self.is_stopped)
+            || self.proof.as_ref().is_some_and(|proof| proof.judged.is_against())
+    }
+
+    /// Why the question that was asked has no answer.
+    pub(super) fn why_untried(&self) -> Option<String> {
+        let is_open = |proof: &&Proof| {
+            proof.judged.verdict != FixVerdict::StopsTheExploit || proof.tests_error.is_some()
+        };
+        match &self.verdict.reason {
+            Some(why) if self.verdict.outcome == PocOutcome::NotRunnable => {
+                Some(format!("the PoC could not be run: {why}"))
+            }
+            _ => self.proof.as_ref().filter(is_open).map(Proof::sentence),
+        }
     }
 
     fn at(&self) -> String {
@@ -145,6 +197,21 @@ pub(super) fn page(rows: &[Row]) -> Page {
             .filter_map(|it| it.diff.as_ref())
             .for_each(|diff| page.code_block("diff", diff));
         row.conclusion().iter().for_each(|it| page.paragraph(capitalized(it)));
+        if let Some(Proof { judged, broken_tests, .. }) = &row.proof {
+            let offered =
+                judged.still_passing.iter().filter(|_| judged.verdict == FixVerdict::Unproven);
+            let record = |test: &String| {
+                let place = format!("{}:{}", row.path, row.line);
+                let words = [&place, key::POC_CONTROLS, test.trim_end_matches("()")];
+                code(format!("findings set {}", words.map(|it| Shell::USUAL.word(it)).join(" ")))
+            };
+            let broken = broken_tests.iter().flatten().map(|test| Inline::from(test.to_string()));
+            let lines =
+                Vec::from_iter(offered.map(record).chain(broken).map(|line| inline!["  ", line]));
+            if !lines.is_empty() {
+                page.paragraph(Inline::join(lines, line_break()));
+            }
+        }
     }
     page
 }

@@ -1,47 +1,112 @@
-//! Runs a PoC again with its finding's recommended fix, or only shows that fix.
+//! Holds a run on changed code against its control, which is the same PoC in the same kind of copy
+//! without the change. It also shows how a recommended fix applies.
 
 use anyhow::{Result, ensure};
-use findings_poc::PocOutcome;
-use findings_poc::fix::{self, FixVerdict, Fixed};
+use findings_poc::fix::{self, FixVerdict, Fixed, Judgement};
+use findings_poc::{PocOutcome, Run, Test, Verdict};
 use findings_text::{Page, capitalized};
 use findings_workspace::{Filed, Workspace};
 use serde_json::json;
 
 use super::output::Proof;
-use super::running::{Subject, Trial};
+use super::running::{Attempt, Subject, Tests, Trial};
 use crate::{Context, Outcome};
 
-/// `before` is how `subject` went in that `trial`, with no fix.
+/// A run that a later one is held against.
+#[derive(Clone, Copy)]
+pub(crate) struct Control<'a> {
+    pub trial: Trial<'a>,
+    pub run: &'a Run,
+}
+
+/// Runs `subject` in `trial`, and keeps nothing. A node that has gone away, or a test that passes only
+/// once, would look like a fix. So before a failure counts, the `control` has to pass once more.
+pub(crate) fn run_against(
+    ctx: &Context,
+    ws: &Workspace,
+    subject: &Subject,
+    control: Control,
+    trial: Trial,
+) -> Result<Attempt> {
+    let mut attempt = subject.attempt(ctx, ws, trial, Tests::OfThePoc)?;
+    let outcomes = [control.run.verdict.outcome, attempt.run.verdict.outcome];
+    if outcomes == [PocOutcome::ExecutedPass, PocOutcome::ExecutedFail] {
+        let again = subject.attempt(ctx, ws, control.trial, Tests::OfThePoc)?.run.verdict;
+        if let Some(why) = again.reason {
+            attempt.run.verdict = Verdict::not_runnable(format!(
+                "the PoC then failed on the unchanged code too, so the change may not be the cause: {why}"
+            ));
+        }
+    }
+    Ok(attempt)
+}
+
+/// Tries the recommended fix where the PoC has run as `control`. With `project_tests`, those are run too.
 pub(super) fn prove(
     ctx: &Context,
     ws: &Workspace,
     subject: &Subject,
-    trial: Trial,
-    before: PocOutcome,
+    control: Control,
+    project_tests: Option<Tests>,
 ) -> Result<Proof> {
-    let proof = |with_fix, fix, reason: Option<String>, fixed: Option<&Fixed>| Proof {
-        with_fix,
-        fix,
-        fix_reason: reason,
-        diff: fixed.map(Fixed::diff),
-    };
+    let before = &control.run.verdict;
     let applied = subject
         .filed
         .ok_or("a review's PoC has no recommendation".to_owned())
-        .and_then(|it| applied(ctx, ws, it, trial.commit));
-    Ok(match applied {
-        Err(why) => proof(PocOutcome::NotRunnable, FixVerdict::DoesNotApply, Some(why), None),
-        Ok(_) if before != PocOutcome::ExecutedPass => proof(
-            PocOutcome::NotInspected,
-            FixVerdict::Unproven,
-            Some("the PoC must pass without it".to_owned()),
-            None,
-        ),
-        Ok(fixed) => {
-            let after = subject.attempt(ctx, ws, Trial { fix: Some(&fixed), ..trial })?.run.verdict;
-            proof(after.outcome, FixVerdict::of(&after), after.reason, Some(&fixed))
+        .and_then(|it| applied(ctx, ws, it, control.trial.commit));
+    let keep_untried = |judged: &Judgement, run: &Run| {
+        let verdict = Verdict::not_runnable(judged.reason.clone().unwrap_or_default());
+        subject.filed.inspect(|_| subject.keep(ctx, ws, &Run { verdict, ..run.clone() }, true));
+    };
+    let fixed = match applied {
+        Ok(fixed) if before.outcome == PocOutcome::ExecutedPass => fixed,
+        untried => {
+            let (outcome, judged) = match untried {
+                Ok(_) => (PocOutcome::NotInspected, Judgement::of(before, before, &[])),
+                Err(why) => (PocOutcome::NotRunnable, Judgement::does_not_apply(why)),
+            };
+            keep_untried(&judged, control.run);
+            return Ok(Proof::new(outcome, judged));
         }
+    };
+    let trial = Trial { fix: Some(&fixed), ..control.trial };
+    let mut after = run_against(ctx, ws, subject, control, trial)?.run;
+    let judged = Judgement::of(before, &after.verdict, &subject.poc.controls);
+    let compared = project_tests
+        .filter(|_| judged.verdict == FixVerdict::StopsTheExploit)
+        .map(|tests| compare_projects_tests(ctx, ws, subject, control, trial, tests))
+        .transpose()?;
+    after.broken_tests = compared.clone().and_then(Result::ok);
+    if after.verdict.outcome.has_run() && after.verdict.tests.len() < before.tests.len() {
+        keep_untried(&judged, &after);
+    } else {
+        subject.keep(ctx, ws, &after, true);
+    }
+    let judged = judged.with_broken(after.broken_tests.as_deref());
+    Ok(Proof {
+        diff: after.diff,
+        tests_with_fix: after.verdict.tests,
+        broken_tests: after.broken_tests,
+        tests_error: compared.and_then(Result::err),
+        ..Proof::new(after.verdict.outcome, judged)
     })
+}
+
+/// Those that pass in the control's trial and not in `trial`; else why that cannot be told.
+fn compare_projects_tests(
+    ctx: &Context,
+    ws: &Workspace,
+    subject: &Subject,
+    control: Control,
+    trial: Trial,
+    tests: Tests,
+) -> Result<Result<Vec<Test>, String>> {
+    let before = subject.attempt(ctx, ws, control.trial, tests)?.run.verdict;
+    let after = subject.attempt(ctx, ws, trial, tests)?.run.verdict;
+    // Only a PoC that is one test of the project's own file is still among them.
+    let is_among_them = subject.poc.pasted.is_none() && subject.poc.test.is_some();
+    let exploits = if is_among_them { &control.run.verdict.tests[..] } else { &[] };
+    Ok(fix::broken_tests(&before, &after, exploits))
 }
 
 /// Each recommended diff as it applies to the code at `commit`.

@@ -1,20 +1,20 @@
-//! Runs a PoC with its project's framework, and keeps the result. This is the one place where the
-//! audited repository's code runs, and only the user's own request may lead here.
+//! Runs a PoC with its project's framework, always in a copy, and keeps the result. This is the one
+//! place where the audited repository's code runs, and only the user's own request may lead here.
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use findings_code::solidity::is_solidity;
 use findings_poc::fix::Fixed;
 use findings_poc::{
-    Assembled, Framework, Inputs, LastRun, Layout, NEW_FILE, Plan, Poc, Run, Shell, Unplaced,
-    Verdict, Version,
+    Assembled, Inputs, LastRun, Layout, NEW_FILE, Needs, Plan, Poc, Project, Run, Shell, Unplaced,
+    Verdict,
 };
 use findings_review::{DocumentKind, Review};
 use findings_text::{Text, listed};
-use findings_workspace::{Change, Filed, Workspace};
+use findings_workspace::{Change, Filed, SourceFile, Workspace};
 
 use crate::Context;
 use crate::machine::{End, Job, MAX_OUTPUT, spellings};
@@ -34,6 +34,16 @@ pub(crate) struct Trial<'a> {
     pub commit: Option<&'a str>,
     pub fix: Option<&'a Fixed>,
     pub limit: Duration,
+}
+
+/// Which tests to run.
+#[derive(Clone, Copy)]
+pub(crate) enum Tests<'a> {
+    OfThePoc,
+    /// All those of its project, but for the files `without`.
+    OfTheProject {
+        without: &'a [String],
+    },
 }
 
 pub(crate) struct Attempt {
@@ -85,57 +95,90 @@ impl<'a> Subject<'a> {
         findings_poc::last_run_of(ws, &self.poc, || self.cited.clone())
     }
 
-    /// Runs it, and keeps the result. It fails only if the user cancels, or if no process can be started.
-    pub fn attempt(&self, ctx: &Context, ws: &Workspace, trial: Trial) -> Result<Attempt> {
+    /// Runs it, and keeps the result.
+    pub fn run(&self, ctx: &Context, ws: &Workspace, trial: Trial) -> Result<Attempt> {
+        let attempt = self.attempt(ctx, ws, trial, Tests::OfThePoc)?;
+        self.keep(ctx, ws, &attempt.run, trial.fix.is_some());
+        Ok(attempt)
+    }
+
+    /// Runs those `tests`. It fails only if the user cancels, or if no copy can be made or no process started.
+    pub fn attempt(
+        &self,
+        ctx: &Context,
+        ws: &Workspace,
+        trial: Trial,
+        tests: Tests,
+    ) -> Result<Attempt> {
         let assembled = self.assemble(ws, trial.commit);
         let pasted = assembled.as_ref().ok().and_then(Option::as_ref);
-        let file = pasted.map(|it| it.name.clone()).or(self
-            .poc
-            .pasted
-            .is_none()
-            .then(|| self.poc.name.clone()));
-        let inputs = match trial.commit {
-            Some(_) => Inputs::of_file(ws, &self.poc),
-            None => self.saved_inputs(ws, file.as_deref().unwrap_or_default(), pasted),
+        let name = pasted.map_or(&self.poc.name, |it| &it.name);
+        // The framework reads the disk, so text that is not saved must not count as tested.
+        let saved = ws.as_saved();
+        let ws = &saved.workspace();
+        let project = assembled
+            .as_ref()
+            .map_err(String::clone)
+            .and_then(|_| Project::of(ws, &self.poc, name, &self.cited));
+        let text = pasted
+            .map(|it| Text::new(&*it.text))
+            .or_else(|| Some(ws.file(name).ok()?.text.clone()));
+        let test =
+            Arc::new(SourceFile::new(ws.path_of(name), name.clone(), text.unwrap_or_default()));
+        let needs = Needs::of(ws, project.as_ref().ok(), &test);
+
+        let inputs = Inputs::take(ws, name, &needs, &self.cited);
+        let run = Run {
+            commit: trial.commit.map(str::to_owned),
+            diff: trial.fix.map(Fixed::diff),
+            inputs: match trial.commit {
+                Some(commit) => inputs.on_commit(ws, &self.poc.name, commit),
+                None => inputs.with(ws, trial.fix.into_iter().flat_map(|fix| fix.files.keys())),
+            },
+            ..Run::new(ws, &self.poc, Verdict::not_runnable(""))
         };
-        let (test, date) = (self.poc.test.clone(), ws.today().to_string());
-        let run = Run { verdict: Verdict::not_runnable(""), test, date, inputs, error_line: None };
+        let file = (pasted.is_some() || self.poc.pasted.is_none()).then(|| name.clone());
         let mut attempt = Attempt { run, file, command: None, output: String::new() };
-        let plan_in = |base: &Path| Plan::new(ws, &self.poc, pasted, &self.cited, base);
-        match assembled.as_ref().map_err(String::clone).and_then(|_| plan_in(ws.root())) {
-            Ok(mut plan) => {
-                let mut layout = self.layout(ws, trial, pasted)?;
-                let is_copied = !layout.0.is_empty();
-                let needs_folder = is_copied || plan.framework == Framework::Foundry;
-                let scratch = needs_folder
-                    .then(|| ctx.scratch(ws.root(), self.scratch_name(ws, trial)))
-                    .transpose()?;
-                if let Some(scratch) = scratch.as_ref().filter(|_| is_copied) {
-                    plan = plan_in(scratch.folder()).map_err(anyhow::Error::msg)?;
+        let plan_in = |project: &Project, base: &Path| match tests {
+            Tests::OfThePoc => Plan::new(ws, project, &self.poc, pasted, base),
+            Tests::OfTheProject { .. } => Ok(Plan::of_project(project, base)),
+        };
+        let (project, in_place) =
+            match project.and_then(|it| plan_in(&it, ws.root()).map(|plan| (it, plan))) {
+                Ok(both) => both,
+                Err(why) => {
+                    attempt.run.verdict = Verdict::not_runnable(why);
+                    return Ok(attempt);
                 }
-                attempt.command = Some(plan.by_hand(Shell::USUAL));
-                if let Some(scratch) = &scratch {
-                    plan.build_in(scratch.folder())
-                        .into_iter()
-                        .for_each(|(name, text)| layout.put(name, Text::new(text)));
-                    scratch.fill(&layout)?;
-                }
-                if let Some(scratch) = scratch.as_ref().filter(|_| is_copied) {
-                    // forge runs git, which must not find the user's repository around the copy.
-                    plan.environment.push((
-                        "GIT_CEILING_DIRECTORIES",
-                        scratch.folder().with_file_name("").display().to_string(),
-                    ));
-                }
-                (attempt.run.verdict, attempt.output) =
-                    execute(ctx, &plan, self.poc.label(), trial.limit)?;
-                pasted.inspect(|it| self.point_at_finding(ctx, &plan, it, &mut attempt));
+            };
+
+        let mut layout = Layout::new(ws, &project, &needs, &self.poc.name, trial.commit)?;
+        let fixed = trial.fix.into_iter().flat_map(|fix| &fix.files);
+        fixed.for_each(|(name, (_, new))| layout.put(name, new.text.clone()));
+        match tests {
+            Tests::OfThePoc => pasted.into_iter().for_each(|_| layout.put(name, test.text.clone())),
+            Tests::OfTheProject { without } => {
+                layout.entries.retain(|name, _| !without.contains(name))
             }
-            Err(why) => attempt.run.verdict = Verdict::not_runnable(why),
         }
-        if let Err(error) = self.keep(ctx, ws, &attempt.run, trial) {
-            ctx.warn(format!("the result is not kept: {error:#}"));
-        }
+        ctx.state_folder(ws.root())?;
+        let scratch =
+            ctx.machine.scratch(ws.root(), &scratch_name(ws, trial, tests), &needs.above)?;
+        let mut plan = plan_in(&project, scratch.root()).map_err(anyhow::Error::msg)?;
+        let is_as_saved = pasted.is_none() && trial.commit.is_none() && trial.fix.is_none();
+        attempt.command = Some(if is_as_saved { &in_place } else { &plan }.by_hand(Shell::USUAL));
+        plan.settle_in(ws, &project, &needs, scratch.root(), &mut layout);
+        // forge runs git, which must not find the user's repository around the copy.
+        plan.environment.push(("GIT_CEILING_DIRECTORIES", scratch.folder().display().to_string()));
+        scratch.fill(&layout)?;
+
+        let label =
+            if let Tests::OfThePoc = tests { self.poc.label() } else { "the project's tests" };
+        (attempt.run.verdict, attempt.output) = execute(ctx, &plan, label, trial.limit)?;
+        pasted
+            .filter(|_| matches!(tests, Tests::OfThePoc))
+            .inspect(|it| self.point_at_finding(ctx, &plan, it, &mut attempt));
+        attempt.run.verdict.reword(&scratch.root().display().to_string(), ".");
         Ok(attempt)
     }
 
@@ -162,31 +205,6 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// What the scratch copy holds. It is empty for a file that runs on the working copy, which needs none.
-    fn layout(&self, ws: &Workspace, trial: Trial, pasted: Option<&Assembled>) -> Result<Layout> {
-        let mut layout = match trial.commit {
-            Some(commit) => Layout::at(ws, commit, pasted.is_none().then_some(&self.poc.name))?,
-            None if pasted.is_some() || trial.fix.is_some() => Layout::of_working_copy(ws),
-            None => Layout::default(),
-        };
-        let fixed = trial.fix.into_iter().flat_map(|fix| &fix.files);
-        fixed.for_each(|(name, (_, new))| layout.put(name, new.text.clone()));
-        pasted.inspect(|it| layout.put(&it.name, Text::new(&*it.text)));
-        Ok(layout)
-    }
-
-    /// Each version has a folder of its own, so that going from one to the other compiles nothing again.
-    fn scratch_name(&self, ws: &Workspace, trial: Trial) -> &'static str {
-        let audited = ws.settings().commit.as_ref().and_then(|it| ws.find_commit(it).ok());
-        match trial.commit {
-            _ if trial.fix.is_some() => "with-fix",
-            Some(commit) if audited.as_deref() == Some(commit) => "audited",
-            Some(_) => "at-commit",
-            None if self.poc.pasted.is_some() => "pasted",
-            None => "in-place",
-        }
-    }
-
     /// Has what the framework said of the assembled file name the finding's lines instead.
     fn point_at_finding(
         &self,
@@ -206,37 +224,38 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn keep(&self, ctx: &Context, ws: &Workspace, run: &Run, trial: Trial) -> Result<()> {
-        let version = match (trial.fix.and(self.filed), trial.commit) {
-            (Some((_, finding)), _) => Version::fixed_by(finding),
-            (None, Some(commit)) => Version::Commit(commit.to_owned()),
-            (None, None) => Version::WorkingCopy,
-        };
-        let results = match (self.filed, trial.commit) {
-            (Some((_, finding)), None) => {
-                findings_poc::results_of_working_copy(ws, finding, &self.poc, version, run)
+    /// `is_fixed` says whether `run` stands for the one with the recommended fix.
+    pub fn keep(&self, ctx: &Context, ws: &Workspace, run: &Run, is_fixed: bool) {
+        let save = || {
+            let (private_name, mut change) =
+                (ctx.machine.private_name(ws.root())?, Change::default());
+            let (saved, finding) = (ws.as_saved(), self.filed.map(|(_, finding)| finding));
+            for (version, run) in
+                findings_poc::results_of(&saved.workspace(), finding, &self.poc, run, is_fixed)
+            {
+                let path = ws.root().join(Run::file_name(&private_name, &self.poc, &version));
+                // No other file can have that name, which only this user knows.
+                change = change.write(path, serde_json::to_string_pretty(&run)?, true);
             }
-            _ => vec![(version, run.clone())],
+            ctx.state_folder(ws.root())?;
+            ctx.save(ws.root(), &change)
         };
-        let (private_name, mut change) = (ctx.machine.private_name(ws.root())?, Change::default());
-        for (version, run) in results {
-            let path = ws.root().join(Run::file_name(&private_name, &self.poc, &version));
-            // No other file can have that name, which only this user knows.
-            change = change.write(path, serde_json::to_string_pretty(&run)?, true);
+        if let Err(error) = save() {
+            ctx.warn(format!("the result is not kept: {error:#}"));
         }
-        ctx.state_folder(ws.root())?;
-        ctx.save(ws.root(), &change)
     }
+}
 
-    /// The framework reads the disk, so text that is not saved must not count as tested.
-    fn saved_inputs(&self, ws: &Workspace, name: &str, pasted: Option<&Assembled>) -> Inputs {
-        let mut saved = ws.fork();
-        let sources = ws.listing().files.iter().filter(|name| is_solidity(name));
-        for name in sources.chain(&self.cited).chain([&self.poc.name]) {
-            saved.set_overlay(&ws.path_of(name), None);
-        }
-        Inputs::take(&saved.workspace(), name, pasted, &self.cited)
-    }
+/// Each version has a folder of its own, so that going from one to the other compiles nothing again.
+fn scratch_name(ws: &Workspace, trial: Trial, tests: Tests) -> String {
+    let audited = ws.settings().commit.as_ref().and_then(|it| ws.find_commit(it).ok());
+    let version = match trial.commit {
+        _ if trial.fix.is_some() => "with-fix",
+        Some(commit) if audited.as_deref() == Some(commit) => "audited",
+        Some(_) => "at-commit",
+        None => "working-copy",
+    };
+    format!("{version}{}", if let Tests::OfThePoc = tests { "" } else { "-tests" })
 }
 
 fn execute(ctx: &Context, plan: &Plan, name: &str, limit: Duration) -> Result<(Verdict, String)> {

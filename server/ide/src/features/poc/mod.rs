@@ -2,13 +2,10 @@
 //! action to start one.
 
 use findings_code::solidity::is_solidity;
-use findings_poc::fix::diffs;
-use findings_poc::{
-    LastRun, Poc as PocFile, PocOutcome, Run, Verdict, Version, is_stopped_by_the_fix, outcome_on,
-    runnable,
-};
+use findings_poc::fix::{FixVerdict, Judgement, diffs};
+use findings_poc::{LastRun, Poc as PocFile, PocOutcome, Verdict, proof_of_fix, runnable};
 use findings_syntax::{Fence, Finding, Role, key};
-use findings_text::{Edit, Span, markdown, paths};
+use findings_text::{Edit, Span, capitalized, markdown, paths, shortened};
 use findings_workspace::{Change, FindingFile, Workspace};
 
 use crate::{Action, At, Feature, Hover, Invocation, Lens};
@@ -16,6 +13,8 @@ use crate::{Action, At, Feature, Hover, Invocation, Lens};
 pub const RUN: &str = "findings.runPoc";
 /// Runs it without and with the recommended fix.
 pub const PROVE: &str = "findings.proveFix";
+/// The same, and the project's own tests too.
+pub const PROVE_WITH_TESTS: &str = "findings.proveFixWithTests";
 pub const SHOW_FIX: &str = "findings.showFix";
 
 pub(crate) struct Poc;
@@ -32,17 +31,19 @@ impl Feature for Poc {
         let poc =
             runnable(at.ws, file, finding).into_iter().find(|poc| poc.span.touches(at.offset()))?;
         let last = findings_poc::last_run_for(at.ws, finding, &poc);
-        let run = Run::of(at.ws, &poc).filter(|_| last.date.is_some());
-        let details = run.map(|run| {
+        let proof = proof_of_fix(at.ws, finding, &poc)
+            .map(|it| format!("\n\n{}", markdown::inline(&capitalized(&it.sentence()))));
+        let details = last.run.as_ref().map(|run| {
             let Verdict { tests, logs, .. } = &run.verdict;
             let tests = tests.iter().filter(|_| tests.len() > 1).map(ToString::to_string);
             Vec::from_iter(tests.chain(logs.iter().cloned())).join("\n")
         });
         let tests = details.filter(|it| !it.is_empty()).map(|it| markdown::fence("text", &it));
         let said = format!(
-            "**PoC** `{}`: {}\n\n{}",
+            "**PoC** `{}`: {}{}\n\n{}",
             last.outcome,
             markdown::inline(&last.to_string()),
+            proof.unwrap_or_default(),
             tests.unwrap_or_default()
         );
         Some(Hover { span: first_line(at, poc.span), markdown: said.trim_end().to_owned() })
@@ -59,22 +60,36 @@ impl Feature for Poc {
         if finding.poc_paths.is_empty()
             && !is_written
             && (in_section || finding.anchor().touches(at.offset()))
-            && at.ws.listing().has_source()
+            && findings_poc::can_scaffold(at.ws, finding)
         {
             actions.push(Action::refactor("Create PoC", create(at.ws, file, finding)));
         }
         let files = runnable(at.ws, file, finding);
         let can_run = files.iter().any(|poc| !poc.frameworks().is_empty());
-        if diffs(finding).iter().any(|fence| fence.span.touches(at.offset())) {
-            actions.extend(can_run.then(|| {
-                Action::refactor("Prove the fix with the PoC", Invocation::new(PROVE, at.span))
+        let is_on_diff = diffs(finding).iter().any(|fence| fence.span.touches(at.offset()));
+        let is_on_poc = in_section || files.iter().any(|poc| poc.span.touches(at.offset()));
+        if is_on_diff || is_on_poc {
+            let proofs = files.iter().filter_map(|poc| proof_of_fix(at.ws, finding, poc));
+            actions.extend(proofs.flat_map(|it| it.still_passing).map(|test| {
+                let change =
+                    Change::editing(file, vec![findings_poc::record_control(finding, &test)]);
+                Action::refactor(format!("Record `{test}` as a control, and no exploit"), change)
             }));
+        }
+        if is_on_diff {
+            let proofs = [
+                ("Prove the fix with the PoC", PROVE),
+                ("Prove the fix, and run the project's tests", PROVE_WITH_TESTS),
+            ];
+            let proofs = proofs
+                .map(|(title, command)| Action::refactor(title, Invocation::new(command, at.span)));
+            actions.extend(proofs.into_iter().filter(|_| can_run));
             actions.push(Action::refactor(
                 "Show how this applies to the code",
                 Invocation::new(SHOW_FIX, at.span),
             ));
         }
-        if !in_section && !files.iter().any(|poc| poc.span.touches(at.offset())) {
+        if !is_on_poc {
             return actions;
         }
         if can_run {
@@ -107,22 +122,16 @@ impl Feature for Poc {
             {
                 let (span, last) =
                     (first_line(at, poc.span), findings_poc::last_run_for(at.ws, finding, poc));
-                let title = match is_stopped_by_the_fix(finding, last.current()) {
-                    true => "Run PoC (it fails, now that this is fixed)".to_owned(),
-                    false => lens_title(&last),
-                };
-                lenses.push(Lens { span, title, invocation: Invocation::new(RUN, span) });
+                lenses.push(Lens {
+                    span,
+                    title: lens_title(&last),
+                    invocation: Invocation::new(RUN, span),
+                });
                 if !diffs(finding).is_empty() {
-                    let title = match outcome_on(at.ws, finding, poc, &Version::fixed_by(finding)) {
-                        PocOutcome::ExecutedFail => "Prove the fix (it stops the exploit)",
-                        PocOutcome::ExecutedPass => "Prove the fix (it does not stop the exploit)",
-                        _ => "Prove the fix",
-                    };
-                    lenses.push(Lens {
-                        span,
-                        title: title.to_owned(),
-                        invocation: Invocation::new(PROVE, span),
-                    });
+                    let result =
+                        proof_of_fix(at.ws, finding, poc).map(|it| format!(" ({})", in_brief(&it)));
+                    let title = format!("Prove the fix{}", result.unwrap_or_default());
+                    lenses.push(Lens { span, title, invocation: Invocation::new(PROVE, span) });
                 }
             }
         }
@@ -150,11 +159,27 @@ pub fn mark_verified(finding: &Finding) -> Edit {
 }
 
 pub(crate) fn lens_title(last: &LastRun) -> String {
-    match (last.outcome, &last.stale) {
-        (PocOutcome::NotInspected, _) => "Run PoC".to_owned(),
-        (outcome, None) => format!("Run PoC ({})", outcome.words()),
-        (outcome, Some(_)) => format!("Run PoC (stale; it last {})", outcome.words()),
+    let (words, reason) = (last.outcome.words(), after_colon(last.reason.as_deref()));
+    match last.outcome {
+        PocOutcome::NotInspected => "Run PoC".to_owned(),
+        _ if last.stale.is_some() => format!("Run PoC (stale; it last {words}{reason})"),
+        _ if last.later.is_some() => format!("Run PoC (could not be run; it {words} before)"),
+        _ if last.is_stopped => format!("Run PoC (it fails, now that this is fixed{reason})"),
+        _ => format!("Run PoC ({words}{reason})"),
     }
+}
+
+fn in_brief(judged: &Judgement) -> String {
+    match (judged.still_passing.first(), judged.verdict) {
+        (Some(test), _) => format!("{test} still passes"),
+        (_, FixVerdict::Unproven) => format!("unproven{}", after_colon(judged.reason.as_deref())),
+        (_, verdict) => verdict.words().replacen("the fix", "it", 1),
+    }
+}
+
+/// As much of `reason` as a lens has room for.
+fn after_colon(reason: Option<&str>) -> String {
+    reason.map(|reason| format!(": {}", shortened(reason, 60))).unwrap_or_default()
 }
 
 fn first_line(at: &At, span: Span) -> Span {
@@ -163,11 +188,12 @@ fn first_line(at: &At, span: Span) -> Span {
 
 /// Puts what `poc` printed below it, if that is current and is not there yet.
 fn insert_logs(ws: &Workspace, finding: &Finding, poc: &PocFile) -> Option<Edit> {
-    let logs = Run::of(ws, poc)?.verdict.logs.join("\n");
+    let last = findings_poc::last_run_for(ws, finding, poc);
+    let logs = last.run.as_ref()?.verdict.logs.join("\n");
     let is_news = !finding.slice(finding.span).replace("\r\n", "\n").contains(&logs);
     let end = finding.block_at(poc.span.start).map_or(poc.span.end, |block| block.span.end);
     let text = format!("\n\nIt prints:\n\n{}", markdown::fence("text", &logs));
-    (is_news && findings_poc::last_run_for(ws, finding, poc).current() == PocOutcome::ExecutedPass)
+    (is_news && last.current() == PocOutcome::ExecutedPass)
         .then(|| Edit::insert(finding.text.trim(Span::new(0, end)).end, text))
 }
 
@@ -211,7 +237,7 @@ mod tests {
         };
         assert_eq!(titles(&files), ["Run PoC"]);
         let failed = files + &stored_run("test/A.t.sol", PocOutcome::ExecutedFail, "![x](y)");
-        assert_eq!(titles(&failed), ["Run PoC (failed)"]);
+        assert_eq!(titles(&failed), ["Run PoC (failed: ![x](y))"]);
         assert!(
             hover(&failed).contains(r"`executed_fail`: failed on 2026-06-15: !\[x\](y)"),
             "{}",

@@ -48,7 +48,7 @@ const NOT_RUNNABLE: Rule = Rule {
 const STALE: Rule = Rule {
     id: "poc-stale",
     level: Level::Info,
-    summary: "The PoC, what it imports or the cited code has changed since the PoC ran.",
+    summary: "The PoC, what it needs, the framework's settings or the cited code has changed since the PoC ran.",
     why: "The result was about other code, and no longer counts in the score or in triage.",
     bad: example!(
         r#"{"outcome": "executed_pass", "date": "2026-06-15", "inputs": {"used": {"test/Drain.t.sol": "9f2c"}, "others": {}}}"#
@@ -89,10 +89,10 @@ fn report(ctx: &Context, finding: &Finding, current: PocOutcome, out: &mut Sink)
     }
     for poc in findings_poc::runnable(ctx, ctx.file, finding) {
         let last = findings_poc::last_run_for(ctx, finding, &poc);
-        if last.current() != current || findings_poc::is_stopped_by_the_fix(finding, last.outcome) {
+        if last.current() != current || last.is_stopped {
             continue;
         }
-        let below = Run::of(ctx, &poc).and_then(|run| run.error_line).unwrap_or(0);
+        let below = last.run.as_ref().and_then(|run| run.error_line).unwrap_or(0);
         let line = finding.text.line_of(poc.span.start).saturating_add_signed(below);
         let of_block = poc.pasted.as_ref().map(|_| finding.text.trim(finding.text.line_span(line)));
         say(&last, of_block.unwrap_or(poc.span), out);
@@ -103,8 +103,9 @@ fn report(ctx: &Context, finding: &Finding, current: PocOutcome, out: &mut Sink)
 pub(super) fn say(last: &LastRun, span: Span, out: &mut Sink) {
     let words = last.outcome.words();
     match (&last.stale, &last.reason) {
-        (Some(stale), _) => {
-            out.report(span, format!("{stale} since the PoC {words}; run it again"))
+        (Some(stale), reason) => {
+            let reason = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+            out.report(span, format!("{stale} since the PoC {words}{reason}; run it again"))
                 .at_most(Level::Info);
         }
         (None, Some(reason)) if last.outcome == PocOutcome::ExecutedFail => {

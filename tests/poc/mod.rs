@@ -1,5 +1,7 @@
-//! Running a PoC. A script stands in for Hardhat here; `.ci/steps/40-poc.sh` runs the real tools.
+//! Running a PoC. A script stands in for Hardhat here; `.ci/run poc` runs the real tools.
 #![cfg(unix)]
+
+mod proving;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -7,14 +9,14 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Audit, Client, FINDING, Output, VAULT, eventually, git, has_git};
+use crate::support::{Audit, Client, FINDING, Output, VAULT, eventually};
 
 const NAME: &str = "grimoire/findings/theft.md";
 const PASSES: &str = "printf '  ✔ drains\\n\\n  1 passing (2ms)\\n'";
 const FAILS: &str =
     "printf '  1 failing\\n\\n  1) Vault\\n  drains:\\n  \\033[31mError: denied\\n'; exit 1";
 /// Leaves a child and a grandchild, whose ids it writes to `ids`.
-const LINGERS: &str = "(sleep 600 & echo $! $$ > ids.new; mv ids.new ids; wait) & sleep 600";
+const LINGERS: &str = "(sleep 600 & echo $! $$ > ids; mv ids $AUDIT; wait) & sleep 600";
 
 fn audit(script: &str) -> Audit {
     let finding = FINDING
@@ -27,9 +29,16 @@ fn audit(script: &str) -> Audit {
     audit
 }
 
+/// The script runs in a copy, and finds the root in `$AUDIT`.
 fn install(audit: &Audit, script: &str) {
     let name = "node_modules/.bin/hardhat";
-    audit.write(name, format!("#!/bin/sh\ntouch ran\n{script}\n"));
+    audit.write(
+        name,
+        format!(
+            "#!/bin/sh\nexport AUDIT='{}'\ntouch $AUDIT/ran\n{script}\n",
+            audit.root().display()
+        ),
+    );
     fs::set_permissions(audit.path(name), fs::Permissions::from_mode(0o755)).unwrap();
 }
 
@@ -82,6 +91,7 @@ fn a_result_stays_with_the_finding_until_the_code_changes() {
     assert!(audit.problems(&[]).is_empty() && !audit.path("ran").exists());
     audit.run(&["poc", NAME]);
     assert_eq!(audit.problems(&[]), ["poc-failed"]);
+    assert!(audit.run(&["score"]).stdout.contains("drains: denied"));
     assert_eq!(audit.read(".findings/.gitignore"), "*\n");
     audit.write("src/Vault.sol", VAULT.replace("require(sent);", ""));
     assert_eq!(last(&audit)["stale"], true);
@@ -98,69 +108,6 @@ fn a_failure_is_the_good_outcome_once_the_finding_is_fixed() {
     assert!(output.code == 0 && output.stdout.contains("as it should"), "{output:#?}");
     assert_eq!(audit.problems(&[]), [""; 0]);
     assert!(!audit.run(&["score"]).stdout.contains("Mend the PoC"));
-}
-
-/// An audit pinned at its one commit, whose PoC passes until the code says `guard`.
-fn pinned() -> Audit {
-    let audit = audit(&format!("if grep -q guard src/Vault.sol; then {FAILS}; fi; {PASSES}"));
-    audit.write(NAME, audit.read(NAME) + "\n```diff\n+ guard();\n  require(sent);\n```\n");
-    audit.write("src/Math.sol", "library Math {}");
-    git(&audit, &["init", "--quiet"]);
-    let commit = commit_code(&audit);
-    audit.with("findings.toml", format!("commit = \"{commit}\"\n"))
-}
-
-fn commit_code(audit: &Audit) -> String {
-    git(audit, &["add", "src", "hardhat.config.js"]);
-    git(audit, &["commit", "--quiet", "--message", "Change the code"]);
-    git(audit, &["rev-parse", "HEAD"])
-}
-
-fn check_out_the_fix(audit: &Audit) -> String {
-    audit.write("src/Vault.sol", VAULT.replace("require(sent);", "guard(); require(sent);"));
-    commit_code(audit)
-}
-
-/// What the report says of the runs of the PoC.
-fn reported(audit: &Audit) -> String {
-    let report = audit.run(&["report"]).stdout;
-    report
-        .lines()
-        .filter(|line| line.contains("on the audited") || line.contains("ails with"))
-        .collect()
-}
-
-#[test]
-fn a_proof_of_the_audited_code_outlives_checking_out_the_fix() {
-    if !has_git() {
-        return;
-    }
-    let audit = pinned();
-    audit.write("src/Vault.sol", format!("{VAULT}// @audit A note changes nothing.\n"));
-    assert_eq!(audit.run(&["poc", "--with-fix", NAME]).code, 0);
-    let proof = reported(&audit);
-    assert!(proof.contains("on the audited code") && proof.contains("recommended"), "{proof}");
-
-    let fix = check_out_the_fix(&audit);
-    assert_eq!((reported(&audit), &last(&audit)["stale"]), (proof, &json!(true)));
-    audit.write("findings.toml", audit.read("findings.toml") + &format!("fix-commit = \"{fix}\""));
-    assert_eq!(audit.run(&["poc", NAME]).code, 1);
-    let both = reported(&audit);
-    assert!(both.contains("on the audited code") && both.contains(&fix[..7]), "{both}");
-
-    audit.write("test/theft.js", "it('does something else')");
-    assert_eq!(reported(&audit), "");
-}
-
-#[test]
-fn a_run_on_changed_code_is_no_run_on_the_audited_commit() {
-    if !has_git() {
-        return;
-    }
-    let audit = pinned().with("src/Math.sol", "library Math { uint constant WEAKER = 1; }");
-    assert_eq!(audit.run(&["poc", "--with-fix", NAME]).code, 0);
-    check_out_the_fix(&audit);
-    assert_eq!(reported(&audit), "");
 }
 
 #[test]
@@ -190,7 +137,7 @@ fn the_run_of_another_user_in_the_same_folder_does_not_count() {
 
 #[test]
 fn a_test_name_reaches_the_framework_as_one_argument() {
-    let audit = audit("echo \"$#\" > count");
+    let audit = audit("echo \"$#\" > $AUDIT/count");
     audit.write(
         NAME,
         audit.read(NAME).replace("type:", "poc_test: a; touch injected $(touch injected)\ntype:"),
@@ -224,7 +171,7 @@ fn the_time_limit_ends_every_process() {
 #[cfg(target_os = "linux")]
 fn a_daemon_does_not_outlive_a_run_that_passed() {
     let audit = audit(&format!(
-        "setsid sh -c 'echo $$ > ids; exec sleep 600' &\nuntil [ -s ids ]; do sleep 0.1; done\n{PASSES}"
+        "setsid sh -c 'echo $$ > $AUDIT/ids; exec sleep 600' &\nuntil [ -s $AUDIT/ids ]; do sleep 0.1; done\n{PASSES}"
     ));
     assert_eq!(audit.run(&["poc", NAME]).code, 0);
     assert_eq!(survivors(&audit), 0);
@@ -257,6 +204,11 @@ fn the_lens_runs_the_poc_and_the_reason_appears_on_the_finding() {
         .unwrap()["command"];
     assert!(!audit.path("ran").exists());
     let reply = client.execute(lens["command"].as_str().unwrap(), lens["arguments"][0].clone());
+    let listed = client.execute("findings.pocs", json!({}));
+    assert_eq!(
+        [&reply["status"], &listed["locations"]["items"][0]["result"]["run"]["status"]],
+        [1, 1]
+    );
     assert_eq!(reply["message"], "theft.js failed: drains: denied");
     assert_eq!(client.expect(NAME, "poc-failed")["range"], client.range(NAME, "test/theft.js"));
 
@@ -310,4 +262,43 @@ fn an_untrusted_workspace_runs_nothing_and_an_editor_that_does_not_say_is_asked(
         let mut methods = client.received.iter().map(|it| &it["method"]);
         assert_eq!(methods.any(|it| it == "window/showMessageRequest"), is_asked);
     }
+}
+
+#[test]
+fn no_solidity_test_is_started_for_a_finding_about_rust() {
+    let audit = Audit::vault().with("foundry.toml", "").with("src/pool.rs", "fn swap() {}\n");
+    audit.write(NAME, "---\ntitle: Theft\ncontext: [src/pool.rs:1]\n---\n");
+    let before = audit.files();
+    let refused = audit.run(&["poc", "--create", NAME]);
+    assert!(refused.code == 2 && refused.stderr.contains("no Solidity"), "{refused:?}");
+    assert_eq!(audit.files(), before);
+}
+
+#[test]
+fn each_run_starts_from_the_projects_own_files_and_changes_none() {
+    let script = format!(
+        "grep -q old data.txt && ! ls left && echo new > data.txt && touch left && {PASSES}"
+    );
+    let audit = audit(&script).with("data.txt", "old");
+    for _ in 0..2 {
+        assert_eq!(audit.run(&["poc", NAME]).code, 0);
+    }
+    assert!(audit.read("data.txt") == "old" && !audit.path("left").exists());
+}
+
+#[test]
+fn an_attempt_that_could_not_run_erases_nothing() {
+    let audit = audit(PASSES);
+    audit.run(&["poc", NAME]);
+    install(&audit, "echo 'Error: no compiler'; exit 1");
+    assert_eq!(audit.run(&["poc", NAME]).code, 2);
+    assert_eq!(last(&audit)["outcome"], "executed_pass");
+    assert!(audit.run(&["poc", "--last", NAME]).stdout.contains("later attempt could not be run"));
+    assert!(audit.run(&["report"]).stdout.contains("Passes on the audited code"));
+
+    audit.write("test/theft.js", "it('is broken'");
+    audit.run(&["poc", NAME]);
+    assert_eq!(last(&audit)["outcome"], "not_runnable");
+    audit.write("test/theft.js", "it('drains')");
+    assert_eq!(last(&audit)["outcome"], "executed_pass");
 }
