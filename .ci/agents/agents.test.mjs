@@ -114,15 +114,20 @@ test("Claude Code, set up by init, calls a tool, and is stopped once for an erro
   assert.deepEqual(requests.map((request) => request.includes("there is no line 900")), [false, false, false, true]);
 });
 
-test("OpenCode hears of it from the language server", ifInstalled("opencode"), async (context) => {
+test("OpenCode hears of it from the language server, and starts no other", ifInstalled("opencode"), async (context) => {
   const place = scratch(context, "opencode");
   const off = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"].map((name) => [`OPENCODE_DISABLE_${name}`, "1"]);
   const provider = (url) => ({ npm: "@ai-sdk/anthropic", options: { baseURL: `${url}/v1`, apiKey: "none" }, models: { script: {} } });
-  const requests = await turn(place, [{ name: "write", input: { filePath: place.file, content: INVENTED } }], (url) => [
+  const [code, marker] = [path.join(place.audit, "src/lib.rs"), path.join(place.home, "started")];
+  fs.writeFileSync(path.join(place.audit, "Cargo.toml"), "[workspace]\n");
+  fs.writeFileSync(path.join(place.home, "rust-analyzer"), `#!/bin/sh\n: >'${marker}'\n`, { mode: 0o755 });
+  const writes = [[place.file, INVENTED], [code, "fn a() {}\n"]].map(([filePath, content]) => ({ name: "write", input: { filePath, content } }));
+  const requests = await turn(place, writes, (url) => [
     "opencode",
     ["run", "Write it up."],
-    { ...Object.fromEntries(off), OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: "script/script", provider: { script: provider(url) } }) },
+    { ...Object.fromEntries(off), PATH: `${place.home}:${process.env.PATH}`, OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: "script/script", provider: { script: provider(url) } }) },
   ]);
+  assert.ok(fs.existsSync(code) && !fs.existsSync(marker));
   assert.match(requests[0], /findings_lookup/);
   assert.match(requests[1], TOLD);
 });

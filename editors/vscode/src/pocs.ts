@@ -15,6 +15,8 @@ export class PocTests implements vscode.Disposable {
   /** What the server last said of each test, and what the view shows of it. */
   private readonly known = new Map<string, LastResult>();
   private readonly shown = new Map<string, string>();
+  /** The status of each test that was just run from the view. That run has its output, so it stays in front. */
+  private readonly justRun = new Map<string, number>();
   private running = 0;
 
   constructor(private readonly client: () => LanguageClient | undefined) {
@@ -71,9 +73,11 @@ export class PocTests implements vscode.Disposable {
         continue;
       }
       this.shown.set(id, JSON.stringify(result));
+      const isShown = this.justRun.get(id) === result.status;
+      this.justRun.delete(id);
       if (result.status === null) {
         this.controller.invalidateTestResults(test);
-      } else {
+      } else if (!isShown) {
         run ??= this.controller.createTestRun(new vscode.TestRunRequest(undefined, undefined, undefined, false, true), "Last results", false);
         report(run, test, result);
       }
@@ -94,10 +98,11 @@ export class PocTests implements vscode.Disposable {
         // The last result still holds, and is shown again.
         run.skipped(test);
         this.shown.delete(test.id);
+        this.justRun.delete(test.id);
       } else {
-        const said = reply.output ?? reply.error ?? "";
-        run.appendOutput(`${said}\n`.replaceAll("\n", "\r\n"), undefined, test);
-        report(run, test, { status: reply.status ?? 2, message: said });
+        const status = reply.status ?? 2;
+        this.justRun.set(test.id, status);
+        report(run, test, { status, message: reply.output ?? reply.error ?? "" });
       }
     }
     run.end();
@@ -121,6 +126,7 @@ export class PocTests implements vscode.Disposable {
 }
 
 function report(run: vscode.TestRun, test: vscode.TestItem, { status, message }: LastResult): void {
+  run.appendOutput(`${message}\n`.replaceAll("\n", "\r\n"), undefined, test);
   if (status === 0) {
     run.passed(test);
   } else if (status === 1) {

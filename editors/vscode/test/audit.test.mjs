@@ -268,6 +268,14 @@ suite("proof and the fix review", escrow, (test) => {
     await code.see(".codelens-decoration a", /^Run.PoC.\(passed/);
   });
 
+  test("a run that is cancelled is no error, and leaves the last result", async (code) => {
+    write(code.audit, "node_modules/.bin/hardhat", "#!/bin/sh\nsleep 600\n");
+    await code.command("Test: Run All Tests");
+    await code.see(".test-explorer .monaco-list-row:has(.codicon-loading)", /refund/i);
+    await code.command("Test: Cancel Test Run");
+    await code.see(".test-explorer .monaco-list-row:has(.codicon-testing-passed-icon)", /^(?!.*The fix of).*refund/i);
+  });
+
   test("the fix review sets a status", async (code) => {
     await code.command("Findings: Review the Fixes");
     await code.shownPage().getByText("Refund only the buyer").waitFor();
