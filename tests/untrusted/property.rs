@@ -270,7 +270,9 @@ proptest! {
         prop_assert_eq!(Vec::from_iter(after.keys()), Vec::from_iter(guarded.keys()));
         prop_assert!(after == guarded, "a file that holds a secret was changed");
         for (path, bytes) in files_in(&audit, &["."]) {
-            let is_secret = guarded.contains_key(&path) || path.ends_with(".env");
+            // A PoC's private copy of the project has the hidden files that git tracks.
+            let is_tracked = !pin.is_empty() && path.starts_with(audit.path(".findings/scratch")) && path.parent().unwrap().ends_with(".keys");
+            let is_secret = guarded.contains_key(&path) || path.ends_with(".env") || is_tracked;
             prop_assert!(is_secret || !has_marker(&String::from_utf8_lossy(&bytes)), "{path:?}");
         }
     }

@@ -94,23 +94,27 @@ impl Context<'_> {
 
     /// The text of a file that the user named as input, or of what is piped in for `-`.
     pub(crate) fn read_input(&self, given: &Path) -> Result<Text> {
+        let shown = given.display();
+        let text = encoding::decode(&self.read_input_bytes(given)?)
+            .map_err(|error| anyhow!("{shown} {error}"))?;
+        text.caveat().inspect(|caveat| self.warn(format!("{shown} {caveat}")));
+        Ok(text)
+    }
+
+    pub(crate) fn read_input_bytes(&self, given: &Path) -> Result<Vec<u8>> {
         let bytes = if given == Path::new("-") {
             self.frontend.read_input(MAX_INPUT)
         } else {
             self.read(&self.named(given), MAX_INPUT)
         };
-        let shown = given.display();
-        match bytes.and_then(|bytes| Ok(encoding::decode(&bytes)?)) {
-            Ok(text) => {
-                text.caveat().inspect(|caveat| self.warn(format!("{shown} {caveat}")));
-                Ok(text)
-            }
-            Err(ReadError::TooLarge) => Err(anyhow!(
-                "{shown} is larger than the limit of {} MiB; split it",
+        bytes.map_err(|error| match error {
+            ReadError::TooLarge => anyhow!(
+                "{} is larger than the limit of {} MiB; split it",
+                given.display(),
                 MAX_INPUT >> 20
-            )),
-            Err(error) => Err(anyhow!("{shown} {error}")),
-        }
+            ),
+            error => anyhow!("{} {error}", given.display()),
+        })
     }
 
     /// What reads the files in a folder that the user named, which is judged as a file is.

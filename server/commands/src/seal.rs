@@ -40,7 +40,7 @@ pub fn can_replace(old: &[u8], new: &[u8]) -> bool {
         let kept = file.iter().filter(|it| !it.is_ascii_whitespace() && **it != b'-');
         Vec::from_iter(kept.copied())
     };
-    let unsealed = memmem::rfind(new, format!("<!-- {LABEL}").as_bytes()).map(|end| &new[..end]);
+    let unsealed = memmem::rfind(new, findings_text::SEAL_MARK.as_bytes()).map(|end| &new[..end]);
     old.is_empty() || is_untouched(old) || unsealed.is_some_and(|new| said(old) == said(new))
 }
 

@@ -90,12 +90,12 @@ pub fn tools() -> &'static [Tool] {
                 .named("poc_create")
                 .about("Start a Foundry test that imports the contracts which a finding cites")
                 .with(&["create"])
-                .without(&["timeout", "last", "with_fix", "at", "into", "show_fix"]),
+                .without(&["timeout", "last", "with_fix", "with_tests", "at", "into", "show_fix"]),
             Tool::of("poc", Reads)
                 .named("poc_show_fix")
                 .about("Show how a recommendation's diff applies to the code, or why it does not")
                 .with(&["show_fix"])
-                .without(&["timeout", "last", "with_fix", "into", "create"]),
+                .without(&["timeout", "last", "with_fix", "with_tests", "into", "create"]),
             Tool::of("drift", Runs)
                 .named("drift_run_pocs")
                 .about("Run each finding's PoC on the audited commit and on the fix. This runs the audited code")

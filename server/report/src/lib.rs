@@ -2,6 +2,7 @@
 //!
 //! Findings are full of attack payloads, so in every format their text stays text.
 
+pub mod answers;
 pub mod export;
 mod form;
 mod html;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use findings_syntax::{Document, Doubt, Finding, ParseOptions, Problem, Shape};
-use findings_text::{GENERATED_MARK, Text, paths};
+use findings_text::{GENERATED_MARK, SENT_MARK, Text, paths};
 
 use crate::{ReadError, Settings, Snapshot, SourceFile, Workspace, review_files};
 
@@ -58,6 +58,13 @@ impl FindingFile {
     }
 }
 
+/// Whether we wrote `text`. A draft that comes back may have lost its comments.
+fn is_generated(text: &str) -> bool {
+    text.starts_with(GENERATED_MARK)
+        || text.trim_end().rsplit('\n').take(4).any(|line| line.starts_with(SENT_MARK))
+        || (text.trim_start().starts_with("# Security Review — ") && text.contains("#finding-"))
+}
+
 impl Snapshot {
     /// Parses the Markdown file at `path`, if it is a finding, a report or a review's file.
     pub fn admit(
@@ -74,7 +81,7 @@ impl Snapshot {
             || !settings.may_read(&name)
             || folders.iter().any(|folder| folder == "dismissed")
             || file_name.ends_with(".revised.md")
-            || text.as_ref().is_ok_and(|text| text.starts_with(GENERATED_MARK));
+            || text.as_ref().is_ok_and(|text| is_generated(text));
         if is_companion(&file_name) || (set_aside && !named) {
             return None;
         }
@@ -204,8 +211,7 @@ impl Workspace<'_> {
             .iter()
             .filter(|it| paths::under(&folder, it).is_some() && paths::is_markdown(it));
         let texts = names.filter_map(|name| self.file(name).ok()).filter(|file| {
-            !file.text.starts_with(GENERATED_MARK)
-                && !self.document(&file.path).is_some_and(tells_findings)
+            !is_generated(&file.text) && !self.document(&file.path).is_some_and(tells_findings)
         });
         let mut all =
             BTreeMap::from_iter(self.documents().map(|file| (file.path.clone(), file.clone())));

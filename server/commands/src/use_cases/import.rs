@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use findings_platforms::program;
-use findings_report::import::{Difference, Ledger, Source, Update, import, update};
-use findings_text::page::{Button, link};
-use findings_text::{Page, one_line, plural};
-use findings_workspace::{Change, ReadError, Snapshot, Step};
+use findings_report::import::{Ledger, Source, import};
+use findings_text::plural;
+use findings_workspace::{Change, Snapshot, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::answers::{self, TAKE_ANSWERS};
 use crate::Shown;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
@@ -19,8 +19,6 @@ use crate::command::Command;
 use crate::loading;
 use crate::{Context, EditorCommand, FileUse, Format, NoteLevel, Outcome};
 use findings_syntax::MAX_DOCUMENT;
-
-const TAKE_ANSWERS: &str = "findings.takeAnswers";
 
 /// Make Grimoire files from other findings, a report, weAudit or a scanner
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -31,9 +29,13 @@ pub(crate) struct Import {
     #[arg(required = true, value_name = "FILE")]
     #[serde(deserialize_with = "one_or_many")]
     files: Vec<PathBuf>,
-    /// Make no findings: take the client's statuses and answers, by id, from a CSV or a Markdown draft that came back
+    /// Make no findings: take the client's answers from a sheet or a draft that came back, as .xlsx, CSV, .docx or Markdown
     #[arg(long, conflicts_with = "force")]
     update: bool,
+    /// With --update, take only the answers to the finding with this id or title; may be repeated
+    #[arg(long, requires = "update")]
+    #[serde(deserialize_with = "one_or_many")]
+    id: Vec<String>,
     /// Say what would be made or changed, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -64,7 +66,7 @@ impl Command for Import {
 
     fn in_editors() -> Vec<EditorCommand> {
         let prompt = "The file to import: a report, weAudit's notes or a scanner's output";
-        let returned = "The CSV or the Markdown draft that the client sent back";
+        let returned = "The sheet or the draft that the client sent back";
         vec![
             EditorCommand::new("findings.import", Shown::Message).asking(
                 "files",
@@ -74,6 +76,7 @@ impl Command for Import {
             EditorCommand::new("findings.previewAnswers", Shown::Page)
                 .with("update")
                 .with("dry_run")
+                .live()
                 .asking("files", returned, FileUse::Open),
             EditorCommand::new(TAKE_ANSWERS, Shown::Message).with("update").asking(
                 "files",
@@ -86,7 +89,7 @@ impl Command for Import {
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let snapshot = Audit::open(ctx, &[], Opening::reaching(Reach::WholeRoot))?.snapshot;
         if self.update {
-            return self.take_answers(ctx, snapshot);
+            return answers::take(ctx, snapshot, &self.files, &self.id, self.dry_run);
         }
         let mut importer = Importer {
             ctx,
@@ -115,59 +118,6 @@ impl Command for Import {
         let Some(last) = failures.pop() else { return Ok(outcome) };
         failures.iter().for_each(|error| ctx.tell(NoteLevel::Error, format!("{error:#}")));
         Ok(outcome.failed(last))
-    }
-}
-
-impl Import {
-    fn take_answers(&self, ctx: &Context, mut snapshot: Snapshot) -> Result<Outcome> {
-        let (mut page, mut rows) = (Page::new("The client's answers"), Vec::new());
-        for file in &self.files {
-            let (text, is_piped) = (ctx.read_input(file)?, file == Path::new("-"));
-            let path = &ctx.named(if is_piped { Path::new("stdin") } else { file });
-            let source = Source {
-                path,
-                text: &text,
-                is_piped,
-                is_forced: false,
-                read_image: &|_| Err(ReadError::NotFound),
-            };
-            let ws = snapshot.workspace();
-            let Update { change, findings, notes } =
-                update(&ws, &source).map_err(|error| anyhow!("{} {error}", file.display()))?;
-            notes.iter().for_each(|note| ctx.warn(note));
-            for (filed @ (file, finding), differences) in findings {
-                page.heading(2, link(finding.heading(), file.destination(finding)));
-                page.facts(differences.iter().map(|Difference { field, old, new }| {
-                    (
-                        *field,
-                        old.as_ref().map_or_else(
-                            || format!("+ {}", one_line(new)),
-                            |old| format!("{old} → {new}"),
-                        ),
-                    )
-                }));
-                let id = finding.id.as_ref().map(|id| &id.value);
-                rows.push(json!({ "path": ctx.display(&file.path), "line": filed.1.line(), "id": id, "changes": differences }));
-            }
-            if !self.dry_run {
-                ctx.apply(ws.root(), &change)?;
-            }
-            snapshot.simulate(&change);
-        }
-        if self.dry_run && !rows.is_empty() {
-            page.buttons([
-                Button::new("Make these changes", TAKE_ANSWERS).with("files", json!(self.files))
-            ]);
-        }
-        let said = format!(
-            "{} {}.",
-            if self.dry_run { "Would update" } else { "Updated" },
-            plural(rows.len(), "finding")
-        );
-        page.paragraph(&said);
-        Ok(Outcome::of_data(&json!({ "created": [], "known": [], "updated": rows }))
-            .page(page)
-            .message(said))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The commands. To add one, write its file and give it a line in [`all`].
 
 mod answer;
+mod answers;
 mod bundle;
 mod check;
 mod cite;

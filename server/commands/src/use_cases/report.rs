@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use findings_report::answers::{stamped_markdown, stamped_word};
 use findings_report::report::{self, Look};
 use findings_syntax::MAX_DOCUMENT;
 use findings_text::{Page, plural, shortened};
@@ -112,7 +113,7 @@ impl Command for Report {
         let text = match format {
             Format::Html | Format::Pdf => html()?,
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",
-            _ => report.markdown(&look)?,
+            _ => stamped_markdown(&findings, &report.markdown(&look)?),
         };
 
         let Some(path) = output else {
@@ -139,7 +140,7 @@ impl Command for Report {
             (_, Some(word)) => {
                 let (file, warnings) = word.write(&report.word(&look, &|svg| word.paint(svg))?)?;
                 warnings.iter().for_each(|it| ctx.warn(format!("pandoc: {}", shortened(it, 300))));
-                file
+                stamped_word(&findings, file)
             }
             _ => text.into(),
         };

@@ -31,8 +31,8 @@ pub(crate) struct Scope {
     /// Whose marks they are [default: git's user.name, else your login]
     #[arg(long, value_name = "NAME", requires = "marks")]
     auditor: Option<String>,
-    /// Measure this commit [default: the pin, else the working copy]
-    #[arg(long, value_name = "REV", conflicts_with = "marks")]
+    /// Measure this commit [default: the pin, else the working copy], or mark its lines [default: the working copy's]
+    #[arg(long, value_name = "REV")]
     at: Option<String>,
     /// Mark all of each file, whatever lines are given
     #[arg(skip)]
@@ -106,6 +106,26 @@ impl Command for Scope {
 }
 
 impl Scope {
+    /// The file at the commit that was named; or, with none, one that was audited and has been deleted.
+    fn other_version(
+        &self,
+        ws: &Workspace,
+        position: &Position,
+    ) -> Result<Option<Arc<SourceFile>>> {
+        let (name, at) = (ws.name_of(&position.path), self.at.as_deref());
+        at.map(|revision| ws.find_commit(revision)).transpose()?;
+        let was_audited =
+            || ws.version_of(&name, ws.settings().commit.as_deref().or(Some("HEAD"))).is_some();
+        let is_there = ws.version_of(&name, at).is_some();
+        ensure!(
+            at.is_none() || is_there || was_audited(),
+            "{} has no file {name}",
+            at.unwrap_or_default()
+        );
+        let is_other = if is_there { at.is_some() } else { was_audited() };
+        Ok(is_other.then(|| ws.version_to_mark(&name, at)))
+    }
+
     fn mark(&self, ctx: &Context, ws: &Workspace, given: &[Position]) -> Result<Outcome> {
         let mut places: Vec<(Arc<SourceFile>, Option<Lines>)> = Vec::new();
         for position in given {
@@ -116,12 +136,16 @@ impl Scope {
                     .files
                     .into_iter()
                     .filter(|it| it.path.starts_with(&position.path));
-                places.extend(inside.map(|file| (file, None)));
+                places.extend(
+                    inside.map(|file| (ws.version_to_mark(&file.name, self.at.as_deref()), None)),
+                );
                 ensure!(
                     places.len() > before,
                     "no file in {} is in scope; name a file",
                     ctx.display(&position.path)
                 );
+            } else if let Some(file) = self.other_version(ws, position)? {
+                places.push((file, position.lines()));
             } else {
                 places.push((code_at(ws, position)?.1, position.lines().filter(|_| !self.whole)));
             }

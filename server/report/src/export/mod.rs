@@ -101,7 +101,7 @@ pub fn export(
             texts.join("\n---\n\n")
         }
         (None, "json") => pretty(&table::json(ws, findings, &records)),
-        (None, "csv") => table::csv(&records)?,
+        (None, "csv") => table::csv(findings, &records)?,
         (None, "sarif") => pretty(&tools::sarif(ws, findings, &records)),
         (None, "weaudit") => pretty(&tools::weaudit(ws, &mut records, &author)),
         (None, _) => return Err(unknown(ws, target)),

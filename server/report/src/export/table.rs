@@ -4,9 +4,10 @@ use findings_syntax::key;
 use findings_workspace::{Filed, Workspace};
 use serde_json::{Value, json};
 
+use crate::answers::{SENT_COLUMN, stamp_of_row};
 use crate::record::Record;
 
-pub(crate) const COLUMNS: [&str; 8] =
+const COLUMNS: [&str; 8] =
     ["id", "title", "severity", "type", "status", "commit", "context", "text"];
 /// A spreadsheet runs a cell that starts with one of these, even after white space.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
@@ -33,11 +34,11 @@ pub(super) fn json(ws: &Workspace, findings: &[Filed], records: &[Record]) -> Va
     rows.collect()
 }
 
-pub(super) fn csv(records: &[Record]) -> csv::Result<String> {
+pub(super) fn csv(findings: &[Filed], records: &[Record]) -> csv::Result<String> {
     let mut writer =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
-    writer.write_record(COLUMNS)?;
-    for record in records {
+    writer.write_record(COLUMNS.into_iter().chain([SENT_COLUMN]))?;
+    for ((_, finding), record) in findings.iter().zip(records) {
         let context: Vec<&str> = record.places.iter().map(|place| place.text.as_str()).collect();
         let cells = [
             record.id.clone(),
@@ -49,7 +50,8 @@ pub(super) fn csv(records: &[Record]) -> csv::Result<String> {
             Some(context.join("\n")),
             Some(record.text(2)),
         ];
-        writer.write_record(cells.map(|cell| guarded(cell.unwrap_or_default())))?;
+        let cells = cells.map(|cell| guarded(cell.unwrap_or_default()));
+        writer.write_record(cells.iter().chain([&stamp_of_row(finding, &COLUMNS, &cells)]))?;
     }
     writer.flush()?;
     Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())

@@ -52,29 +52,39 @@ pub(super) fn json(ws: &Workspace, json: Value) -> Result<Vec<Candidate>, Import
 /// up to `preamble` others. A spreadsheet may have saved it with another separator, and with
 /// columns moved or added.
 pub(super) fn csv_reader(text: &str, preamble: usize) -> Option<(csv::Reader<&[u8]>, Vec<String>)> {
-    table(text, preamble, &|row| {
-        ["title", "text"].iter().all(|name| row.iter().any(|it| it == name))
+    let is_header =
+        |row: &[String]| ["title", "text"].iter().all(|name| row.iter().any(|it| it == name));
+    let mut reader = reader(text, separator(text, preamble, &is_header)?);
+    let columns = reader.records().flatten().map(names).find(|row| is_header(row))?;
+    Some((reader, columns))
+}
+
+/// The one with which a row of `text` satisfies `is_header`, given its cells in lower case. Up to
+/// `preamble` others may stand above that row.
+pub(crate) fn separator(
+    text: &str,
+    preamble: usize,
+    is_header: &dyn Fn(&[String]) -> bool,
+) -> Option<u8> {
+    b",;\t".iter().copied().find(|separator| {
+        reader(text, *separator)
+            .into_records()
+            .take(preamble + 1)
+            .flatten()
+            .any(|row| is_header(&names(row)))
     })
 }
 
-/// As [`csv_reader`], for a table whose columns' names, in lower case, satisfy `is_header`.
-pub(super) fn table<'a>(
-    text: &'a str,
-    preamble: usize,
-    is_header: &dyn Fn(&[String]) -> bool,
-) -> Option<(csv::Reader<&'a [u8]>, Vec<String>)> {
-    let names =
-        |row: csv::StringRecord| Vec::from_iter(row.iter().map(|it| it.trim().to_lowercase()));
-    b",;\t".iter().find_map(|separator| {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(*separator)
-            .flexible(true)
-            .has_headers(false)
-            .from_reader(text.as_bytes());
-        let columns =
-            reader.records().take(preamble + 1).flatten().map(names).find(|row| is_header(row))?;
-        Some((reader, columns))
-    })
+pub(crate) fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .flexible(true)
+        .has_headers(false)
+        .from_reader(text.as_bytes())
+}
+
+fn names(row: csv::StringRecord) -> Vec<String> {
+    row.iter().map(|it| it.trim().to_lowercase()).collect()
 }
 
 pub(super) fn csv(
@@ -112,6 +122,7 @@ pub(super) fn csv(
                 format!("the row on line {line} has no title; give it one, or remove it"),
             ));
         };
+        take(crate::answers::SENT_COLUMN);
         let context = take("context").unwrap_or_default().lines().map(str::to_owned).collect();
         let (id, kind, text) = (take("id"), take("type"), take("text").unwrap_or_default());
         candidates.push(

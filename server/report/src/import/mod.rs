@@ -1,17 +1,15 @@
 //! `findings import`: Grimoire files from other dialects, whole reports and other tools' files.
 //!
-//! An import only ever creates files. It never edits or replaces one; [`update`] does.
+//! An import only ever creates files. It never edits or replaces one.
 
 mod aderyn;
-mod answers;
-mod exported;
+pub(crate) mod exported;
 mod images;
 mod ledger;
 mod places;
 mod review;
 mod sarif;
 mod slither;
-mod update;
 mod weaudit;
 mod written;
 
@@ -25,7 +23,6 @@ use serde_json::Value;
 
 use self::ledger::Fingerprint;
 pub use self::ledger::Ledger;
-pub use self::update::{Difference, Update, update};
 use crate::form;
 use crate::record::Record;
 use crate::report::ReadImage;

@@ -36,7 +36,10 @@ pub(super) fn of(
         "is shown without its fix, as its `confidence` is below the threshold".to_owned()
     }));
     let status = Status::of(finding);
-    if record.field(key::STATUS).is_none() && record.parts.iter().any(is_reply) {
+    if status.or(Status::of_client(finding)).is_none()
+        && finding.field(key::ANSWERS_TAKEN).is_none()
+        && record.parts.iter().any(is_reply)
+    {
         notes.push("has a reply but no `status`, so it is shown as open".to_owned());
     }
     if status == Some(Status::Dismissed) {
@@ -55,7 +58,19 @@ pub(super) fn of(
     for (key, heading) in [(key::RESPONSE, "Response"), (key::VERIFICATION, "Verification")] {
         let lines = finding.field(key).into_iter().flat_map(|field| field.value.scalars());
         let body = crate::markdown::blocks(lines.map(|it| outgoing::markdown(ws, &it.value)));
-        record.parts.extend((!body.is_empty()).then(|| Part::new(heading, Role::Discussion, body)));
+        // What we found of the fix follows what the client said of it.
+        let is_verification = |part: &Part| {
+            finding.replies().any(|it| it.is_verification() && it.heading.value == part.heading)
+        };
+        let at = record
+            .parts
+            .iter()
+            .position(is_verification)
+            .filter(|_| key == key::RESPONSE)
+            .unwrap_or(record.parts.len());
+        record
+            .parts
+            .splice(at..at, (!body.is_empty()).then(|| Part::new(heading, Role::Discussion, body)));
     }
     let mut bodies = Vec::from_iter(record.parts.iter_mut().map(|part| &mut part.body));
     let body = crate::markdown::make_self_contained(&mut bodies, &anchor);
@@ -81,6 +96,7 @@ pub(super) fn of(
         label,
         severity: record.severity,
         status: status.unwrap_or_default(),
+        client_status: Status::of_client(finding),
         kind: record.kind.as_deref().map(one_line),
         module: placement.module_id.as_deref().map(one_line),
         labels: placement.labels.iter().map(ToString::to_string).collect(),

@@ -114,6 +114,8 @@ pub struct Entry {
     pub title: String,
     pub severity: Option<Severity>,
     pub status: Status,
+    /// What the client says, which is no verdict of ours.
+    pub client_status: Option<Status>,
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub module: Option<String>,

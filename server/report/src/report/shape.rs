@@ -1,8 +1,8 @@
 //! What the firm chooses: the parts of the report, and the facts under each finding's title.
 
-use findings_syntax::{Finding, Severity, key, slug};
+use findings_syntax::{Finding, Severity, Status, key, slug};
 use findings_text::{capitalized, listed, nearest, one_line, paths};
-use findings_workspace::{Filed, Workspace, outgoing};
+use findings_workspace::{Filed, Workspace, outgoing, short_commit};
 
 use super::texts::{self, Texts};
 use super::{Entry, Fact, ReportPart};
@@ -138,10 +138,47 @@ pub(super) fn facts(ws: &Workspace, entry: &Entry, finding: &Finding) -> Vec<Fac
         };
         Some(Fact { name: name.to_owned(), label, text: text? })
     };
-    match &ws.settings().report.fields {
-        Some(names) => names.iter().filter_map(|it| fact(it)).collect(),
-        None => FACTS.into_iter().filter_map(fact).collect(),
-    }
+    let chosen =
+        ws.settings().report.fields.as_ref().map(|all| all.iter().map(String::as_str).collect());
+    let chosen: Vec<&str> = chosen.unwrap_or(FACTS.to_vec());
+    // Without these, the status and the location would each say less than is true.
+    let companion = |name: &str| match name {
+        key::STATUS => {
+            unverified_claim(entry, finding).map(|text| (key::CLIENT_STATUS, "Client", text))
+        }
+        "location" => own_commit(ws, finding).map(|text| (key::COMMIT, "Commit", text)),
+        _ => None,
+    };
+    let with_companion = |own: Fact| {
+        let more = companion(&own.name).filter(|it| !chosen.contains(&it.0));
+        [own].into_iter().chain(more.map(|(name, label, text)| Fact {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            text,
+        }))
+    };
+    chosen.iter().filter_map(|name| fact(name)).flat_map(with_companion).collect()
+}
+
+/// What to say if the client claims a fix on which the auditor has not ruled.
+fn unverified_claim(entry: &Entry, finding: &Finding) -> Option<String> {
+    let is_ruled = entry.status.has_fix() || entry.status == Status::Dismissed;
+    let claim = entry.client_status.filter(|it| it.has_fix() && !is_ruled)?;
+    let fix = if claim == Status::Fixed { "a fix" } else { "a partial fix" };
+    let ours = if finding.verifications().is_empty() {
+        "which we have not verified"
+    } else {
+        "which we do not confirm"
+    };
+    Some(format!("The client reports {fix}, {ours}"))
+}
+
+/// The commit that `finding` is about, if that is another than the audited one.
+fn own_commit(ws: &Workspace, finding: &Finding) -> Option<String> {
+    let [own, audited] = [ws.audited_commit_of(finding), ws.settings().commit.clone()]
+        .map(|it| ws.find_commit(&it?).ok());
+    let own = own.filter(|own| audited.as_ref().is_some_and(|it| it != own))?;
+    Some(format!("`{}`, which is not the audited commit", short_commit(&own)))
 }
 
 fn written(ws: &Workspace, finding: &Finding, key: &str) -> Option<String> {

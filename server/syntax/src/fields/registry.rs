@@ -58,7 +58,9 @@ fields! {
     ID = "id", Public,
         "The finding's name in the report, such as `F-01`.";
     STATUS = "status", Public,
-        "What the client did about it.";
+        "What became of it, in your own judgement.";
+    CLIENT_STATUS = "client_status", Public,
+        "What the client says became of it. It never makes a finding fixed.";
     FIXED_IN = "fixed_in", Public,
         "The commits or the pull request that fix it. Citations in the Response and the Verification mean the last commit.";
     RESPONSE = "response", Public,
@@ -115,6 +117,8 @@ fields! {
         "The test file that a PoC in the text is put into, or `new` for a file of its own.";
     POC_STATUS = "poc_status", Private,
         "Records that the PoC was checked by reading, and not run.";
+    ANSWERS_TAKEN = "answers_taken", Internal,
+        "Digests of the client's answers that `findings import --update` took, so that none is taken twice.";
     IMPORTED = "imported", Internal,
         "Where `findings import` took the finding from, so that it is not imported twice.";
 }

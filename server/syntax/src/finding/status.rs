@@ -7,6 +7,9 @@ use crate::{Finding, Label, Role, Section, key};
 
 static SUBJECTS: WordList = word_list!("status-subjects");
 static CONTINUATIONS: WordList = word_list!("status-continuations");
+static HEDGES: WordList = word_list!("hedges");
+static CLAIMS_FIXED: WordList = word_list!("claims-fixed");
+static CLAIMS_DISPUTED: WordList = word_list!("claims-disputed");
 static NO_REPLIES: WordList = word_list!("no-replies");
 static VERIFICATIONS: WordList = word_list!("verification-labels");
 
@@ -59,12 +62,53 @@ impl Status {
             .then_some(status)
     }
 
+    /// What a client's `text` claims. A fix is claimed only by a sentence that nothing in it takes back,
+    /// and a client cannot withdraw a finding, only dispute it.
+    pub fn claimed(text: &str) -> Option<Self> {
+        let line = plain(&text[..text.floor_char_boundary(OPENING)]);
+        let (sentence, rest) = line.split_once(". ").unwrap_or((&line, ""));
+        let word = sentence.trim_end_matches(|it: char| !it.is_alphanumeric());
+        let short = [(&CLAIMS_FIXED, Self::Fixed), (&CLAIMS_DISPUTED, Self::Disputed)];
+        let status =
+            Self::opening(text).or(short.iter().find(|it| it.0.has(word)).map(|it| it.1))?;
+        let prose = sentence.split(' ').filter(|word| !word.contains("://"));
+        let words = prose.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '\''));
+        let is_hedge = |word: &str| {
+            HEDGES.has(word) && !(status == Self::PartiallyFixed && word.starts_with("part"))
+        };
+        let is_unsure = words.chain([rest.trim_end_matches(['.', '!'])]).any(is_hedge)
+            || sentence.split(' ').any(|word| word.ends_with('?'))
+            || text.lines().next().is_some_and(|line| {
+                line.contains(['❌', '✗', '✘']) || line.contains("~~") || line.contains("[ ]")
+            });
+        match status {
+            Self::Dismissed => Some(Self::Disputed),
+            _ if status.has_fix() && is_unsure => None,
+            _ => Some(status),
+        }
+    }
+
+    /// What the client says of `finding`: the `client_status` field; else their last reply that claims one.
+    pub fn of_client(finding: &Finding) -> Option<Self> {
+        match finding.field_text(key::CLIENT_STATUS) {
+            Some(written) => Self::claimed(written),
+            // What an import did not take for a claim is none.
+            None if finding.field(key::ANSWERS_TAKEN).is_some() => None,
+            None => finding.responses().into_iter().rev().find_map(Self::claimed),
+        }
+    }
+
     /// The `status` field; else a section or a line labelled "Status"; else a tag before the title,
     /// such as `[FIXED]`; else the last reply that opens with one, the auditor's before the client's.
     pub fn of(finding: &Finding) -> Option<Self> {
-        if let Some(written) = finding.field_text(key::STATUS) {
-            return Self::opening(written);
+        match finding.field_text(key::STATUS) {
+            Some(written) => Self::opening(written),
+            None => Self::of_auditor(finding).or_else(|| Self::of_response(finding)),
         }
+    }
+
+    /// The status that the auditor's own text states.
+    pub fn of_auditor(finding: &Finding) -> Option<Self> {
         let title = finding.anchor().start;
         let lead = &finding.text[finding.text.line_start(finding.text.line_of(title))..title];
         let mut tags = lead.split('[').skip(1).filter_map(|rest| rest.split_once(']'));
@@ -82,18 +126,19 @@ impl Status {
         of_section()
             .or_else(of_line)
             .or_else(|| tags.find_map(|(tag, _)| Self::parse(tag)))
-            .or_else(|| Self::replied(finding))
+            .or_else(|| finding.verifications().into_iter().rev().find_map(Self::opening))
     }
 
-    /// What the replies to `finding` say.
-    pub fn replied(finding: &Finding) -> Option<Self> {
-        let (checks, answers): (Vec<_>, Vec<_>) =
-            finding.replies().partition(|it| it.is_verification());
-        let said = |key: &str, sections: Vec<&Section>| {
-            let texts = sections.into_iter().map(|it| finding.slice(it.body));
-            finding.field_text(key).into_iter().chain(texts).rev().find_map(Self::opening)
-        };
-        said(key::VERIFICATION, checks).or_else(|| said(key::RESPONSE, answers))
+    /// The client's word is the status only where a report has published it as such. Elsewhere it can
+    /// acknowledge or dispute and no more, and an import has written that down already.
+    fn of_response(finding: &Finding) -> Option<Self> {
+        match finding.field(key::CLIENT_STATUS).or(finding.field(key::ANSWERS_TAKEN)) {
+            Some(_) => None,
+            None if finding.in_report => {
+                finding.responses().into_iter().rev().find_map(Self::opening)
+            }
+            None => Self::of_client(finding).filter(|it| !it.has_fix()),
+        }
     }
 
     /// The status that is all that a line such as `**Status:** Fixed` says.
@@ -171,6 +216,22 @@ impl Finding {
         self.sections.iter().filter(|section| section.is_reply())
     }
 
+    /// The texts of the client's answers, in order.
+    pub fn responses(&self) -> Vec<&str> {
+        self.said(key::RESPONSE, false)
+    }
+
+    /// The same for the auditor's words on the fix.
+    pub fn verifications(&self) -> Vec<&str> {
+        self.said(key::VERIFICATION, true)
+    }
+
+    fn said(&self, key: &str, is_verification: bool) -> Vec<&str> {
+        let sections =
+            self.replies().filter(|it| it.is_verification() == is_verification && !it.is_empty);
+        self.field_text(key).into_iter().chain(sections.map(|it| self.slice(it.body))).collect()
+    }
+
     pub fn is_in_reply(&self, span: Span) -> bool {
         self.section_at(span.start).is_some_and(Section::is_reply)
     }
@@ -238,8 +299,33 @@ mod tests {
             ("Fixed fees are what we want.", None),
             ("Open positions are safe.", None),
             ("Will be fixed in the next version.", None),
+            ("FALSE POSITIVE", Some(Status::Dismissed)),
+            ("This is by design.", Some(Status::Acknowledged)),
         ] {
             assert_eq!(Status::opening(reply), status, "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_client_claims_a_fix_only_if_nothing_takes_it_back() {
+        for (said, status) in [
+            ("Fixed in 1a2b3c4. The guard does not allow it.", Some(Status::Fixed)),
+            ("Fixed in https://example.com/next/pull/1?w=1", Some(Status::Fixed)),
+            ("Done", Some(Status::Fixed)),
+            ("Partially fixed", Some(Status::PartiallyFixed)),
+            ("Dismissed. It cannot happen.", Some(Status::Disputed)),
+            ("Not an issue", Some(Status::Disputed)),
+            ("Not fixed", Some(Status::Open)),
+            ("Fixed: no", None),
+            ("Fixed - NO", None),
+            ("Fixed? Ask Ada", None),
+            ("Fixed. No.", None),
+            ("❌ Fixed", None),
+            ("Resolved as won't fix", None),
+            ("Fixed in the next release", None),
+            ("In progress", None),
+        ] {
+            assert_eq!(Status::claimed(said), status, "{said}");
         }
     }
 }

@@ -44,12 +44,36 @@ impl Finding {
 
     /// Adds a section that the template does not have, after all others.
     pub fn append_section(&self, heading: &str, body: &str) -> Edit {
+        self.append(self.content_end(), &self.section_text(heading, body))
+    }
+
+    /// Adds `body` to the client's words: to the last Response, or in a new one above the Verification.
+    pub fn add_response(&self, body: &str) -> Edit {
+        const HEADING: &str = "Response";
+        let is_response = |it: &&crate::Section| {
+            !it.is_verification() && it.heading.value.to_lowercase().ends_with("response")
+        };
+        let above = self.replies().find(|it| it.is_verification());
+        match (self.replies().filter(is_response).last(), above) {
+            (Some(own), _) => {
+                let end = own.body.end.max(self.text.line_around(own.heading.span.end).end);
+                Edit::insert(end, format!("\n\n{body}"))
+            }
+            (None, Some(next)) => {
+                let end = self.text.trim(Span::new(0, next.span.start)).end;
+                self.append(end, &self.section_text(HEADING, body))
+            }
+            (None, None) => self.append_section(HEADING, body),
+        }
+    }
+
+    fn section_text(&self, heading: &str, body: &str) -> String {
         let heading = match self.sections.first().map(|section| section.level) {
             Some(level @ ..7) => format!("{} {heading}", "#".repeat(level.into())),
             None if !self.in_report => format!("{} {heading}", self.template.heading_marks()),
             _ => format!("**{heading}**"),
         };
-        self.append(self.content_end(), &format!("{heading}\n\n{body}"))
+        format!("{heading}\n\n{body}")
     }
 
     /// Changes the word where the finding states it. An id's letter or a group's heading is not the

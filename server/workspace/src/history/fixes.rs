@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use findings_code::FileRole;
-use findings_text::Lines;
+use findings_text::{Lines, Text};
 
 use super::hunks::LineChange;
 use crate::{Commit, DriftRow, HistoryError, Hunk, Located, SourceFile, Workspace, outgoing};
@@ -33,6 +33,15 @@ pub struct Unexplained {
     pub added: usize,
     pub removed: usize,
     pub diff: String,
+    /// The lines to mark as reviewed once it has been read, in the version after the change.
+    #[serde(serialize_with = "as_written")]
+    pub lines: Vec<Lines>,
+    /// Somebody has marked them.
+    pub read: bool,
+}
+
+fn as_written<S: serde::Serializer>(lines: &[Lines], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(lines.iter().map(ToString::to_string))
 }
 
 impl FixReview {
@@ -55,9 +64,15 @@ impl Workspace<'_> {
             let (old, region) = (&outgoing::code(self, &row.before.file), region(&row.before));
             let new = self.counterpart(&old.name, row.before.pin.commit(), to);
             let new = new.map(|it| outgoing::code(self, &it));
+            let all_regions = rows
+                .iter()
+                .filter(|it| it.before.file.path == old.path)
+                .map(|it| self::region(&it.before));
+            let is_cited =
+                |change: LineChange| all_regions.clone().any(|it| change.touches(it)).then_some(());
             let is_own = |hunk: &Hunk| hunk.changes.iter().any(|change| change.touches(region));
-            let own: Vec<Hunk> =
-                Hunk::between(Some(old), new.as_deref()).into_iter().filter(is_own).collect();
+            let own = Hunk::sorted(Some(old), new.as_deref(), is_cited).into_iter().map(|it| it.1);
+            let own = Vec::from_iter(own.filter(is_own));
             let name = &new.as_ref().unwrap_or(old).name;
             review.commits.push(if own.is_empty() {
                 Vec::new()
@@ -106,7 +121,24 @@ impl Workspace<'_> {
             added.flat_map(|new| unexplained_in(None, Some(&outgoing::code(self, new)), &[])),
         );
         all.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        let marks = self.marks();
+        for changes in all.chunk_by_mut(|a, b| a.file == b.file).filter(|_| !marks.is_empty()) {
+            let unread = marks.progress(&self.version_to_mark(&changes[0].file, to)).unread;
+            for change in changes {
+                change.read =
+                    change.lines.iter().all(|it| unread.range(it.first..=it.last).next().is_none());
+            }
+        }
         all
+    }
+
+    /// The file of that name at `revision`, for its reviewed marks. One that is not there has a single
+    /// line, so that its removal can be marked too.
+    pub fn version_to_mark(&self, name: &str, revision: Option<&str>) -> Arc<SourceFile> {
+        let absent = || {
+            Arc::new(SourceFile::new(self.path_of(name), name.to_owned(), Text::new("deleted\n")))
+        };
+        self.version_of(name, revision).unwrap_or_else(absent)
     }
 
     /// The commits that changed the code around `before`, whose file is now called `name`.
@@ -158,31 +190,35 @@ fn unexplained_in(
         Some(outline.qualified_name(function.or(outline.enclosing(first))?))
             .filter(|_| status == "changed")
     };
-    let mut all: Vec<Unexplained> = Vec::new();
-    for hunk in Hunk::between(old, new) {
-        for change in
-            hunk.changes.iter().filter(|it| !regions.iter().any(|region| it.touches(*region)))
-        {
-            let name = name_of(change);
-            if all.last().is_none_or(|last| last.name != name) {
-                let line = new.map(|_| change.new);
-                all.push(Unexplained {
-                    file: file.name.clone(),
-                    line,
-                    name,
-                    status,
-                    added: 0,
-                    removed: 0,
-                    diff: String::new(),
-                });
-            }
-            let Some(entry) = all.last_mut() else { continue };
-            (entry.added, entry.removed) =
-                (entry.added + change.added, entry.removed + change.removed);
-            if !entry.diff.ends_with(&hunk.text) {
-                entry.diff += &hunk.text;
-            }
+    let has_code = new.map(SourceFile::code_by_line).unwrap_or_default();
+    let has_code = |line: &usize| has_code.get(line - 1).is_some_and(|it| !it.is_empty());
+    // Where lines were only removed, those on both sides of the gap stand for them.
+    let lines_of = |change: &LineChange| {
+        let own = Lines::new(change.new, change.new + change.added.max(1) - 1);
+        if change.added > 0 && (own.first..=own.last).any(|it| has_code(&it)) {
+            return own;
         }
-    }
-    all
+        let after = (change.new..=new.map_or(0, |it| it.text.line_count())).find(has_code);
+        let before = (1..change.new).rfind(has_code).or(after).unwrap_or(1);
+        Lines::new(before, after.unwrap_or(before))
+    };
+    let owner_of = |change: LineChange| {
+        (!regions.iter().any(|it| change.touches(*it))).then(|| name_of(&change))
+    };
+    let hunks = Hunk::sorted(old, new, owner_of);
+    let of_one = |own: &[(Option<String>, Hunk)]| {
+        let changes = own.iter().flat_map(|(_, hunk)| &hunk.changes);
+        Unexplained {
+            file: file.name.clone(),
+            line: new.map(|_| own[0].1.changes[0].new),
+            name: own[0].0.clone(),
+            status,
+            added: changes.clone().map(|it| it.added).sum(),
+            removed: changes.clone().map(|it| it.removed).sum(),
+            diff: own.iter().map(|(_, hunk)| hunk.text.as_str()).collect(),
+            lines: changes.map(lines_of).collect(),
+            read: false,
+        }
+    };
+    hunks.chunk_by(|a, b| a.0 == b.0).map(of_one).collect()
 }

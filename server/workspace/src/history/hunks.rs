@@ -38,6 +38,15 @@ impl LineChange {
 impl Hunk {
     /// The hunks that change code. A file that is not there counts as empty.
     pub fn between(old: Option<&SourceFile>, new: Option<&SourceFile>) -> Vec<Self> {
+        Self::sorted(old, new, |_| Some(())).into_iter().map(|(_, hunk)| hunk).collect()
+    }
+
+    /// The same, where no hunk holds changes of two owners, or one that `owner_of` gives none.
+    pub(super) fn sorted<Owner: PartialEq + Clone>(
+        old: Option<&SourceFile>,
+        new: Option<&SourceFile>,
+        owner_of: impl Fn(LineChange) -> Option<Owner>,
+    ) -> Vec<(Owner, Self)> {
         let [old_lines, new_lines] = [old, new].map(|file| {
             Vec::from_iter(file.into_iter().flat_map(|it| it.text.lines_in(it.text.span())))
         });
@@ -61,11 +70,20 @@ impl Hunk {
             changes: steps.iter().filter(changes_code).map(change).collect(),
             text: written(&steps, (1, &old_lines), (1, &new_lines)),
         };
-        similar::group_diff_ops(steps, 2)
-            .into_iter()
-            .map(hunk)
-            .filter(|it| !it.changes.is_empty())
-            .collect()
+        let owned = steps.iter().enumerate().filter(|(_, step)| changes_code(step));
+        let owned = Vec::from_iter(owned.map(|(at, step)| (at, owner_of(change(step)))));
+        let runs = Vec::from_iter(owned.chunk_by(|a, b| a.1 == b.1));
+        let mut all = Vec::new();
+        for (at, run) in runs.iter().enumerate() {
+            let Some(owner) = &run[0].1 else { continue };
+            let start =
+                at.checked_sub(1).map_or(0, |before| runs[before][runs[before].len() - 1].0 + 1);
+            let end = runs.get(at + 1).map_or(steps.len(), |next| next[0].0);
+            let hunks =
+                similar::group_diff_ops(steps[start..end].to_vec(), 2).into_iter().map(hunk);
+            all.extend(hunks.filter(|it| !it.changes.is_empty()).map(|it| (owner.clone(), it)));
+        }
+        all
     }
 }
 

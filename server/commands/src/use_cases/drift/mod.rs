@@ -24,6 +24,7 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, EditorCommand, Outcome, Question, Shown};
 
+const REVIEW: &str = "findings.drift";
 const RUN_POCS: &str = "findings.runPocsOnFix";
 
 /// Review the fixes: tell what became of each finding's code since it was audited
@@ -51,6 +52,12 @@ pub(crate) struct Drift {
     /// With --apply, also move the findings whose cited code changed
     #[arg(long, requires = "apply")]
     accept_changed: bool,
+    /// `from` or `to`, for an editor to ask for that commit
+    #[arg(skip)]
+    choose: Option<String>,
+    /// Compare with the working copy, whatever the settings say
+    #[arg(skip)]
+    working_copy: bool,
 }
 
 #[derive(Serialize)]
@@ -90,7 +97,7 @@ impl Command for Drift {
 
     fn in_editors() -> Vec<EditorCommand> {
         vec![
-            EditorCommand::new("findings.drift", Shown::Page).live(),
+            EditorCommand::new(REVIEW, Shown::Page).live(),
             EditorCommand::new(RUN_POCS, Shown::Message).with("run_pocs"),
         ]
     }
@@ -101,7 +108,7 @@ impl Command for Drift {
         }
         let audit = Audit::open(ctx, &self.paths, Opening::reaching(Reach::WholeRoot))?;
         let ws = audit.workspace();
-        self.to = self.to.or(ws.settings().fix_commit.clone());
+        self.settle_commits(ctx, &ws)?;
         let mut comparison = self.compare(&audit)?;
         if comparison.rows().next().is_none() && comparison.has_unpinned() && ctx.frontend.can_ask()
         {
@@ -120,7 +127,7 @@ impl Command for Drift {
 
         if self.unexplained {
             let changes = self.unexplained(&ws).context("no commit is pinned; pass --from REV")?;
-            return Ok(Outcome::of_data(&changes).page(page::of_unexplained(&ws, &changes)));
+            return Ok(Outcome::of_data(&changes).page(page::of_unexplained(&ws, &self, &changes)));
         }
         if self.run_pocs {
             self.run_pocs(ctx, &ws, &mut comparison)?;
@@ -143,6 +150,26 @@ impl Command for Drift {
 }
 
 impl Drift {
+    fn settle_commits(&mut self, ctx: &Context, ws: &Workspace) -> Result<()> {
+        if self.choose.as_deref() == Some("from") {
+            self.from = Some(ctx.ask(
+                "from",
+                self.from.take(),
+                Question::text("Which commit was audited?"),
+            )?);
+        }
+        let question = Question::text(
+            "Which commit, branch or tag has the fixes? Leave it empty for the working copy",
+        );
+        let to = match self.choose.as_deref() {
+            Some("to") => Some(ctx.ask("to", self.to.take(), question.or(""))?),
+            _ if self.working_copy => None,
+            _ => self.to.take().or(ws.settings().fix_commit.clone()),
+        };
+        self.to = to.filter(|revision| !revision.is_empty());
+        Ok(())
+    }
+
     fn compare<'a>(&self, audit: &'a Audit) -> Result<Comparison<'a>> {
         let (ws, from, to) = (audit.workspace(), self.from.as_deref(), self.to.as_deref());
         for revision in from.into_iter().chain(to) {

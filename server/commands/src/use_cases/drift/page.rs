@@ -3,14 +3,15 @@
 use findings_ide::features::drift::describe;
 use findings_poc::fix::FixVerdict;
 use findings_poc::{PocOutcome, Proved};
-use findings_syntax::Status;
-use findings_text::page::{Button, Destination, Inline, Tone, code, line_break, link, toned};
-use findings_text::{Page, inline, listed, plural};
+use findings_syntax::{Finding, Status};
+use findings_text::page::{Button, Inline, Tone, code, line_break, link, toned};
+use findings_text::{Lines, Page, inline, listed, markdown, plural};
 use findings_workspace::Drift::{Changed, Deleted, Moved, Unchanged};
-use findings_workspace::{DriftRow, Unexplained, Workspace, short_commit};
+use findings_workspace::{DriftRow, Located, Unexplained, Workspace, short_commit};
 
-use super::{Comparison, Drift, Entry, RUN_POCS};
+use super::{Comparison, Drift, Entry, REVIEW, RUN_POCS};
 use crate::Context;
+use crate::use_cases::answers::lines;
 
 pub(super) fn of(
     ctx: &Context,
@@ -19,35 +20,50 @@ pub(super) fn of(
     comparison: &Comparison,
     unexplained: &[Unexplained],
 ) -> Page {
-    let mut page = Page::marked("Drift");
-    page.heading(1, "Drift");
-    let to = asked.to.as_deref().map(short_commit);
-    if comparison.0.iter().any(|it| it.poc.is_some()) {
-        let button = Button::new("Run the PoCs on both versions", RUN_POCS);
-        page.buttons([button.with("from", asked.from.clone()).with("to", asked.to.clone())]);
-    }
+    let mut page = Page::marked("Fix review");
+    page.heading(1, "Fix review");
+    let to = asked.to.as_deref();
+    let from = asked.from.as_deref().or(ws.settings().commit.as_deref());
+    let from = from.map_or("each finding's own commit".into(), |it| revision(ws, it));
+    page.paragraph(inline![
+        "This compares ",
+        from,
+        " with ",
+        to.map_or("the working copy".into(), |it| revision(ws, it)),
+        "."
+    ]);
+    let keeping_from = |button: Button| button.with("from", asked.from.clone());
+    // With no commit, the settings would name one again.
+    let keeping_to = |button: Button| match to {
+        Some(to) => button.with("to", to),
+        None => button.with("working_copy", true),
+    };
+    let has_pocs = comparison.0.iter().any(|it| it.poc.is_some());
+    let choices = [
+        keeping_from(Button::new("Choose the fix commit…", REVIEW).with("choose", "to")),
+        keeping_to(Button::new("Choose the audited commit…", REVIEW).with("choose", "from")),
+    ];
+    let run = has_pocs
+        .then(|| keeping_to(keeping_from(Button::new("Run the PoCs on both versions", RUN_POCS))));
+    page.buttons(choices.into_iter().chain(run));
     // In a fix review no finding may be passed over, whether it cites code or not.
     let is_listed = |it: &&Entry| {
-        let is_reviewed = ws.settings().fix_commit.is_some()
+        let is_reviewed = (ws.settings().fix_commit.is_some()
+            || Status::of_client(it.filed.1).is_some())
             && it.filed.0.findings().any(|own| own.1.span == it.filed.1.span);
         is_reviewed || !it.drift.rows.is_empty() || !it.drift.unresolved.is_empty()
     };
     let mut entries = Vec::from_iter(comparison.0.iter().filter(is_listed));
     entries.sort_by_key(|it| it.review.hunks.is_empty());
-    entries.into_iter().for_each(|it| entry(ctx, &mut page, it, to));
+    entries.into_iter().for_each(|it| entry(ctx, ws, &mut page, it));
     if !unexplained.is_empty() {
         page.heading(2, "Changes that no finding explains");
-        page.table(
-            ["File", "Where", "Lines"],
-            unexplained.iter().map(|it| {
-                [
-                    file_of(ws, it, to.is_none()),
-                    it.name.as_ref().map_or(it.status.into(), code),
-                    format!("+{} −{}", it.added, it.removed).into(),
-                ]
-            }),
-        );
-        page.paragraph(inline![code("findings drift --unexplained"), " shows their diffs."]);
+        let unread = unexplained.iter().filter(|it| !it.read).count();
+        page.paragraph(format!(
+            "{}, of which {unread} not marked as read.",
+            plural(unexplained.len(), "change")
+        ));
+        unexplained.iter().for_each(|it| change(ws, &mut page, it, to));
     }
     page.rule();
     // A saved page outlives the warnings, so it names the gaps too.
@@ -62,34 +78,60 @@ pub(super) fn of(
     page
 }
 
-pub(super) fn of_unexplained(ws: &Workspace, changes: &[Unexplained]) -> Page {
+pub(super) fn of_unexplained(ws: &Workspace, asked: &Drift, changes: &[Unexplained]) -> Page {
     let mut page = Page::marked("Unexplained changes");
     page.heading(1, format!("{} that no finding explains", plural(changes.len(), "change")));
-    for change in changes {
-        page.paragraph(inline![
-            file_of(ws, change, false),
-            ": ",
-            change.name.as_ref().map_or(change.status.into(), code)
-        ]);
+    changes.iter().for_each(|it| change(ws, &mut page, it, asked.to.as_deref()));
+    page
+}
+
+/// With the commit's id, if `revision` is a name.
+fn revision(ws: &Workspace, revision: &str) -> Inline {
+    let id = ws.find_commit(revision).ok().filter(|id| !id.starts_with(revision));
+    inline![code(short_commit(revision)), id.map(|id| inline![" (", code(short_commit(&id)), ")"])]
+}
+
+fn change(ws: &Workspace, page: &mut Page, change: &Unexplained, to: Option<&str>) {
+    let Unexplained { file, name, status, added, removed, lines, .. } = change;
+    let what = inline![
+        ": ",
+        name.as_ref().map_or((*status).into(), code),
+        format!(", +{added} −{removed}")
+    ];
+    let places = lines.iter().map(|it| format!("{}:{it}", ws.path_of(file).display()));
+    let (label, command, argument) = match change.read {
+        true => ("Mark as not read", "findings.markUnreviewed", "unreviewed"),
+        false => ("Mark as read", "findings.markReviewed", "reviewed"),
+    };
+    let button = Button::new(label, command).with(argument, Vec::from_iter(places)).with("at", to);
+    page.paragraph(inline![
+        file_of(ws, change, to),
+        what,
+        change.read.then(|| inline![", ", toned(Tone::Good, "read")])
+    ]);
+    if change.read {
+        let mut hidden = Page::default();
+        hidden.code_block("diff", &change.diff);
+        page.outside_editors(hidden);
+    } else {
         page.code_block("diff", &change.diff);
     }
-    page
+    page.buttons([button]);
 }
 
 fn entry(
     ctx: &Context,
+    ws: &Workspace,
     page: &mut Page,
     Entry { filed, drift, review, poc }: &Entry,
-    to: Option<&str>,
 ) {
+    let (finding, status) = (filed.1, Status::of(filed.1).unwrap_or_default());
     let from = drift.rows.first().and_then(|row| row.before.pin.commit()).map(short_commit);
-    let status = Status::of(filed.1).unwrap_or_default();
-    page.heading(2, filed.1.rated_heading());
-    page.paragraph(inline![
-        ctx.link_to(*filed),
-        from.map(|it| inline![", since ", code(it)]),
-        to.map(|it| inline![", at ", code(it)])
-    ]);
+    page.heading(
+        2,
+        finding.severity().map_or(finding.heading(), |it| format!("{it}: {}", finding.heading())),
+    );
+    page.paragraph(inline![ctx.link_to(*filed), from.map(|it| inline![", since ", code(it)])]);
     let commits = review
         .all_commits()
         .into_iter()
@@ -100,11 +142,12 @@ fn entry(
     rows.dedup_by_key(|row| row.before.label());
     let cited = |row: &&DriftRow| {
         let tone = if row.after.drift.is_same_code() { Tone::Quiet } else { Tone::Doubtful };
-        let now = row.place().filter(|_| to.is_none()).map(|it| it.destination());
+        let now = ws.destination(&row.before);
         (toned(tone, row.after.drift.status()), link(describe(row), now))
     };
     let facts = [
         ("status", Some(status.label().into())),
+        ("client", claim(finding)),
         ("commits", commits),
         (
             "PoC",
@@ -137,6 +180,16 @@ fn entry(
     }));
 }
 
+/// What the client says of `finding`: their status, the fix that they name, and their words.
+fn claim(finding: &Finding) -> Option<Inline> {
+    let fixes =
+        Some(finding.fixed_in()).filter(|it| !it.is_empty()).map(|it| format!(" ({})", listed(it)));
+    let status =
+        Status::of_client(finding).map(|it| format!("{}{}", it.label(), fixes.unwrap_or_default()));
+    let said = status.into_iter().chain(finding.responses().into_iter().map(markdown::plain));
+    Some(Vec::from_iter(said).join("\n")).filter(|it| !it.is_empty()).map(|it| lines(&it))
+}
+
 /// The runs differ by all that the client changed, so a failure is good news only beside a change to
 /// the cited code.
 fn proved(proved: &Proved, has_cited_code_changed: bool) -> Inline {
@@ -164,11 +217,11 @@ fn proved(proved: &Proved, has_cited_code_changed: bool) -> Inline {
     toned(tone, format!("{before}, and {after}{doubt}"))
 }
 
-fn file_of(ws: &Workspace, change: &Unexplained, is_working_copy: bool) -> Inline {
-    let now = change
-        .line
-        .filter(|_| is_working_copy)
-        .map(|line| Destination::new(&ws.path_of(&change.file), line));
+/// It leads to the working copy, which may lack the change.
+fn file_of(ws: &Workspace, change: &Unexplained, to: Option<&str>) -> Inline {
+    let then =
+        |line| Some(Located::new(ws.version_of(&change.file, to)?, Some(Lines::one(line)), to));
+    let now = change.line.and_then(then).and_then(|it| ws.destination(&it));
     link(
         code(change.line.map_or(change.file.clone(), |line| format!("{}:{line}", change.file))),
         now,

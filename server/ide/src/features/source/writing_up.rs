@@ -102,8 +102,15 @@ pub fn finding_on(
     let pin = ws.settings().commit.as_deref();
     let at_audit = || ws.pinned(file, Some(lines), pin).map(|located| (None, located));
     let at_head = || ws.committed(&now).ok().map(|(head, located)| (Some(head), located));
-    let cited =
-        if pin.is_some() { at_audit().or_else(at_head) } else { at_head().or_else(at_audit) };
+    let at_fix = || {
+        let fix = ws.find_commit(ws.settings().fix_commit.as_ref()?).ok()?;
+        ws.pinned(file, Some(lines), Some(&fix)).map(|located| (Some(fix), located))
+    };
+    let cited = if pin.is_some() {
+        at_audit().or_else(at_fix).or_else(at_head)
+    } else {
+        at_head().or_else(at_audit)
+    };
     let context = cited.as_ref().map_or_else(|| file.name.clone(), |(_, located)| located.label());
     let (own_pin, located) = cited.unwrap_or((None, now));
     draft.context.insert(0, context);
