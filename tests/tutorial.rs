@@ -66,6 +66,8 @@ fn walk(has_forge: bool) {
         shell.envs(fixed.map(|(key, value)| (format!("GIT_{role}_{key}"), value)));
     }
     let printed = Output::of(&mut shell, "").stdout;
+    let is_shown = |line: &&str| has_forge || !line.contains("has a PoC with no result");
+    let printed = String::from_iter(printed.split_inclusive('\n').filter(is_shown));
     assert!(printed == shown, "docs/tutorial.md is stale; its commands print:\n{printed}");
 }
 

@@ -57,3 +57,62 @@ fn the_report_quotes_the_flaw_after_the_finding_has_moved_to_its_fix() {
     assert!(report.contains("function withdraw() external {"), "{report}");
     assert!(report.contains(&format!("{pin}/src/Vault.sol#L5-L9")), "{report}");
 }
+
+#[test]
+fn the_page_names_its_commits_and_a_change_can_be_marked_as_read() {
+    let Some((audit, pin, last)) = fixed_vault() else { return };
+    audit.write(FINDING, audit.read(FINDING) + "\n## Response\n\nFixed. We lock it.\n");
+    // The working copy is not the fix.
+    audit.write("src/Vault.sol", VAULT);
+    let page = audit.run(&["drift"]).stdout;
+    let compared = format!("This compares {} with {}.", &pin[..7], &last[..7]);
+    for said in
+        ["Fix review", &compared, "We lock it.", "+        owner.call", "1 not marked as read"]
+    {
+        assert!(page.contains(said), "{said}: {page}");
+    }
+
+    let change = || audit.json(&["drift", "--unexplained"])[0].clone();
+    let place = format!("src/Vault.sol:{}", change()["lines"][0].as_str().unwrap());
+    for (flag, is_read) in [("--reviewed", true), ("--unreviewed", false)] {
+        assert_eq!(audit.run(&["scope", flag, &place, "--at", &last]).code, 0);
+        assert_eq!(change()["read"], is_read);
+    }
+}
+
+#[test]
+fn neighbours_show_only_their_own_diffs() {
+    let Some((audit, _)) = pinned_vault() else { return };
+    let other =
+        audit.read(FINDING).replace("Vault.sol:5-9", "Vault.sol:4").replace("Theft", "Dust");
+    audit.write("grimoire/findings/dust.md", other);
+    let fixed = VAULT
+        .replace("payable {", "payable whenOpen {")
+        .replace("require(sent);", "require(sent, \"failed\");");
+    audit.write("src/Vault.sol", fixed);
+    for row in audit.json(&["drift"]).as_array().unwrap() {
+        let (diff, is_dust) =
+            (row["diff"].to_string(), row["path"].as_str().unwrap().ends_with("dust.md"));
+        assert_eq!(
+            (diff.contains("whenOpen"), diff.contains("failed")),
+            (is_dust, !is_dust),
+            "{row}"
+        );
+    }
+    let page = audit.run(&["drift"]).stdout;
+    assert_eq!(
+        (page.matches("whenOpen").count(), page.matches("failed").count()),
+        (1, 1),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_finding_on_code_that_the_fix_brought_in_says_where_it_lies() {
+    let Some((audit, _, last)) = fixed_vault() else { return };
+    let made = audit.run(&["new", "Sweep", "--severity", "low", "--from", "src/Vault.sol:4-6"]);
+    let text = audit.read(made.stdout.trim());
+    assert!(text.contains("src/Vault.sol:4-6") && text.contains(&last[..7]), "{text}");
+    let said = format!("`{}`, which is not the audited commit", &last[..7]);
+    assert_eq!(audit.run(&["report"]).stdout.matches(&said).count(), 1);
+}

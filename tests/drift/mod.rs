@@ -1,6 +1,7 @@
 //! Evidence and drift, through the real binary and real git.
 
 mod answers;
+mod answers_at_random;
 mod command;
 mod editor;
 mod fixes;

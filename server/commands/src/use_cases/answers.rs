@@ -69,11 +69,14 @@ pub(super) fn take(
             page.heading(2, link(finding.heading(), file.destination(finding)));
             page.facts(differences.iter().map(|it| (it.field, described(it))));
             page.buttons(button("Take this answer").map(|it| it.with("id", name_of(finding))));
-            let denies =
-                |it: &Difference| it.field == key::CLIENT_STATUS && it.new != Status::Fixed.name();
-            if differences.iter().any(denies) && Status::of(finding) == Some(Status::Fixed) {
+            let news = differences.iter().find_map(|it| match it.field {
+                key::CLIENT_STATUS if it.new != Status::Fixed.name() => Some("says otherwise"),
+                key::FIXED_IN => Some("names another fix"),
+                _ => None,
+            });
+            if let Some(news) = news.filter(|_| Status::of(finding) == Some(Status::Fixed)) {
                 ctx.warn(format!(
-                    "{} is marked as fixed, but the client now says otherwise; look at it again",
+                    "{} is marked as fixed, but the client now {news}; look at it again",
                     ctx.place_of(filed)
                 ));
             }

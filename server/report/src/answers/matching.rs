@@ -41,17 +41,23 @@ impl<'a> Known<'a> {
                 titled.iter().filter(|at| is_unnamed || self.findings[**at].1.id.is_none()),
             );
         } else if found.len() > 1 {
-            found.retain(has_title);
+            if found.iter().any(has_title) {
+                found.retain(has_title);
+            }
         } else if let Some(other) = titled.first().filter(|_| !has_title(&found[0])) {
             let other = self.findings[*other].1.heading();
             return Err(format!("it stands under the id {id} but the title of {other}"));
         }
+        // A report that repeats a finding of the audit is a copy of some draft.
+        if found.iter().any(|at| !self.findings[*at].1.in_report) {
+            found.retain(|at| !self.findings[*at].1.in_report);
+        }
+        let name = if id.is_empty() { title } else { id };
         match found.as_slice() {
             [only] => Ok(*only),
             _ if chapter.is_rest() => Err("it stands under no finding".to_owned()),
-            _ => {
-                Err(format!("`{}` is no one finding here", if id.is_empty() { title } else { id }))
-            }
+            [] => Err(format!("no finding here is `{name}`")),
+            all => Err(format!("{} findings here are `{name}`", all.len())),
         }
     }
 }

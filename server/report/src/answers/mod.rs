@@ -80,9 +80,9 @@ pub enum AnswersError {
     #[error(transparent)]
     Encoding(#[from] encoding::EncodingError),
     #[error(
-        "answers none of this audit's findings; they are matched by id, so send a draft only after `report --assign-ids`"
+        "answers none of this audit's findings: {0}. They are matched by id, so give each its own with `report --assign-ids` before you send a draft"
     )]
-    OtherAudit,
+    OtherAudit(String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,7 +121,9 @@ pub fn take<'a>(
         }
     }
     if takings.is_empty() {
-        return Err(AnswersError::OtherAudit);
+        let named = chapters.iter().filter(|it| !it.is_rest());
+        let why = named.filter_map(|it| known.answered_by(it).err()).next();
+        return Err(AnswersError::OtherAudit(why.unwrap_or("it names none".to_owned())));
     }
     update.notes.extend(is_unrecorded.then(|| {
         "has no record of what was sent, so it is compared with the findings as they are now, and only what plainly is an answer is taken".to_owned()

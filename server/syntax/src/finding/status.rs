@@ -227,8 +227,8 @@ impl Finding {
     }
 
     fn said(&self, key: &str, is_verification: bool) -> Vec<&str> {
-        let sections =
-            self.replies().filter(|it| it.is_verification() == is_verification && !it.is_empty);
+        let sections = self.replies().filter(|it| !it.is_empty && !is_status(it));
+        let sections = sections.filter(|it| it.is_verification() == is_verification);
         self.field_text(key).into_iter().chain(sections.map(|it| self.slice(it.body))).collect()
     }
 
