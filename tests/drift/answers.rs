@@ -149,6 +149,32 @@ fn a_broken_table_is_refused_with_its_line() {
 }
 
 #[test]
+fn an_untouched_draft_changes_nothing_beside_a_response_that_was_typed() {
+    let audit = answered();
+    audit.write(NAME, audit.read(NAME) + "\n## Response\n\nFixed.\n");
+    let (before, draft) = (audit.read(NAME), audit.run(&["report"]).stdout);
+    for ending in ["\n", "\r\n", "\r"] {
+        assert_eq!(take(&audit, "back.md", &draft.replace('\n', ending))["not_taken"], json!([]));
+        assert_eq!(audit.read(NAME), before);
+    }
+    take(&audit, "back.csv", &sheet_with(&audit, &[("Notes", "We also\0 log it.")]));
+    assert_eq!(statuses(&audit), json!(["Open", "Fixed"]));
+}
+
+#[test]
+fn a_finding_that_lost_its_title_is_no_answer_to_the_one_above() {
+    let other =
+        "---\nid: F-02\ntitle: Dust\nseverity: Low\n---\n\n## Description\n\nA wei is lost.\n";
+    let audit = answered().with("grimoire/findings/dust.md", other);
+    audit.write("back.md", audit.run(&["report"]).stdout.replace("### [F-02] Dust", "Dust"));
+    let output = audit.run(&["import", "--update", "back.md"]);
+    assert!(
+        output.code == 2 && output.stderr.contains("put the title above it back"),
+        "{output:#?}"
+    );
+}
+
+#[test]
 fn a_draft_that_lies_in_the_root_is_not_more_findings() {
     let audit = answered();
     let draft = audit.run(&["report"]).stdout;

@@ -359,6 +359,49 @@ test('a lens proves the fix, and the fix review sets a status', function()
   wait('the status', function() return text(finding):find('status: fixed') ~= nil end)
 end)
 
+test('two rounds of answers are taken, and the verdict stays with the auditor', function()
+  local project, returned = vim.fn.tempname(), plugin .. '/../../fixtures/returned/'
+  vim.fn.system({ 'sh', '-ec', [[
+    cp -R "$1/../vault-audit" "$0" && cp "$1"/*x "$0" && cd "$0" && findings report --assign-ids
+    git init -q && git add src && git -c user.name=Test -c user.email=test@example.com commit -qm Audited
+    findings pin && echo 'contract Sweeper {}' >src/Sweeper.sol
+  ]], project, returned })
+  assert(vim.v.shell_error == 0)
+  local theft = project .. '/grimoire/findings/theft-of-all-deposits-via-reentrancy-in-vault-withdraw.md'
+  go(theft, 1, 0)
+  local finding = vim.api.nvim_get_current_buf()
+  local function shows(words, buffer)
+    wait(words, function() return text(buffer):find(words, 1, true) ~= nil end)
+  end
+  local function take_all(name, expected)
+    go(theft, 1, 0)
+    local preview = page(('answers %s/%s'):format(project, name), expected)
+    press('Take all answers')
+    shows('no new answer', preview)
+  end
+
+  local preview = page(('answers %s/draft.docx'):format(project), 'some depositors lose part')
+  press('Take this answer')
+  shows('Would update 1 finding', preview)
+  take_all('draft.docx', 'Would update 1 finding')
+  take_all('sheet.xlsx', 'We mint dead shares')
+  shows('client_status: fixed', finding)
+
+  go(theft, 1, 0)
+  local review = page('drift', 'We clear the shares first')
+  press('Mark as read')
+  shows('Mark as not read', review)
+  vim.api.nvim_set_current_win(vim.fn.bufwinid(review))
+  assert(vim.fn.search('F-01', 'w') > 0 and vim.fn.search('Mark as partially') > 0, text())
+  type_keys('zv<CR>')
+  shows('status: partially-fixed', finding)
+
+  take_all('draft-2.docx', 'with a lock as well')
+  take_all('sheet-2.xlsx', 'the second vault')
+  shows('fixed_in: 1a2b3c4 5d6e7f8', finding)
+  shows('status: partially-fixed', finding)
+end)
+
 test('a command sees the code on disk, though a hidden buffer has the old', function()
   local file = audit .. '/src/Pulled.sol'
   vim.fn.writefile({ 'contract Pulled {}' }, file)

@@ -283,3 +283,74 @@ suite("proof and the fix review", escrow, (test) => {
     await code.see(".view-line", /status:\sfixed/);
   });
 });
+
+const answered = {
+  trusted: true,
+  prepare(audit) {
+    const run = (program, words) => execFileSync(program, words.split(" "), { cwd: audit, stdio: "ignore" });
+    const commit = "-c user.name=Test -c user.email=test@example.com commit -m Code";
+    fs.cpSync("../../fixtures/returned", audit, { recursive: true });
+    ["init", "add src", commit].forEach((words) => run("git", words));
+    ["pin", "report --assign-ids"].forEach((words) => run(path.resolve("server/findings"), words));
+    run("git", "checkout -b fixes");
+    write(audit, "src/Vault.sol", fs.readFileSync(path.join(audit, "src/Vault.sol"), "utf8").replace("withdraw() external", "withdraw() external nonReentrant"));
+    write(audit, "src/Sweeper.sol", "contract Sweeper {}\n");
+    ["add src", commit, "checkout -"].forEach((words) => run("git", words));
+  },
+};
+
+suite("the client's answers", answered, (test) => {
+  const press = (code, name) => code.shownPage().getByRole("button", { name }).first().click();
+  const shows = (code, words) => code.shownPage().getByText(words).first().waitFor();
+  async function preview(code, name, words) {
+    await code.focusText();
+    await code.command("Findings: Take the Client's Answers");
+    await code.pick(name);
+    await shows(code, words);
+  }
+  async function takeAll(code) {
+    await press(code, "Take all answers");
+    await shows(code, "no new answer");
+  }
+
+  test("a Word file shows what would be taken and what would not", async (code) => {
+    await code.see(".statusbar-item", "4 findings");
+    await code.open("theft-of-all-deposits");
+    await preview(code, "draft.docx", "some depositors lose part");
+  });
+
+  test("answers are taken one by one, and the page follows", async (code) => {
+    await press(code, "Take this answer");
+    await shows(code, "Would update 1 finding");
+    await takeAll(code);
+    await preview(code, "sheet.xlsx", "We mint dead shares");
+    await takeAll(code);
+  });
+
+  test("the fix review asks for the commit, and shows the claim beside the diff", async (code) => {
+    await code.focusText();
+    await code.command("Findings: Review the Fixes");
+    await shows(code, "with the working copy");
+    await press(code, "Choose the fix commit");
+    await code.see(".quick-input-message", "has the fixes");
+    await code.page.keyboard.type("fixes\n");
+    await shows(code, "nonReentrant");
+    await shows(code, "We clear the shares first");
+  });
+
+  test("a change is marked as read", async (code) => {
+    await press(code, "Mark as partially fixed");
+    await code.see(".view-line", /status:\spartially-fixed/);
+    await press(code, "Mark as read");
+    await shows(code, "Mark as not read");
+  });
+
+  test("a second round leaves the verdict", async (code) => {
+    for (const [name, words] of [["draft-2.docx", "with a lock as well"], ["sheet-2.xlsx", "the second vault"]]) {
+      await preview(code, name, words);
+      await takeAll(code);
+    }
+    await code.see(".view-line", /fixed_in:\s1a2b3c4\s5d6e7f8/);
+    await code.see(".view-line", /status:\spartially-fixed/);
+  });
+});

@@ -27,12 +27,12 @@ pub(super) fn chapters(markdown: &str) -> Result<Vec<Chapter>, AnswersError> {
     }
     let mut chapters = draft::chapters(all);
     let stamp = markdown.rsplit_once(SENT_MARK).and_then(|(_, rest)| rest.split_once("-->"));
-    stamp.into_iter().for_each(|(stamp, _)| stamp::hand_out(stamp, &mut chapters));
+    stamp::hand_out(stamp.unwrap_or_default().0, &mut chapters)?;
     Ok(chapters)
 }
 
 pub(super) fn blocks(markdown: &str) -> Vec<Block> {
-    let text = Text::new(markdown);
+    let text = Text::new(markdown.replace("\r\n", "\n").replace('\r', "\n"));
     let events = Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter();
     // A definition yields no event, and may be all that a client wrote.
     let mut definitions =

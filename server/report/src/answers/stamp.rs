@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use findings_syntax::{Finding, id_key, key};
-use findings_text::SENT_MARK;
+use findings_syntax::{Finding, Status, id_key, key};
+use findings_text::{SENT_MARK, shortened};
 use findings_workspace::Filed;
+use rustc_hash::FxHashSet;
 
 use super::matching::Known;
 use super::passage::{Chapter, Kind, Passage};
-use super::{markdown, office, sheet, word};
+use super::{AnswersError, markdown, office, sheet, word};
 
 /// The last column of a sheet.
 pub(crate) const SENT_COLUMN: &str = "sent";
@@ -102,13 +103,36 @@ fn of_draft(findings: &[Filed], chapters: &[Chapter]) -> String {
 }
 
 /// Gives each of the `chapters` of a draft its part of `stamp`. One that the stamp lacks is the client's own.
-pub(super) fn hand_out(stamp: &str, chapters: &mut [Chapter]) {
+pub(super) fn hand_out(stamp: &str, chapters: &mut [Chapter]) -> Result<(), AnswersError> {
     let entries = stamp.split_whitespace().filter_map(|entry| entry.split_once('='));
     let mut all =
         BTreeMap::from_iter(entries.filter_map(|(key, sent)| Some((key, Sent::parse(sent)?))));
-    for chapter in chapters {
+    for chapter in &mut *chapters {
         chapter.sent = all.remove(key_of(chapter).as_str());
     }
+    // Only its row in the list of findings is left of such a chapter, or nothing.
+    let is_lost = |it: &&Chapter| it.passages.iter().all(|own| own.column().is_some());
+    let lost = chapters.iter().filter(is_lost).flat_map(|it| &it.sent).chain(all.values());
+    let lost = FxHashSet::from_iter(lost.flat_map(|it| &it.texts));
+    for chapter in chapters.iter().filter(|it| !it.is_rest() && !lost.is_empty()) {
+        let Some(own) = &chapter.sent else { continue };
+        // A client may well repeat a heading or a status.
+        let is_stray = |it: &&Passage| {
+            let is_common =
+                matches!(it.kind, Kind::Heading(_)) || Status::claimed(&it.text).is_some();
+            !is_common && lost.contains(&it.digest()) && !own.texts.contains(&it.digest())
+        };
+        if let Some(stray) = chapter.passages.iter().find(is_stray) {
+            let (id, words) = (&chapter.id, shortened(&stray.text, 60));
+            return Err(AnswersError::Malformed(
+                "draft",
+                format!(
+                    "\"{words}\" is of another finding but stands under {id}; put the title above it back"
+                ),
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn key_of(chapter: &Chapter) -> String {

@@ -190,24 +190,26 @@ impl<'w, 'a> Taking<'w, 'a> {
                 new: new.name().to_owned(),
             });
         };
-        let (status, stated) = (
-            Status::of(finding).unwrap_or_default(),
-            finding.field_text(key::CLIENT_STATUS).and_then(Status::claimed),
-        );
-        let claim = self.claim.or(Status::of_client(finding));
-        claim
-            .filter(|_| claim != stated)
+        let status = Status::of(finding).unwrap_or_default();
+        let before = Status::of_client(finding);
+        self.claim
+            .filter(|_| self.claim != before)
             .into_iter()
-            .for_each(|new| set(key::CLIENT_STATUS, stated, new));
+            .for_each(|new| set(key::CLIENT_STATUS, before, new));
         match self.claim {
             Some(new @ (Status::Acknowledged | Status::Disputed))
-                if status == Status::Open && Some(new) != stated =>
+                if status == Status::Open && Some(new) != before =>
             {
                 set(key::STATUS, Some(status), new)
             }
             _ => {}
         }
-        // A status that was read from an earlier Response must not go with the new one.
+        // What was read from an earlier Response must not go with the new one.
+        let is_kept = finding.field(key::CLIENT_STATUS).is_none()
+            && self.claim.is_none_or(|it| Some(it) == before);
+        fields.extend(
+            before.filter(|_| is_kept).map(|it| (key::CLIENT_STATUS, it.name().to_owned())),
+        );
         let is_from_a_response = status != Status::Open
             && finding.field(key::STATUS).is_none()
             && Status::of_auditor(finding).is_none();

@@ -43,7 +43,7 @@ pub(super) fn chapters(archive: &mut Archive) -> Result<Vec<Chapter>, AnswersErr
     };
     let parts =
         std::collections::BTreeMap::from_iter(named(properties, "property").filter_map(part));
-    stamp::hand_out(&String::from_iter(parts.into_values()), &mut chapters);
+    stamp::hand_out(&String::from_iter(parts.into_values()), &mut chapters)?;
     Ok(chapters)
 }
 
