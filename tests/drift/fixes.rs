@@ -66,9 +66,7 @@ fn the_page_names_its_commits_and_a_change_can_be_marked_as_read() {
     audit.write("src/Vault.sol", VAULT);
     let page = audit.run(&["drift"]).stdout;
     let compared = format!("This compares {} with {}.", &pin[..7], &last[..7]);
-    for said in
-        ["Fix review", &compared, "We lock it.", "+        owner.call", "1 not marked as read"]
-    {
+    for said in ["Fix review", &compared, "We lock it.", "+        owner.call", "read: 0 of 1"] {
         assert!(page.contains(said), "{said}: {page}");
     }
 

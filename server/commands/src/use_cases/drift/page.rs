@@ -58,11 +58,8 @@ pub(super) fn of(
     entries.into_iter().for_each(|it| entry(ctx, ws, &mut page, it));
     if !unexplained.is_empty() {
         page.heading(2, "Changes that no finding explains");
-        let unread = unexplained.iter().filter(|it| !it.read).count();
-        page.paragraph(format!(
-            "{}, of which {unread} not marked as read.",
-            plural(unexplained.len(), "change")
-        ));
+        let read = unexplained.iter().filter(|it| it.read).count();
+        page.paragraph(format!("Marked as read: {read} of {}.", unexplained.len()));
         unexplained.iter().for_each(|it| change(ws, &mut page, it, to));
     }
     page.rule();
