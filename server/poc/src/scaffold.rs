@@ -35,7 +35,7 @@ pub(crate) struct Frame {
 /// Whether a test in Solidity can try the code that `finding` is about.
 pub fn can_scaffold(ws: &Workspace, finding: &Finding) -> bool {
     let cited = cited_files(ws, finding);
-    let code = if cited.iter().any(|it| has_outline(it)) { &cited } else { &ws.listing().files };
+    let code = if cited.iter().any(has_outline) { &cited } else { &ws.listing().files };
     code.iter().any(|name| is_solidity(name))
 }
 

@@ -26,7 +26,7 @@ const LARGEST_COPIED: usize = 16 << 20;
 pub struct ScratchFolder {
     folder: PathBuf,
     /// The root, with its links resolved, and its copy.
-    root: PathBuf,
+    project: PathBuf,
     copy: PathBuf,
     /// The files and folders around the root, each with its place beside the copy.
     around: Vec<(PathBuf, PathBuf)>,
@@ -65,7 +65,7 @@ impl ScratchFolder {
         let around = around.iter().map(|path| (path.clone(), place(path))).collect();
         Ok(Self {
             copy: place(root),
-            root: dunce::canonicalize(root)?,
+            project: dunce::canonicalize(root)?,
             folder,
             around,
             _lock: lock,
@@ -81,7 +81,7 @@ impl ScratchFolder {
         let is_plain =
             |name: &str| Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
         for (name, content) in layout.entries.iter().filter(|(name, _)| is_plain(name)) {
-            let (original, path) = (self.root.join(name), self.copy.join(name));
+            let (original, path) = (self.project.join(name), self.copy.join(name));
             let can_copy = || {
                 original
                     .symlink_metadata()
@@ -125,7 +125,7 @@ impl ScratchFolder {
     /// Where the copy has what `path` leads to, if that is a link to the project's own files.
     fn copy_of_target(&self, path: &Path) -> Option<PathBuf> {
         let real = path.is_symlink().then(|| dunce::canonicalize(path))?.ok()?;
-        let inside = real.strip_prefix(&self.root).ok()?;
+        let inside = real.strip_prefix(&self.project).ok()?;
         let is_package = inside.iter().any(|part| part == "node_modules");
         (!is_package).then(|| self.copy.join(inside))
     }
@@ -159,14 +159,15 @@ impl ScratchFolder {
                 return Ok(());
             }
             Entry::Link(target) => {
-                let original =
-                    target.strip_prefix(&self.copy).map_or(target.clone(), |it| self.root.join(it));
+                let original = target
+                    .strip_prefix(&self.copy)
+                    .map_or(target.clone(), |it| self.project.join(it));
                 return Ok(remove(path).and_then(|()| link(target, &original, path))?);
             }
             Entry::File(original, Content::Text(text)) => (original, text.as_bytes().to_vec()),
             Entry::File(original, Content::Blob { repository, id }) => {
-                let folder = self.root.join(repository);
-                let read = Git::at(&self.root, &folder).and_then(|git| git.bytes(id));
+                let folder = self.project.join(repository);
+                let read = Git::at(&self.project, &folder).and_then(|git| git.bytes(id));
                 match read {
                     // It is past the limit, as a picture or an archive may be.
                     Err(_) if original.is_file() && !findings_code::is_source(original) => {
