@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use findings_ide::At;
 use findings_text::{paths, plural};
 use findings_workspace::{
     FileKind, Filed, FindingFile, Host, Listing, Settings, Snapshot, SourceFile, UNREAD_FINDINGS,
@@ -14,8 +13,8 @@ use findings_workspace::{
 use rustc_hash::FxHashMap;
 
 use crate::Context;
-use crate::arguments::Position;
 use crate::loading::{self, Root, SettingsFile};
+use crate::position::Position;
 
 pub(crate) const NO_FINDINGS: &str =
     "No findings here. Start one with `findings new`, or name a file.";
@@ -76,6 +75,13 @@ impl Audit {
         Ok(audit)
     }
 
+    /// The root of the working directory, to find out what an argument means. It warns of nothing.
+    pub fn open_quietly(ctx: &Context, reach: Reach) -> Result<Self> {
+        let root =
+            ctx.root.as_deref().unwrap_or_else(|| loading::find_root(ctx.machine, &ctx.cwd, &[]));
+        Self::load(ctx, root, Vec::new(), Opening::reaching(reach))
+    }
+
     /// The root of the finding at `path`, with that finding alone chosen.
     pub fn open_one(ctx: &Context, path: &Path) -> Result<Self> {
         Self::open(ctx, &[path.to_owned()], Opening::default())
@@ -106,6 +112,13 @@ impl Audit {
             audits.push(audit);
         }
         Ok(audits)
+    }
+
+    /// Every root that the front end keeps loaded.
+    pub fn open_served(ctx: &Context, opening: Opening) -> Result<Vec<Self>> {
+        let open =
+            |root: PathBuf| Self::load(ctx, &root, vec![Position::whole(root.clone())], opening);
+        ctx.frontend.loaded_roots().into_iter().map(open).collect()
     }
 
     pub fn workspace(&self) -> Workspace<'_> {
@@ -306,31 +319,6 @@ enum FoundBy {
     Name,
 }
 
-/// The place that `position` names in a file of `ws`.
-pub(crate) fn at<'a>(ws: &'a Workspace<'a>, position: &'a Position) -> Result<At<'a>> {
-    let name = ws.name_of(&position.path);
-    let file = At::file(ws, &position.path).with_context(|| {
-        format!("{name} is neither a finding nor code under the root; check the path")
-    })?;
-    let (lines, length) = (position.lines(), file.text.line_count());
-    // An editor's cursor may stand on the empty line after the last.
-    let is_in_file =
-        lines.is_none_or(|it| 1 <= it.first && it.first <= it.last && it.last <= length + 1);
-    ensure!(is_in_file, "{name} has lines 1 to {length}; give a range within them");
-    let span = position.span(&file.text).unwrap_or(file.span);
-    Ok(file.with_span(span))
-}
-
-/// As [`at`], in a file of the audited code.
-pub(crate) fn code_at<'a>(
-    ws: &'a Workspace<'a>,
-    position: &'a Position,
-) -> Result<(At<'a>, Arc<SourceFile>)> {
-    let at = at(ws, position)?;
-    let file = at.source.clone().context("select some lines of the audited code first")?;
-    Ok((at, file))
-}
-
 /// The root at `folder` under fresh settings. The findings of `kept` are read again under them.
 fn read_settings(
     ctx: &Context,
@@ -372,11 +360,8 @@ fn group_by_root(
     };
     let mut groups: BTreeMap<PathBuf, Vec<Position>> = BTreeMap::new();
     for given in paths {
-        let position = Position::of(ctx, given);
-        let path = &position.path;
-        let exists = ctx.machine.exists(path) || ctx.frontend.open_text(path).is_some();
-        ensure!(exists, "{} does not exist; check the path", given.display());
-        groups.entry(root_of(folder_of(ctx, path))).or_default().push(position);
+        let position = Position::of_findings(ctx, given)?;
+        groups.entry(root_of(folder_of(ctx, &position.path))).or_default().push(position);
     }
     if paths.is_empty() {
         let root = root_of(&ctx.cwd);

@@ -19,11 +19,6 @@ pub(crate) trait Command: clap::Args + DeserializeOwned + JsonSchema + 'static {
     /// Whether it picks a format itself when the user names none, as from the name of its output.
     const CHOOSES_ITS_FORMAT: bool = false;
 
-    /// Its names in the language server. By default it has one, `findings.NAME`, which shows its page.
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new(format!("findings.{}", Self::NAME), Shown::Page)]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome>;
 }
 
@@ -31,7 +26,6 @@ pub struct Definition {
     pub name: &'static str,
     pub formats: &'static [Format],
     pub chooses_its_format: bool,
-    pub in_editors: Vec<EditorCommand>,
     /// Adds its help and its arguments to a subcommand.
     pub describe: fn(clap::Command) -> clap::Command,
     pub from_command_line: fn(&clap::ArgMatches) -> Result<Runnable, clap::Error>,
@@ -45,12 +39,15 @@ type Run = dyn FnOnce(&Context) -> Result<Outcome>;
 pub struct Runnable(Box<Run>);
 
 impl Definition {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        crate::all().iter().find(|it| it.name == name)
+    }
+
     pub(crate) fn of<C: Command>() -> Self {
         Self {
             name: C::NAME,
             formats: C::FORMATS,
             chooses_its_format: C::CHOOSES_ITS_FORMAT,
-            in_editors: C::in_editors(),
             describe: C::augment_args,
             from_command_line: |matches| C::from_arg_matches(matches).map(Runnable::new),
             from_json: |arguments| serde_json::from_value::<C>(arguments).map(Runnable::new),

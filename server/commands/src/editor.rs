@@ -1,13 +1,109 @@
-//! How a command appears in the language server: under which names, with which of its arguments
-//! filled in, and what an editor is to show of its outcome.
+//! The commands in the language server: under which names, with which of their arguments filled in,
+//! and what an editor is to show of each outcome.
 
-use crate::FileUse;
+use findings_text::CommandId;
 use findings_workspace::FileKind;
 use serde_json::{Map, Value};
 
+use crate::{Definition, FileUse};
+
+const AGENTS_FILE: &str = "The JSON file of findings to merge";
+const REPORT_FILE: &str = "Save the report as a file that ends in .pdf, .docx, .html or .md";
+const IMPORTED_FILE: &str = "The file to import: a report, weAudit's notes or a scanner's output";
+const RETURNED_FILE: &str = "The sheet or the draft that the client sent back";
+const OPEN_REVIEW: Cursor = Cursor::DocumentIfAny("folder", FileKind::Review);
+
+pub fn editor_commands() -> impl Iterator<Item = EditorCommand> {
+    CommandId::ALL.iter().copied().map(declared)
+}
+
+fn declared(id: CommandId) -> EditorCommand {
+    use CommandId as Id;
+    use Cursor::{Document, DocumentIfAny, Place, Selection};
+    use FileUse::{Open, Save};
+    use Shown::{Change, Copy, Findings, Locations, Message, NewFinding, Page, SideBySide};
+    let runs = |command, shown| EditorCommand::new(id, command, shown);
+    match id {
+        Id::Init => runs("init", Message),
+        Id::InitAgent => runs("init", Message).with("ask_agent"),
+        Id::SwitchPlatform => runs("platform", Change),
+        Id::Pin => runs("pin", Message),
+        Id::Scope => runs("scope", Page).live(),
+        Id::MarkReviewed => runs("scope", Message).at(Selection("reviewed")),
+        Id::MarkFileReviewed => runs("scope", Message).at(Selection("reviewed")).with("whole"),
+        Id::MarkUnreviewed => runs("scope", Message).at(Selection("unreviewed")),
+        Id::MarkFileUnreviewed => runs("scope", Message).at(Selection("unreviewed")).with("whole"),
+        Id::Template => runs("template", Page),
+        Id::Lookup => runs("lookup", Page).live(),
+        Id::New => runs("new", NewFinding),
+        Id::NewFromSelection => runs("new", NewFinding).at(Selection("from")),
+        Id::NewFromTag => runs("new", NewFinding).at(Selection("tag")),
+        Id::AddToFinding => runs("cite", Change).at(Selection("code")),
+        Id::SetSeverity => runs("set", Change).at(Place("file")).with_value("field", "severity"),
+        Id::SetStatus => runs("set", Change).at(Place("file")).with_value("field", "status"),
+        Id::Dismiss => runs("dismiss", Change).at(Place("file")),
+        Id::Check => runs("check", Message),
+        Id::FixAll => runs("check", Change).at(Document("paths")).with("fix"),
+        Id::Evidence => runs("evidence", Page).at(Place("paths")).live(),
+        Id::List => runs("list", Findings).with("problems").with("view"),
+        Id::Citing => runs("list", Locations).at(Selection("citing")),
+        Id::Drift => runs("drift", Page).live(),
+        Id::RunPocsOnFix => runs("drift", Message).with("run_pocs"),
+        Id::Tags => runs("tags", Locations),
+        Id::Permalink => runs("permalink", Copy).at(Selection("from")).unless_given("citation"),
+        Id::Score => runs("score", Page).at(DocumentIfAny("paths", FileKind::Findings)).live(),
+        Id::DismissInvalidator => runs("answer rule", Change).at(Place("file")),
+        Id::AnswerFlag => runs("answer flag", Change).at(Place("file")),
+        Id::RateSignal => runs("answer signal", Change).at(Place("file")),
+        Id::AnswerTriage => runs("answer triage", Change).at(Place("file")),
+        Id::Dupes => runs("dupes", Page).live(),
+        Id::SettleDuplicate => runs("dupes", Change).at(Place("settle")),
+        Id::KeepDuplicate => runs("dupes", Change).at(Place("keep")),
+        Id::TakeOutOfGroup => runs("dupes", Change).at(Place("take_out")),
+        Id::Compare => runs("dupes", SideBySide).at(Place("compare")),
+        Id::Triage => runs("triage", Page).at(Place("file")).live(),
+        Id::Map => runs("map", Page).live(),
+        Id::Leads => runs("map", Locations).with("leads"),
+        Id::AddModule => runs("map", Change).at(Place("place")),
+        Id::Bundle => runs("bundle", Page).with("print"),
+        Id::WriteBundles => runs("bundle", Message),
+        Id::Merge => runs("merge", Page).asking("files", AGENTS_FILE, Open),
+        Id::Report => runs("report", Page).with("preview").live(),
+        Id::AssignIds => runs("report", Message).with("assign_ids"),
+        Id::SaveReport => runs("report", Message).asking("output", REPORT_FILE, Save),
+        Id::Export => runs("export", Copy).at(Place("paths")),
+        Id::Form => runs("export", Page).at(Place("paths")).live(),
+        Id::QaReport => runs("export", Copy).with("qa"),
+        Id::Import => runs("import", Message).asking("files", IMPORTED_FILE, Open),
+        Id::PreviewAnswers => runs("import", Page).with("update").with("dry_run").live().asking(
+            "files",
+            RETURNED_FILE,
+            Open,
+        ),
+        Id::TakeAnswers => {
+            runs("import", Message).with("update").asking("files", RETURNED_FILE, Open)
+        }
+        Id::RunPoc => runs("poc", Message).at(Place("file")),
+        Id::ProveFix => runs("poc", Message).at(Place("file")).with("with_fix"),
+        Id::ProveFixWithTests => {
+            runs("poc", Message).at(Place("file")).with("with_fix").with("with_tests")
+        }
+        Id::ShowFix => runs("poc", Page).at(Place("file")).with("show_fix").live(),
+        Id::Pocs => runs("poc", Locations).with("last").with_value("file", "."),
+        Id::ReviewInit => runs("review init", Change).at(Document("report")),
+        Id::ReviewNext => runs("review next", Page).at(OPEN_REVIEW),
+        Id::ReviewRecord => runs("review record", Message).at(Document("folder")).with("replace"),
+        Id::ReviewStatus => runs("review status", Page).at(OPEN_REVIEW),
+        Id::ReviewScorecard => runs("review scorecard", Change).at(OPEN_REVIEW),
+        Id::Rule => runs("rule", Page),
+        Id::Schema => runs("schema", Page),
+    }
+}
+
 /// One name for `workspace/executeCommand`.
 pub struct EditorCommand {
-    pub name: String,
+    pub id: CommandId,
+    pub definition: &'static Definition,
     pub shown: Shown,
     pub cursor: Cursor,
     /// An argument that, when it is given, leaves the cursor unused.
@@ -26,6 +122,8 @@ pub enum Shown {
     Page,
     /// The file that was made or changed.
     Change,
+    /// The same, where that is a blank finding which the user is to fill in.
+    NewFinding,
     /// Its text, on the clipboard.
     Copy,
     Locations,
@@ -64,9 +162,10 @@ impl Cursor {
 }
 
 impl EditorCommand {
-    pub(crate) fn new(name: impl Into<String>, shown: Shown) -> Self {
+    fn new(id: CommandId, command: &str, shown: Shown) -> Self {
         Self {
-            name: name.into(),
+            id,
+            definition: Definition::named(command).expect("a command of that name"),
             shown,
             cursor: Cursor::Ignored,
             instead_of_cursor: None,
@@ -76,34 +175,29 @@ impl EditorCommand {
         }
     }
 
-    pub(crate) fn at(self, cursor: Cursor) -> Self {
+    fn at(self, cursor: Cursor) -> Self {
         Self { cursor, ..self }
     }
 
-    pub(crate) fn unless_given(self, argument: &'static str) -> Self {
+    fn unless_given(self, argument: &'static str) -> Self {
         Self { instead_of_cursor: Some(argument), ..self }
     }
 
     /// Sets the flag `name`.
-    pub(crate) fn with(self, name: &str) -> Self {
+    fn with(self, name: &str) -> Self {
         self.with_value(name, true)
     }
 
-    pub(crate) fn with_value(mut self, name: &str, value: impl Into<Value>) -> Self {
+    fn with_value(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.preset.insert(name.to_owned(), value.into());
         self
     }
 
-    pub(crate) fn live(self) -> Self {
+    fn live(self) -> Self {
         Self { is_live: true, ..self }
     }
 
-    pub(crate) fn asking(
-        self,
-        argument: &'static str,
-        prompt: &'static str,
-        file: FileUse,
-    ) -> Self {
+    fn asking(self, argument: &'static str, prompt: &'static str, file: FileUse) -> Self {
         Self { asks: Some((argument, prompt, file)), ..self }
     }
 }

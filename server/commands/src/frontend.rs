@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use findings_syntax::Finding;
 use findings_text::Text;
 use findings_workspace::{ReadError, Step};
 use serde_json::Value;
@@ -15,6 +16,16 @@ pub trait Frontend: Sync {
     /// The root at `folder`, if this front end keeps it loaded. It counts instead of the disk.
     fn loaded_root(&self, _folder: &Path) -> Option<Root> {
         None
+    }
+
+    /// The folders of all those that it keeps.
+    fn loaded_roots(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Whether the user is writing `finding`, in the file at `path`, for the first time.
+    fn is_draft(&self, _path: &Path, _finding: &Finding) -> bool {
+        false
     }
 
     /// The user's own settings, which `findings.toml` overrides.

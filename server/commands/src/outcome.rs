@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use findings_ide::Listed;
 use findings_text::Page;
-use findings_workspace::Change;
+use findings_workspace::{Change, Listed};
 use serde::Serialize;
 
 use crate::Format;
@@ -20,6 +19,8 @@ pub struct Outcome {
     /// The client's report as HTML, for an editor that can show it.
     pub preview: Option<String>,
     pub places: Option<Places>,
+    /// The finding that was begun, as an LSP snippet with a tab stop in each blank.
+    pub snippet: Option<String>,
     /// What was done, for an editor that shows neither the page nor the text.
     pub message: Option<String>,
     /// What was changed. It has been made already.
@@ -44,8 +45,8 @@ pub enum Printed {
 pub struct Places {
     pub title: String,
     pub items: Vec<Listed>,
-    /// How each of them last went, if they are PoCs.
-    pub results: Vec<serde_json::Value>,
+    /// What an editor's view shows of each: a PoC's last result, or a finding's row.
+    pub facts: Vec<serde_json::Value>,
 }
 
 /// What is said beside the result.
@@ -111,7 +112,7 @@ impl Outcome {
     }
 
     pub(crate) fn places(self, title: impl Into<String>, items: Vec<Listed>) -> Self {
-        Self { places: Some(Places { title: title.into(), items, results: Vec::new() }), ..self }
+        Self { places: Some(Places { title: title.into(), items, facts: Vec::new() }), ..self }
     }
 
     pub(crate) fn message(self, message: impl Into<String>) -> Self {

@@ -23,7 +23,7 @@ pub use self::entry::{Certainty, Entry, Fault, Kind, Problem, Status};
 pub use self::quotation::{Quotation, quotations};
 pub use self::receipt::{Receipt, Totals, receipt};
 pub use self::reference::{Reference, Registry, RegistryEntry};
-pub use self::tags::{Tag, tags_in};
+pub use self::tags::{Tag, tag_on, tags_in};
 
 /// Why nothing could be held against the code.
 const NO_SOURCE: &str = "there is no source code under the root";

@@ -2,8 +2,8 @@
 
 use findings_code::{Note, notes_in};
 use findings_syntax::{Finding, Severity};
-use findings_text::{Lines, Span};
-use findings_workspace::{Citing, SourceFile, Workspace};
+use findings_text::{Lines, Span, capitalized};
+use findings_workspace::{Citing, SourceFile, Workspace, quoting};
 
 /// The most tokens of one statement that a tag is taken to be about.
 const LONGEST_STATEMENT: usize = 120;
@@ -32,14 +32,22 @@ impl Tag<'_> {
     }
 
     pub fn severity(&self) -> Option<Severity> {
-        match self.kind() {
-            "crit" | "critical" => Some(Severity::Critical),
-            "high" => Some(Severity::High),
-            "med" | "medium" => Some(Severity::Medium),
-            "low" => Some(Severity::Low),
-            "info" => Some(Severity::Informational),
-            "gas" => Some(Severity::Gas),
-            _ => None,
+        Severity::parse(self.kind())
+    }
+
+    /// Its message as a title.
+    pub fn title(&self, ws: &Workspace, file: &SourceFile) -> String {
+        let message = self.message.trim_end_matches('.');
+        let first_word = message.split(' ').next().unwrap_or_default();
+        match message {
+            "" => quoting::working_title(file, self.lines),
+            // A name keeps its case.
+            _ if first_word.bytes().all(|byte| byte.is_ascii_lowercase())
+                && ws.declarations_named(first_word).is_empty() =>
+            {
+                capitalized(message)
+            }
+            _ => message.to_owned(),
         }
     }
 
@@ -103,6 +111,14 @@ pub fn tags_in<'a>(ws: &Workspace<'a>, file: &SourceFile) -> Vec<Tag<'a>> {
         .filter(is_narrow)
         .for_each(|citing| assign(&mut tags, citing, file));
     tags
+}
+
+/// The tag on that line of `file`.
+pub fn tag_on<'a>(ws: &Workspace<'a>, file: &SourceFile, line: usize) -> Option<Tag<'a>> {
+    let span = file.text.line_span(line);
+    let may_be_a_comment = file.text.slice(span).contains(['/', '*', '@']);
+    let tags = if may_be_a_comment { tags_in(ws, file) } else { Vec::new() };
+    tags.into_iter().find(|tag| span.meets(tag.span))
 }
 
 /// Of the tags whose code is cited, the finding writes up those whose message it repeats; or else

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use findings_workspace::{Change, Workspace};
+use findings_workspace::{Change, Target, Workspace};
 
-use crate::{Action, At, Completion, Hint, Hover, Lens, Link, Target};
+use crate::{Action, At, Completion, Hint, Hover, Lens, Link};
 
 pub(crate) trait Feature: Sync {
     fn hover(&self, _at: &At) -> Option<Hover> {

@@ -1,7 +1,7 @@
 //! The actions that come from diagnostics: their fixes, their suppression, and all fixes at once.
 
 use findings_lint::{Diagnostic, Fix, Level, Safety, fix_all};
-use findings_text::{Edit, Span};
+use findings_text::{CommandId, Edit, Span};
 use findings_workspace::{Change, FindingFile, Moving, Workspace};
 
 use crate::{Action, ActionKind, At};
@@ -31,7 +31,7 @@ pub(crate) fn actions(at: &At, diagnostics: &[Diagnostic]) -> Vec<Action> {
     if safe > 1 && !here.is_empty() {
         actions.push(Action::quick_fix(
             "Make all safe fixes in this file",
-            crate::Invocation::new("findings.fixAll", at.span),
+            crate::Invocation::new(CommandId::FixAll, at.span),
         ));
     }
     actions

@@ -15,7 +15,7 @@ mod testing;
 use std::path::Path;
 
 use findings_lint::Diagnostic;
-use findings_workspace::{Change, Workspace};
+use findings_workspace::{Change, Target, Workspace};
 
 pub use at::At;
 pub(crate) use feature::Feature;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use findings_lint::Diagnostic;
 use findings_syntax::Finding;
-use findings_text::{Edit, Lines, Span, Text};
+use findings_text::{CommandId, Edit, Lines, Span, Text};
 use findings_workspace::{Change, FindingFile, SourceFile};
 use serde_json::Value;
 
@@ -75,28 +75,6 @@ pub enum CompletionKind {
     Variable,
 }
 
-/// A place to go to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Target {
-    pub path: PathBuf,
-    /// The text that `span` refers to.
-    pub text: Text,
-    pub span: Span,
-}
-
-impl Target {
-    /// Those lines of `file`, or its start.
-    pub fn source(file: &SourceFile, lines: Option<Lines>) -> Self {
-        let span = lines.map_or(Span::at(0), |lines| file.text.trim(file.text.lines_span(lines)));
-        Self { path: file.path.clone(), text: file.text.clone(), span }
-    }
-
-    /// The title of `finding`.
-    pub fn finding(file: &FindingFile, finding: &Finding) -> Self {
-        Self { path: file.path.to_path_buf(), text: file.text().clone(), span: finding.anchor() }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {
     pub span: Span,
@@ -155,13 +133,13 @@ impl From<Invocation> for Effect {
 /// One of the server's commands, to be run at a place in the file that was asked about.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Invocation {
-    pub command: &'static str,
+    pub command: CommandId,
     pub span: Span,
     pub arguments: serde_json::Map<String, Value>,
 }
 
 impl Invocation {
-    pub fn new(command: &'static str, span: Span) -> Self {
+    pub fn new(command: CommandId, span: Span) -> Self {
         Self { command, span, arguments: serde_json::Map::new() }
     }
 
@@ -195,14 +173,6 @@ pub struct OutlineItem {
 pub enum OutlineKind {
     Finding,
     Section,
-}
-
-/// A target with the words to list it under.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listed {
-    pub label: String,
-    pub detail: Option<String>,
-    pub target: Target,
 }
 
 impl Link {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use findings_syntax::{Finding, Section, Severity};
 use findings_text::Span;
-use findings_workspace::{FileKind, FindingFile, Workspace};
+use findings_workspace::{FileKind, FindingFile, Listed, Target, Workspace};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
-use crate::{Listed, OutlineItem, OutlineKind, Target};
+use crate::{OutlineItem, OutlineKind};
 
 /// An editor asks again at each keystroke, so more than this is never seen.
 const MOST_RESULTS: usize = 500;

@@ -66,16 +66,7 @@ pub fn runnable(ws: &Workspace, file: &FindingFile, finding: &Finding) -> Vec<Po
     pasted(finding).into_iter().filter(has_test).take(MOST_FILES).map(poc).collect()
 }
 
-/// Records in `finding` that the test of that name is a control.
-pub fn record_control(finding: &Finding, test: &str) -> Edit {
-    let mut all = controls(finding);
-    let test = test.trim_end_matches("()").to_owned();
-    all.extend((!all.contains(&test)).then_some(test));
-    let items = Vec::from_iter(all.iter().map(|name| yaml::quote_item(name)));
-    finding.set_field(key::POC_CONTROLS, &format!("[{}]", items.join(", ")))
-}
-
-fn controls(finding: &Finding) -> Vec<String> {
+pub(crate) fn controls(finding: &Finding) -> Vec<String> {
     let names = finding.field(key::POC_CONTROLS).into_iter().flat_map(|it| it.value.scalars());
     names.map(|name| name.value.trim_end_matches("()").to_owned()).collect()
 }

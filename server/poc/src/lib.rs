@@ -3,6 +3,7 @@
 //! Nothing here starts a program. Only a test that is reported by name as passed is a pass, and
 //! only a test that ran is a failure.
 
+mod edits;
 mod find;
 pub mod fix;
 mod inputs;
@@ -26,7 +27,8 @@ use findings_code::Declaration;
 use findings_workspace::SourceFile;
 use serde::{Deserialize, Serialize};
 
-pub use self::find::{Poc, pocs, record_control, runnable};
+pub use self::edits::{create, mark_verified, poc_sections, record_control};
+pub use self::find::{Poc, pocs, runnable};
 pub use self::inputs::Inputs;
 pub use self::last_run::{LastRun, cited_files, last_run, last_run_for, last_run_of};
 pub use self::layout::{Content, Layout, outdated_dependencies};

@@ -14,7 +14,7 @@ mod word_list;
 mod words;
 
 pub use self::edit::Edit;
-pub use self::page::{GENERATED_MARK, Page, SEAL_MARK, SENT_MARK};
+pub use self::page::{CommandId, GENERATED_MARK, Page, SEAL_MARK, SENT_MARK};
 pub use self::span::{Lines, Span, Spanned};
 pub use self::text::Text;
 pub use self::word_list::WordList;

@@ -23,7 +23,7 @@ use findings_platforms::program::Program;
 use findings_syntax::Finding;
 use findings_text::one_line;
 use findings_workspace::{FindingFile, Workspace};
-pub use page::{ANSWER, in_words};
+pub use page::in_words;
 
 pub use self::answers::{Question, unreadable_answers};
 pub use self::gates::{Gate, GateName, TESTED_LIVE};

@@ -2,15 +2,12 @@
 
 use findings_syntax::Reply;
 use findings_text::page::{Button, Inline, Item, Tone, toned};
-use findings_text::{Page, inline};
+use findings_text::{CommandId, Page, inline};
 
 use crate::{
     Check, CheckResult, GateResult, Question, Quoted, Recommendation, Triage, Verdict, Weight,
     excerpt,
 };
-
-/// The command that records the answer to an open question.
-pub const ANSWER: &str = "findings.answerTriage";
 
 type Fact = (Inline, Inline);
 
@@ -51,7 +48,7 @@ impl Triage {
 
 fn question(open: &Question, place: &str) -> Item {
     let button = |label: &str, reply: Reply| {
-        Button::new(label, ANSWER)
+        Button::new(label, CommandId::AnswerTriage)
             .with("file", place)
             .with("question", open.id.as_str())
             .with("answer", reply.to_string())

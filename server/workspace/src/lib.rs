@@ -4,6 +4,7 @@
 //! was looked at, so that an answer can be kept until one of those things changes. Nothing here
 //! does I/O of its own: what is loaded on demand comes through the [`Host`].
 
+pub mod blanks;
 mod change;
 mod destination;
 mod files;
@@ -17,6 +18,7 @@ mod new_finding;
 pub mod outgoing;
 mod platform;
 pub mod provenance;
+pub mod quoting;
 mod reads;
 mod resolve;
 mod review_files;
@@ -29,6 +31,7 @@ pub mod testing;
 mod view;
 
 pub use change::{Caret, Change, Step};
+pub use destination::{Listed, Target};
 pub use files::SourceFile;
 pub use finding_file::{FileKind, Filed, FindingFile, UNREAD_FINDINGS};
 pub use history::*;

@@ -58,10 +58,8 @@ pub fn parse() -> Result<Invocation> {
         }
         _ => {}
     }
-    let definition = all()
-        .iter()
-        .find(|it| it.name == name)
-        .with_context(|| format!("there is no command `{name}`"))?;
+    let definition =
+        Definition::named(&name).with_context(|| format!("there is no command `{name}`"))?;
     let command = (definition.from_command_line)(matches).unwrap_or_else(|error| error.exit());
     let format = matches.try_get_one::<Format>("format").ok().flatten().copied();
     Ok(Invocation::Command(Request { definition, command, cwd, root, format }))

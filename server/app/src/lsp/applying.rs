@@ -13,6 +13,10 @@ use tower_lsp::lsp_types::{self as lsp, DocumentChangeOperation, DocumentChanges
 use super::state::State;
 use crate::host::{disk, writing};
 
+/// Makes the code action of that `title`, for one that reaches beyond the open file. It belongs to
+/// the protocol, and is no use case.
+pub const APPLY_ACTION: &str = "findings.applyAction";
+
 /// Makes all of `steps` or none, and blocks until the editor has answered.
 ///
 /// The disk goes first, because only what was done there can be taken back if the editor refuses.

@@ -1,11 +1,12 @@
 //! Diagnostics in the protocol's form.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use findings_ide::features::writing::blanks::is_premature;
 use findings_lint::{Diagnostic, FileDiagnostics, Level};
-use findings_text::Text;
-use findings_workspace::Workspace;
+use findings_text::{Text, paths};
+use findings_workspace::{Snapshot, Workspace};
 use tower_lsp::lsp_types::{self as lsp, DiagnosticSeverity};
 
 use super::state::State;
@@ -60,4 +61,39 @@ pub fn all_to_lsp(
         .iter()
         .filter(|it| draft.is_none_or(|(_, finding)| !is_premature(finding, it)));
     shown.map(|diagnostic| to_lsp(state, ws, &file.text, diagnostic)).collect()
+}
+
+/// The diagnostics of the file at `path` now, with their snapshot and the version that they are of.
+/// For `before`, see [`findings_lint::first_diagnostics_of`].
+pub fn current(
+    state: &State,
+    path: &Path,
+    before: Option<(&FileDiagnostics, Level)>,
+) -> (Option<Snapshot>, Option<i32>, Arc<FileDiagnostics>) {
+    let world = state.world();
+    let version = world.open.get(path).map(|open| open.version);
+    let Some(root) = world.root_of(path) else {
+        return (None, version, Arc::default());
+    };
+    let is_early = state.traits().is_ours && world.is_loading(path);
+    let snapshot = if is_early { root.snapshot.unindexed() } else { root.snapshot.clone() };
+    let settings = root.settings_file.clone();
+    drop(world);
+    let checked = if settings.path == path {
+        Arc::new(FileDiagnostics {
+            text: settings.text.clone(),
+            diagnostics: settings.diagnostics(&snapshot.workspace()),
+        })
+    } else if let Some((before, level)) = before.filter(|_| paths::is_markdown(path)) {
+        findings_lint::first_diagnostics_of(&snapshot.workspace(), path, before, level)
+    } else if paths::is_markdown(path) {
+        findings_lint::diagnostics_of(&snapshot.workspace(), path)
+    } else {
+        // A source file is marked only while it is open.
+        let snapshot = version.and_then(|_| state.snapshot_for(path));
+        snapshot
+            .map(|snapshot| findings_lint::diagnostics_of(&snapshot.workspace(), path))
+            .unwrap_or_default()
+    };
+    (Some(snapshot), version, checked)
 }

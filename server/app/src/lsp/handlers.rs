@@ -10,9 +10,9 @@ use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::ClientTraits;
+use super::client_traits::ClientTraits;
 use super::state::State;
-use super::{commands, decorations, publisher, requests, uri};
+use super::{capabilities, commands, decorations, publisher, requests, uri};
 
 pub struct Backend(pub Arc<State>);
 
@@ -106,9 +106,7 @@ impl LanguageServer for Backend {
         state.world().editor_folders = folders;
         state.set_editor_settings(options.get("settings").unwrap_or(&options).clone());
         Ok(InitializeResult {
-            capabilities: state
-                .traits()
-                .server_capabilities()
+            capabilities: capabilities::offered_to(state.traits())
                 .map_err(|_| Error::internal_error())?,
             server_info: Some(ServerInfo {
                 name: "findings".to_owned(),

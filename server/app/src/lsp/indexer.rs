@@ -15,7 +15,7 @@ use findings_workspace::{FindingFile, Listing, Snapshot, settings};
 use tower_lsp::lsp_types::MessageType;
 
 use super::progress::Progress;
-use super::state::State;
+use super::state::{Event, State};
 use crate::host::{Aspect, Computer, DiskEvent, Recording, Watcher};
 
 /// A root with no more findings and sources than this is loaded before anything is published even
@@ -28,17 +28,6 @@ const LONGEST_BURST: Duration = Duration::from_millis(500);
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// Where it is not, the pause is this many times as long as the looking took.
 const PAUSE_PER_LOOK: u32 = 100;
-
-pub enum Event {
-    Changed(PathBuf),
-    /// The settings or the nested roots changed, and with them which files are findings.
-    Reparse,
-    /// Events were lost.
-    Rescan,
-    /// Someone waits for the events before this one. The sender is dropped once they are handled.
-    Awaited(Sender<()>),
-    Stop,
-}
 
 pub fn spawn(state: Arc<State>, root: PathBuf, host: Arc<Recording>) -> Sender<Event> {
     let (sender, events) = mpsc::channel();

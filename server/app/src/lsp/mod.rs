@@ -6,6 +6,7 @@
 
 mod applying;
 mod capabilities;
+mod client_traits;
 mod commands;
 mod convert;
 mod decorations;
@@ -22,6 +23,7 @@ mod requests;
 mod roots;
 mod state;
 mod uri;
+mod wakeup;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -46,7 +48,13 @@ pub fn serve(root: Option<PathBuf>) -> Result<u8> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let handshake = Arc::new(Handshake::default());
     let backend = |client| {
-        Backend(Arc::new(State::new(client, runtime.handle().clone(), handshake.clone(), root)))
+        Backend(Arc::new(State::new(
+            client,
+            runtime.handle().clone(),
+            handshake.clone(),
+            root,
+            indexer::spawn,
+        )))
     };
     let (service, socket) = LspService::build(backend)
         .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)

@@ -9,26 +9,6 @@ use tower_lsp::lsp_types::{self as lsp, NumberOrString, WorkDoneProgress, notifi
 
 use super::state::State;
 
-/// The cancel flag of each job that can be cancelled, by its token.
-#[derive(Default)]
-pub struct Jobs(DashMap<i32, Arc<AtomicBool>>);
-
-impl Jobs {
-    pub fn cancel(&self, token: &NumberOrString) {
-        if let NumberOrString::Number(token) = token {
-            self.0.view(token, |_, flag| flag.store(true, Ordering::Relaxed));
-        }
-    }
-
-    pub fn cancel_all(&self) {
-        self.0.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
-
 /// Shown until it is dropped.
 pub struct Progress {
     state: Arc<State>,

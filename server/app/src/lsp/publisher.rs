@@ -19,98 +19,10 @@ use tower_lsp::lsp_types::notification::Notification;
 
 use super::diagnostics;
 use super::state::State;
+use super::wakeup::PAUSE_FOR_OPEN;
 
-/// The pause after which the other open documents are checked.
-const PAUSE_FOR_OPEN: Duration = Duration::from_millis(20);
 /// The further pause after which closed findings are.
 const PAUSE_FOR_CLOSED: Duration = Duration::from_millis(120);
-/// The longest that first diagnostics wait for a root to load.
-const LONGEST_HOLD: Duration = Duration::from_millis(250);
-
-/// Wakes the publisher.
-#[derive(Default)]
-pub struct Wakeup {
-    pending: Mutex<Pending>,
-    typed: Condvar,
-    woken: Condvar,
-}
-
-#[derive(Default)]
-struct Pending {
-    is_changed: bool,
-    /// The edited documents have been taken, and are not yet published.
-    is_busy: bool,
-    edited: BTreeSet<PathBuf>,
-    held_until: Option<Instant>,
-}
-
-impl Wakeup {
-    pub fn edited(&self, path: &Path) {
-        self.lock().edited.insert(path.to_owned());
-        self.typed.notify_all();
-    }
-
-    pub fn changed(&self) {
-        self.lock().is_changed = true;
-        self.woken.notify_all();
-    }
-
-    /// Holds diagnostics back while a root starts to load.
-    pub fn hold(&self) {
-        self.lock().held_until = Some(Instant::now() + LONGEST_HOLD);
-    }
-
-    pub fn release(&self) {
-        self.lock().held_until = None;
-        self.woken.notify_all();
-    }
-
-    /// Leaves the cores to the documents that wait for their diagnostics.
-    pub fn wait_for_edits(&self) {
-        let is_due = |it: &mut Pending| it.is_busy || !it.edited.is_empty();
-        drop(self.woken.wait_timeout_while(self.lock(), PAUSE_FOR_OPEN, is_due));
-    }
-
-    /// Waits for the hold to end.
-    pub fn wait_for_release(&self) {
-        let pending = self.lock();
-        let left = pending
-            .held_until
-            .map_or(Duration::ZERO, |until| until.saturating_duration_since(Instant::now()));
-        drop(self.woken.wait_timeout_while(pending, left, |pending| pending.held_until.is_some()));
-    }
-
-    /// Waits for documents to be edited, and has `check` deal with them before all else.
-    fn take_edits(&self, check: impl FnOnce(BTreeSet<PathBuf>)) {
-        drop(self.typed.wait_while(self.lock(), |pending| pending.edited.is_empty()));
-        self.wait_for_release();
-        let mut pending = self.lock();
-        let edited = std::mem::take(&mut pending.edited);
-        pending.is_busy = true;
-        drop(pending);
-        check(edited);
-        self.lock().is_busy = false;
-        self.changed();
-    }
-
-    fn take_change(&self) {
-        drop(self.woken.wait_while(self.lock(), |pending| !pending.is_changed));
-        self.wait_for_release();
-        self.lock().is_changed = false;
-    }
-
-    /// Waits out `pause`, and breaks if there is a change or an edit.
-    fn quiet_for(&self, pause: Duration) -> ControlFlow<()> {
-        let is_quiet = |it: &mut Pending| !it.is_changed && !it.is_busy && it.edited.is_empty();
-        let waited = self.woken.wait_timeout_while(self.lock(), pause, is_quiet);
-        let (mut pending, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        if is_quiet(&mut pending) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Pending> {
-        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// Tells our own clients that `findings.list` may have another answer.
 enum FindingsChanged {}
@@ -242,7 +154,7 @@ impl Publisher {
         if self.state.must_hold_back(path) {
             return;
         }
-        let (snapshot, version, checked) = current(&self.state, path, before);
+        let (snapshot, version, checked) = diagnostics::current(&self.state, path, before);
         // It is held until they are sent, so that the client has what is noted here.
         let mut published = self.published();
         let last = published.get(path);
@@ -286,39 +198,4 @@ impl Publisher {
             self.state.runtime.spawn(async move { client.workspace_diagnostic_refresh().await });
         }
     }
-}
-
-/// The diagnostics of the file at `path` now, with their snapshot and the version that they are of.
-/// For `before`, see [`findings_lint::first_diagnostics_of`].
-pub fn current(
-    state: &State,
-    path: &Path,
-    before: Option<(&FileDiagnostics, Level)>,
-) -> (Option<Snapshot>, Option<i32>, Arc<FileDiagnostics>) {
-    let world = state.world();
-    let version = world.open.get(path).map(|open| open.version);
-    let Some(root) = world.root_of(path) else {
-        return (None, version, Arc::default());
-    };
-    let is_early = state.traits().is_ours && world.is_loading(path);
-    let snapshot = if is_early { root.snapshot.unindexed() } else { root.snapshot.clone() };
-    let settings = root.settings_file.clone();
-    drop(world);
-    let checked = if settings.path == path {
-        Arc::new(FileDiagnostics {
-            text: settings.text.clone(),
-            diagnostics: settings.diagnostics(&snapshot.workspace()),
-        })
-    } else if let Some((before, level)) = before.filter(|_| paths::is_markdown(path)) {
-        findings_lint::first_diagnostics_of(&snapshot.workspace(), path, before, level)
-    } else if paths::is_markdown(path) {
-        findings_lint::diagnostics_of(&snapshot.workspace(), path)
-    } else {
-        // A source file is marked only while it is open.
-        let snapshot = version.and_then(|_| state.snapshot_for(path));
-        snapshot
-            .map(|snapshot| findings_lint::diagnostics_of(&snapshot.workspace(), path))
-            .unwrap_or_default()
-    };
-    (Some(snapshot), version, checked)
 }

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use findings_ide::{
     self as ide, Action, ActionKind, At, CompletionKind, Effect, Invocation, OutlineItem,
-    OutlineKind, Target,
+    OutlineKind,
 };
-use findings_workspace::{Change, Step};
+use findings_text::Span;
+use findings_workspace::{Change, Step, Target};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde_json::{Map, Value, json};
 use tower_lsp::lsp_types::{self as lsp, CodeActionKind, CompletionItemKind, SymbolKind};
 
 use super::state::State;
-use super::{applying, commands, diagnostics, publisher};
+use super::{applying, diagnostics};
 
 pub const FIX_ALL: &str = "source.fixAll.findings";
 
@@ -79,7 +81,7 @@ pub fn links(state: &State, at: &At) -> Option<Vec<lsp::DocumentLink>> {
             range: state.traits().encoding.range(&at.text, link.span),
             target: Some(target),
             tooltip: None,
-            data: link.line.map(|_| serde_json::json!({ "uri": state.documents.uri(at.path) })),
+            data: link.line.map(|_| json!({ "uri": state.documents.uri(at.path) })),
         })
     });
     Some(links.collect())
@@ -139,18 +141,19 @@ fn action(state: &State, at: &At, Action { title, kind, effect }: Action) -> lsp
                 .iter()
                 .all(|step| matches!(step, Step::Edit { path, .. } if path == at.path))
     };
-    let (edit, invocation) = match effect {
+    let (edit, command) = match effect {
         Effect::Change(change) if stays_here(&change) && state.traits().takes_action_literals => {
             (Some(applying::workspace_edit(state, &change.steps)), None)
         }
         // An editor would leave other files changed but unsaved and unseen, so the server does it.
-        Effect::Change(_) => (
-            None,
-            Some(Invocation::new(commands::APPLY_ACTION, at.span).with("title", title.as_str())),
-        ),
-        Effect::Command(invocation) => (None, Some(invocation)),
+        Effect::Change(_) => {
+            let mut argument = place(state, at, at.span);
+            argument.insert("title".to_owned(), title.clone().into());
+            let name = applying::APPLY_ACTION.to_owned();
+            (None, Some(lsp::Command::new(title.clone(), name, Some(vec![argument.into()]))))
+        }
+        Effect::Command(invocation) => (None, Some(command(state, at, title.clone(), invocation))),
     };
-    let command = invocation.map(|invocation| command(state, at, title.clone(), invocation));
     let action = lsp::CodeAction { title, edit, command, ..Default::default() };
     match kind {
         ActionKind::Refactor => lsp::CodeAction { kind: Some(CodeActionKind::REFACTOR), ..action },
@@ -164,18 +167,17 @@ fn action(state: &State, at: &At, Action { title, kind, effect }: Action) -> lsp
     }
 }
 
-fn command(
-    state: &State,
-    at: &At,
-    title: String,
-    Invocation { command, span, mut arguments }: Invocation,
-) -> lsp::Command {
-    arguments.insert("uri".to_owned(), serde_json::json!(state.documents.uri(at.path)));
-    arguments.insert(
-        "range".to_owned(),
-        serde_json::json!(state.traits().encoding.range(&at.text, span)),
-    );
-    lsp::Command::new(title, command.to_owned(), Some(vec![arguments.into()]))
+fn command(state: &State, at: &At, title: String, invocation: Invocation) -> lsp::Command {
+    let mut argument = invocation.arguments;
+    argument.extend(place(state, at, invocation.span));
+    lsp::Command::new(title, invocation.command.to_string(), Some(vec![argument.into()]))
+}
+
+/// The part of a command's argument that says where the user is.
+fn place(state: &State, at: &At, span: Span) -> Map<String, Value> {
+    let (uri, range) =
+        (state.documents.uri(at.path), state.traits().encoding.range(&at.text, span));
+    Map::from_iter([("uri".to_owned(), json!(uri)), ("range".to_owned(), json!(range))])
 }
 
 pub fn outline(state: &State, at: &At) -> Option<lsp::DocumentSymbolResponse> {
@@ -283,11 +285,11 @@ pub fn pull(state: &State, path: &Path) -> (Option<i32>, lsp::FullDocumentDiagno
     while state.must_hold_back(path) {
         state.catch_up();
     }
-    let (snapshot, version, checked) = publisher::current(state, path, None);
+    let (snapshot, version, checked) = diagnostics::current(state, path, None);
     let items = snapshot
         .map(|snapshot| diagnostics::all_to_lsp(state, &snapshot.workspace(), path, &checked))
         .unwrap_or_default();
-    let result_id = format!("{:x}", FxBuildHasher.hash_one(serde_json::json!(items).to_string()));
+    let result_id = format!("{:x}", FxBuildHasher.hash_one(json!(items).to_string()));
     (version, lsp::FullDocumentDiagnosticReport { result_id: Some(result_id), items })
 }
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use findings_commands::loading::{self, Root};
 use findings_text::paths;
 
-use super::indexer::Event;
-use super::state::{ServedRoot, State, World};
+use super::state::{Event, ServedRoot, State, World};
 use crate::host::{Computer, Recording};
 
 impl State {

@@ -5,9 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use dashmap::DashMap;
 use findings_code::is_source;
 use findings_commands::Machine;
 use findings_commands::loading::{self, Root, SettingsFile};
@@ -17,15 +19,15 @@ use findings_workspace::Snapshot;
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::{MessageType, NumberOrString, Url};
 
-use super::capabilities::ClientTraits;
+use super::client_traits::ClientTraits;
 use super::documents::Documents;
 use super::guard::Handshake;
-use super::indexer::{self, Event};
-use super::progress::Jobs;
-use super::publisher::Wakeup;
+use super::wakeup::Wakeup;
 use crate::host::{Computer, Recording};
+
+pub type StartIndexer = fn(Arc<State>, PathBuf, Arc<Recording>) -> Sender<Event>;
 
 pub struct State {
     pub client: Client,
@@ -39,6 +41,8 @@ pub struct State {
     traits: OnceLock<ClientTraits>,
     /// `--root`
     pub(super) forced_root: Option<PathBuf>,
+    /// An indexer finds further roots, and each gets an indexer of its own.
+    start_indexer: StartIndexer,
     world: Mutex<World>,
 }
 
@@ -53,6 +57,8 @@ pub struct World {
     pub begun: BTreeSet<PathBuf>,
     /// The files that the editor is moving for us, whose references we have mended already.
     pub moving: BTreeSet<PathBuf>,
+    /// The roots whose code the user has agreed to run.
+    pub trusted: BTreeSet<PathBuf>,
     /// The open documents that have been seen on disk, if the client may never close them.
     saved: BTreeSet<PathBuf>,
 }
@@ -71,6 +77,38 @@ pub struct ServedRoot {
 pub struct OpenFile {
     pub version: i32,
     pub text: Text,
+}
+
+/// What a root's indexer is told.
+pub enum Event {
+    Changed(PathBuf),
+    /// The settings or the nested roots changed, and with them which files are findings.
+    Reparse,
+    /// Events were lost.
+    Rescan,
+    /// Someone waits for the events before this one. The sender is dropped once they are handled.
+    Awaited(Sender<()>),
+    Stop,
+}
+
+/// The cancel flag of each job that can be cancelled, by its token.
+#[derive(Default)]
+pub struct Jobs(pub(super) DashMap<i32, Arc<AtomicBool>>);
+
+impl Jobs {
+    pub fn cancel(&self, token: &NumberOrString) {
+        if let NumberOrString::Number(token) = token {
+            self.0.view(token, |_, flag| flag.store(true, Ordering::Relaxed));
+        }
+    }
+
+    pub fn cancel_all(&self) {
+        self.0.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 impl ServedRoot {
@@ -123,6 +161,7 @@ impl State {
         runtime: Handle,
         handshake: Arc<Handshake>,
         forced_root: Option<PathBuf>,
+        start_indexer: StartIndexer,
     ) -> Self {
         let (documents, signal, jobs, making, traits, world) = Default::default();
         Self {
@@ -135,6 +174,7 @@ impl State {
             making,
             traits,
             forced_root,
+            start_indexer,
             world,
         }
     }
@@ -415,11 +455,8 @@ impl State {
     pub(super) fn start(self: &Arc<Self>, served: &mut ServedRoot) {
         self.signal.hold();
         served.is_loading = true;
-        served.indexer = Some(indexer::spawn(
-            self.clone(),
-            served.root.snapshot.root().to_owned(),
-            served.host.clone(),
-        ));
+        let root = served.root.snapshot.root().to_owned();
+        served.indexer = Some((self.start_indexer)(self.clone(), root, served.host.clone()));
     }
 
     /// Settings that are ignored must be heard of even where `findings.toml` is not open.

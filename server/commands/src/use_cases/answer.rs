@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use findings_score::pages::{ANSWER_FLAG, DISMISS, RATE};
 use findings_score::{Flag, Rating, Signal};
 use findings_syntax::{Answer, Reply, key, yaml};
 use findings_workspace::Change;
@@ -90,10 +89,6 @@ impl Command for AnswerRule {
     const NAME: &str = "answer rule";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        at_the_cursor(DISMISS)
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open_one(ctx, &self.file)?;
         let criteria = audit.workspace().criteria(audit.finding(ctx)?.1)?;
@@ -118,10 +113,6 @@ impl Command for AnswerFlag {
     const NAME: &str = "answer flag";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        at_the_cursor(ANSWER_FLAG)
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open_one(ctx, &self.file)?;
         let choices = Flag::ALL.map(|flag| (flag.key(), flag.label()));
@@ -134,10 +125,6 @@ impl Command for AnswerFlag {
 impl Command for AnswerSignal {
     const NAME: &str = "answer signal";
     const FORMATS: &[Format] = Format::OF_A_LINE;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        at_the_cursor(RATE)
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open_one(ctx, &self.file)?;
@@ -158,10 +145,6 @@ impl Command for AnswerSignal {
 impl Command for AnswerTriage {
     const NAME: &str = "answer triage";
     const FORMATS: &[Format] = Format::OF_A_LINE;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        at_the_cursor(findings_triage::ANSWER)
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open_one(ctx, &self.file)?;
@@ -203,10 +186,6 @@ impl Command for AnswerTriage {
             &Answer { reply, reason: reason.trim() }.written_under(question.field),
         )
     }
-}
-
-fn at_the_cursor(name: &str) -> Vec<EditorCommand> {
-    vec![EditorCommand::new(name, Shown::Change).at(Cursor::Place("file"))]
 }
 
 impl Ruling {

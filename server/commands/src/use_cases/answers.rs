@@ -6,13 +6,11 @@ use anyhow::{Result, anyhow, ensure};
 use findings_report::answers::{self, Difference, NotTaken, Returned, Update};
 use findings_syntax::{Finding, Status, id_key, key};
 use findings_text::page::{Button, Inline, Item, Tone, line_break, link, toned};
-use findings_text::{Page, inline, one_line, plural};
+use findings_text::{CommandId, Page, inline, one_line, plural};
 use findings_workspace::{Filed, Snapshot};
 use serde_json::json;
 
 use crate::{Context, Format, Outcome};
-
-pub(super) const TAKE_ANSWERS: &str = "findings.takeAnswers";
 
 /// Takes the answers in `files` to the findings with those `ids`, or to all.
 pub(super) fn take(
@@ -30,8 +28,9 @@ pub(super) fn take(
         );
     }
     let wanted = |(_, finding): Filed| ids.is_empty() || ids.iter().any(|id| is_named(finding, id));
-    let button =
-        |label: &str| dry_run.then(|| Button::new(label, TAKE_ANSWERS).with("files", json!(files)));
+    let button = |label: &str| {
+        dry_run.then(|| Button::new(label, CommandId::TakeAnswers).with("files", json!(files)))
+    };
     // Only an editor shows this as Markdown, and its page has room for what is not taken.
     let is_page = ctx.format == Some(Format::Markdown);
     let (mut page, mut rows, mut left, mut listed) =

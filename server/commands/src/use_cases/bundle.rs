@@ -57,13 +57,6 @@ impl Command for Bundle {
     const NAME: &str = "bundle";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.bundle", Shown::Page).with("print"),
-            EditorCommand::new("findings.writeBundles", Shown::Message),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let (audit, map) = map::open(ctx, &self.paths)?;
         // The view has no findings: bundles are handed to others.

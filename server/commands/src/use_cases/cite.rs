@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use findings_ide::features::source;
+use findings_workspace::quoting;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::arguments::Position;
-use crate::audit::{Audit, Opening, code_at};
+use crate::audit::{Audit, Opening};
 use crate::command::Command;
+use crate::position::Position;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
 
 /// Add lines of the code to a finding, as they are at the audited commit
@@ -29,17 +29,11 @@ impl Command for Cite {
     const NAME: &str = "cite";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new(source::ADD_TO_FINDING, Shown::Change).at(Cursor::Selection("code")),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
-        let position = Position::of(ctx, &self.code);
+        let position = Position::of_code(ctx, &self.code)?;
         let audit = Audit::open_around(ctx, &position, Opening::default())?;
         let (ws, findings) = (audit.workspace(), audit.findings());
-        let (at, file) = code_at(&ws, &position)?;
+        let (file, lines) = position.code(&ws)?;
 
         let choices = findings.iter().map(|&found| (ctx.place_of(found), found.1.rated_heading()));
         let question = Question::pick("Add these lines to", choices)
@@ -49,13 +43,13 @@ impl Command for Cite {
             [only] => ctx.ask("finding", self.finding, question.or(ctx.place_of(*only)))?,
             _ => ctx.ask("finding", self.finding, question)?,
         };
-        let wanted = Position::of(ctx, Path::new(&chosen));
+        let wanted = Position::of_findings(ctx, Path::new(&chosen))?;
         let &[target] =
             findings.iter().filter(|found| wanted.holds(found)).collect::<Vec<_>>().as_slice()
         else {
             bail!("there is no one finding at {chosen}; name one as `path:line`");
         };
-        let change = source::add_to_finding(&ws, &file, source::selected_lines(&at), *target)?;
+        let change = quoting::add_to_finding(&ws, &file, lines, *target)?;
         ctx.apply(ws.root(), &change)?;
         let place = ctx.place_of(*target);
         ctx.note(if change.steps.is_empty() {

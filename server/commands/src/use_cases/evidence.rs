@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use findings_evidence::{Entry, Kind, Status, Totals, receipt};
-use findings_ide::features::{evidence::EVIDENCE, names::declarations_meant};
 use findings_text::page::{Destination, Inline, Tone, code, line_break, link, toned};
 use findings_text::{Page, inline, one_line, shortened};
-use findings_workspace::{Filed, Place, Workspace};
+use findings_workspace::{Filed, Place, Workspace, declarations_meant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,10 +50,6 @@ struct Row<'a> {
 
 impl Command for Evidence {
     const NAME: &str = "evidence";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new(EVIDENCE, Shown::Page).at(Cursor::Place("paths")).live()]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audits = Audit::open_all(ctx, &self.paths, Opening::default())?;

@@ -15,10 +15,8 @@ use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
 use findings_evidence::receipt;
 use findings_lint::Level;
 use findings_text::page::Button;
-use findings_text::{Page, listed, plural};
+use findings_text::{CommandId, Page, listed, plural};
 use findings_workspace::{Filed, Workspace};
-
-const COPY: &str = "findings.export";
 
 /// Print findings for a platform's form, or for another tool
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -47,14 +45,6 @@ pub(crate) struct Export {
 impl Command for Export {
     const NAME: &str = "export";
     const FORMATS: &[Format] = &[Format::Text];
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new(COPY, Shown::Copy).at(Cursor::Place("paths")),
-            EditorCommand::new("findings.form", Shown::Page).at(Cursor::Place("paths")).live(),
-            EditorCommand::new("findings.qaReport", Shown::Copy).with("qa"),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(ctx, &self.paths, Opening::reaching(Reach::WholeRoot))?;
@@ -97,7 +87,7 @@ impl Command for Export {
         };
         let mut page = Page::new(format!("{label}'s form"));
         if let ([inputs], [(file, finding)]) = (&exported.forms[..], &findings[..]) {
-            let copy = Button::new("Copy", COPY)
+            let copy = Button::new("Copy", CommandId::Export)
                 .with("paths", format!("{}:{}", file.path.display(), finding.line()))
                 .with("to", target.as_str());
             for Input { name, label, text } in inputs {

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::answers::{self, TAKE_ANSWERS};
+use super::answers::{self};
 use crate::Shown;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
@@ -63,28 +63,6 @@ struct Importer<'a> {
 impl Command for Import {
     const NAME: &str = "import";
     const FORMATS: &[Format] = Format::OF_A_LINE;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        let prompt = "The file to import: a report, weAudit's notes or a scanner's output";
-        let returned = "The sheet or the draft that the client sent back";
-        vec![
-            EditorCommand::new("findings.import", Shown::Message).asking(
-                "files",
-                prompt,
-                FileUse::Open,
-            ),
-            EditorCommand::new("findings.previewAnswers", Shown::Page)
-                .with("update")
-                .with("dry_run")
-                .live()
-                .asking("files", returned, FileUse::Open),
-            EditorCommand::new(TAKE_ANSWERS, Shown::Message).with("update").asking(
-                "files",
-                returned,
-                FileUse::Open,
-            ),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let snapshot = Audit::open(ctx, &[], Opening::reaching(Reach::WholeRoot))?.snapshot;

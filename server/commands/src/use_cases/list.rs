@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use findings_ide::features::source;
-use findings_ide::{Listed, Target};
 use findings_lint::Level;
 use findings_syntax::{Citation, Finding, Severity, Status, key};
 use findings_text::page::{code, line_break};
 use findings_text::{Page, inline, plural};
-use findings_workspace::{Filed, Resolution, Workspace};
+use findings_workspace::{Citing, Filed, Listed, Resolution, Settings, Target, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::arguments::{Position, one_or_many};
-use crate::audit::{Audit, NO_FINDINGS, Opening, Reach, code_at};
+use crate::arguments::one_or_many;
+use crate::audit::{Audit, NO_FINDINGS, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
+use crate::position::Position;
+use crate::{Context, Cursor, EditorCommand, Format, Outcome, Places, Shown};
 
 /// List findings, Critical first
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -37,6 +37,9 @@ pub(crate) struct List {
     /// Count each finding's errors and warnings; JSON has these instead of its citations
     #[arg(long)]
     problems: bool,
+    /// List every root that an editor serves, for its own view of the findings
+    #[arg(skip)]
+    view: bool,
 }
 
 #[derive(Serialize)]
@@ -81,21 +84,19 @@ impl Command for List {
     const FORMATS: &[Format] =
         &[Format::Text, Format::Tsv, Format::Json, Format::Markdown, Format::Html];
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.list", Shown::Findings).with("problems"),
-            EditorCommand::new(source::CITING, Shown::Locations).at(Cursor::Selection("citing")),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         // Whether a finding has a duplicate depends on the others.
         let reach = if self.problems { Reach::WholeRoot } else { Reach::Chosen };
         let opening = Opening { platform: self.platform.as_deref(), ..Opening::reaching(reach) };
         if let Some(given) = &self.citing {
-            return self.list_citing(ctx, &Position::of(ctx, given), opening);
+            return self.list_citing(ctx, &Position::of_code(ctx, given)?, opening);
         }
-        let audits = Audit::open_all(ctx, &self.paths, opening)?;
+        // A program that names a format gets what the command line would print.
+        let is_view = self.view && ctx.format.is_none();
+        let audits = match is_view {
+            true => Audit::open_served(ctx, opening)?,
+            false => Audit::open_all(ctx, &self.paths, opening)?,
+        };
         let mut rows = Vec::new();
         for audit in &audits {
             audit.warn(ctx);
@@ -104,18 +105,10 @@ impl Command for List {
             );
         }
         rows.sort_by_cached_key(|row| (Severity::rank(row.severity), row.path.clone(), row.line));
-        if rows.is_empty() && ctx.is_for_reading() {
+        if rows.is_empty() && ctx.is_for_reading() && !is_view {
             ctx.note(NO_FINDINGS);
         }
-        let listed = |row: &Row| {
-            let (file, finding) = row.filed;
-            Listed {
-                label: finding.rated_heading(),
-                detail: Some(row.path.clone()),
-                target: Target::finding(file, finding),
-            }
-        };
-        Ok(outcome(ctx, &rows).places("Findings", rows.iter().map(listed).collect()))
+        if is_view { view(ctx, &audits, &rows) } else { Ok(outcome(ctx, &rows)) }
     }
 }
 
@@ -123,10 +116,20 @@ impl List {
     fn list_citing(&self, ctx: &Context, position: &Position, opening: Opening) -> Result<Outcome> {
         let audit = Audit::open_around(ctx, position, opening)?;
         let ws = audit.workspace();
-        let citing = source::findings_at(&code_at(&ws, position)?.0, self.starting);
+        let (file, lines) = position.code(&ws)?;
+        let mut citing = ws.citing(&file.name);
+        citing.retain(|it| {
+            it.lines.overlaps(lines) && (!self.starting || it.lines.first == lines.first)
+        });
+        let citing = Citing::one_of_each_finding(citing);
         let rows: Vec<_> =
             citing.iter().map(|it| self.row(ctx, &ws, (it.file, it.finding))).collect();
-        let places = citing.iter().map(|it| source::listed_citation(&ws, it)).collect();
+        let listed = |it: &Citing| Listed {
+            label: it.finding.rated_heading(),
+            detail: Some(ws.name_of(&it.file.path)),
+            target: it.target(),
+        };
+        let places = citing.iter().map(listed).collect();
         Ok(outcome(ctx, &rows).places("Findings that cite these lines", places))
     }
 
@@ -162,6 +165,26 @@ fn outcome(ctx: &Context, rows: &[Row]) -> Outcome {
         Some(Format::Tsv) => Outcome::of_text(rows.iter().map(tsv).collect::<String>()),
         _ => Outcome::of_page(page(rows)),
     }
+}
+
+/// The rows as places, and what the view says of the root in which the user is.
+fn view(ctx: &Context, audits: &[Audit], rows: &[Row]) -> Result<Outcome> {
+    let mut places = Places::default();
+    for row in rows {
+        let (file, finding) = row.filed;
+        let holder = audits.iter().find(|it| it.workspace().document(&file.path).is_some());
+        let mut facts = serde_json::to_value(row)?;
+        facts["name"] = holder.map(|it| it.workspace().name_of(&file.path)).into();
+        facts["draft"] = (row.unwritten || ctx.frontend.is_draft(&file.path, finding)).into();
+        places.facts.push(facts);
+        let (label, target) = (finding.rated_heading(), Target::finding(file, finding));
+        places.items.push(Listed { label, detail: None, target });
+    }
+    let current = Audit::open_quietly(ctx, Reach::Nothing)?;
+    let Settings { platform, commit, .. } = current.snapshot.settings();
+    let is_set_up = ctx.machine.is_file(&current.settings_file.path);
+    let about = json!({ "platform": platform, "commit": commit, "isSetUp": is_set_up });
+    Ok(Outcome { places: Some(places), ..Outcome::of_data(&about) })
 }
 
 fn problems(ws: &Workspace, (file, finding): Filed) -> Problems {

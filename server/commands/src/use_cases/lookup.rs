@@ -1,18 +1,18 @@
 //! `findings lookup`: all that an author needs to cite some code rightly.
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use findings_ide::features::source;
 use findings_syntax::{Citation, Severity};
 use findings_text::page::{code, link};
 use findings_text::{Lines, Page, inline, listed, nearest};
 use findings_workspace::{
-    Absent, Filed, Located, Place, Resolution, SourceFile, Symbol, Workspace,
+    Absent, Filed, Located, Place, Resolution, SourceFile, Symbol, Workspace, quoting,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
+use crate::position::places;
 use crate::{Context, EditorCommand, Outcome, Question, Shown};
 
 /// Give the exact citation, permalink and snippet of some code, and the findings that cite it
@@ -61,10 +61,6 @@ struct Covering<'a> {
 impl Command for Lookup {
     const NAME: &str = "lookup";
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.lookup", Shown::Page).live()]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let question = Question::text("A function, a contract, or lines such as Vault.sol:38-48");
         let written = ctx.ask("code", self.code, question)?;
@@ -76,100 +72,9 @@ impl Command for Lookup {
     }
 }
 
-/// The code in the working copy that a citation names.
-pub(super) fn locate(ctx: &Context, ws: &Workspace, written: &str) -> Result<Located> {
-    let citation =
-        Citation::parse(written).context("name some code, such as src/Vault.sol:12-20")?;
-    let now = match ws.resolve_at(&citation, None) {
-        Resolution::Found(located) => located,
-        Resolution::Ambiguous(names) => {
-            bail!("`{written}` may mean {}; give more of the path", names.join(" or "))
-        }
-        Resolution::Opaque { name, why } => bail!("{name} {why}"),
-        Resolution::Missing { what: Absent::Symbol(file), .. } => {
-            bail!("`{written}` is not in the code; {}", functions_of(&file))
-        }
-        _ => {
-            bail!("`{written}` is not in the code under {}; check the name", ctx.display(ws.root()))
-        }
-    };
-    let (name, length) = (&now.file.name, now.file.text.line_count());
-    ensure!(
-        now.lines == now.valid_lines(),
-        "{name} has lines 1 to {length}; give a range within them"
-    );
-    Ok(now)
-}
-
-/// What to tell someone who named a function that `file` lacks.
-pub(super) fn functions_of(file: &SourceFile) -> String {
-    const MOST: usize = 40;
-    let callables = file.outline().declarations.iter().filter(|it| it.kind.is_callable());
-    let mut names: Vec<&str> = callables.map(|it| it.name.value.as_str()).collect();
-    names.dedup();
-    let more = if names.len() > MOST { " and more" } else { "" };
-    match names.as_slice() {
-        [] => format!("{} declares no function", file.name),
-        _ => format!("{} declares {}{more}", file.name, listed(names.iter().take(MOST))),
-    }
-}
-
-/// A name may be declared in several contracts, and a function may be overloaded.
-fn places(ctx: &Context, ws: &Workspace, written: &str) -> Result<Vec<Place>> {
-    let place =
-        |symbol: Symbol| Place { lines: Some(symbol.declaration().lines), file: symbol.file };
-    let name = written.trim_matches('`').split('(').next().unwrap_or_default();
-    if !name.is_empty() && !name.contains(['.', ':', '/', '\\']) {
-        let mut symbols = ws.declarations_named(name);
-        if symbols.iter().any(Symbol::is_implemented) {
-            symbols.retain(Symbol::is_implemented);
-        }
-        if symbols.is_empty() {
-            return Err(undeclared(ws, name));
-        }
-        return Ok(symbols.into_iter().map(place).collect());
-    }
-    let mut path = name.rsplit(['.', ':']).filter(|it| !it.is_empty());
-    if let (Some(member), Some(owner)) = (path.next(), path.next()) {
-        let members = ws.members_named(owner, member, None);
-        if !members.is_empty()
-            && ws.contracts_named(owner).is_empty()
-            && !findings_code::is_source(name)
-        {
-            return Ok(members.into_iter().map(place).collect());
-        }
-    }
-    // In a citation `Vault.fee` could be a file, but here a contract of that name settles it.
-    let qualified = name.split_once('.').filter(|(owner, member)| {
-        member.chars().all(|it| it.is_alphanumeric() || it == '_')
-            && !findings_code::is_source(name)
-            && !ws.contracts_named(owner).is_empty()
-    });
-    let spelt = qualified.map(|(owner, member)| format!("{owner}::{member}"));
-    let written = spelt.as_deref().unwrap_or(written);
-    let Located { file, lines, .. } = locate(ctx, ws, written)?;
-    let is_name = Citation::parse(written).is_some_and(|it| it.lines.is_none());
-    let named = Symbol::all_in(&file).find(|it| is_name && Some(it.declaration().lines) == lines);
-    let Some(named) = named else { return Ok(vec![Place { file, lines }]) };
-    let is_overload = |it: &Symbol| {
-        it.name() == named.name() && it.declaration().parent == named.declaration().parent
-    };
-    Ok(Symbol::all_in(&file).filter(is_overload).map(place).collect())
-}
-
-fn undeclared(ws: &Workspace, name: &str) -> anyhow::Error {
-    let vocabulary = ws.vocabulary(ws.audited_languages()[0], None);
-    let meant = nearest(name, vocabulary.words.keys().map(|word| &**word))
-        .filter(|meant| !ws.declarations_named(meant).is_empty());
-    match meant {
-        Some(meant) => anyhow!("the code declares no `{name}`; did you mean `{meant}`?"),
-        None => anyhow!("the code declares no `{name}`; look up its contract to see what it has"),
-    }
-}
-
 fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> Result<Row<'a>> {
     let (outline, pin) = (file.outline(), ws.settings().commit.as_deref());
-    let audited = source::at_pin(ws, &file, lines, pin)?;
+    let audited = quoting::at_pin(ws, &file, lines, pin)?;
     let within = lines.unwrap_or(Lines::new(1, file.text.line_count()));
     let is_whole = lines.is_none() || outline.contracts().any(|it| it.lines == within);
     let declares = outline
@@ -181,9 +86,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
             kind: it.kind.name(),
             citation: ws.pinned(&file, Some(it.lines), pin).map(|it| it.label()),
         });
-    let mut citing = ws.citing(&file.name);
-    citing.retain(|it| it.lines.overlaps(within));
-    let findings = source::distinct(citing).into_iter().map(|it| Covering {
+    let findings = ws.findings_citing(&file.name, within).into_iter().map(|it| Covering {
         path: ctx.display(&it.file.path),
         line: it.finding.line(),
         title: it.finding.title_text(),
@@ -202,7 +105,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
         end_line: audited.lines.map(|it| it.last),
         commit: audited.pin.commit().map(str::to_owned),
         permalink: permalink.map(|it| it.url),
-        snippet: if is_whole { None } else { source::snippet(ws, &audited) },
+        snippet: if is_whole { None } else { quoting::snippet(ws, &audited) },
         declares: declares.collect(),
         findings: findings.collect(),
     })

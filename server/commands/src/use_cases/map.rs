@@ -6,12 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use findings_code::FileRole;
 use findings_code::solidity::is_solidity;
-use findings_ide::{Listed, Target};
 use findings_map::{Contract, Edge, Label, MissingImport, Module, Placement, Skipped, View};
 use findings_syntax::{Severity, key, yaml};
 use findings_text::page::code;
 use findings_text::{Lines, Page, inline, listed, paths};
-use findings_workspace::{Change, Workspace};
+use findings_workspace::{Change, Listed, Target, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -84,14 +83,6 @@ impl Command for Map {
     const NAME: &str = "map";
     const FORMATS: &[Format] =
         &[Format::Text, Format::Markdown, Format::Json, Format::Mermaid, Format::Html];
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.map", Shown::Page).live(),
-            EditorCommand::new("findings.leads", Shown::Locations).with("leads"),
-            EditorCommand::new("findings.addModule", Shown::Change).at(Cursor::Place("place")),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         if let Some(file) = &self.place {

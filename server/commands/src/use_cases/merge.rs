@@ -27,14 +27,6 @@ impl Command for Merge {
     const NAME: &str = "merge";
     const FORMATS: &[Format] = &[Format::Json, Format::Text, Format::Markdown, Format::Html];
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.merge", Shown::Page).asking(
-            "files",
-            "The JSON file of findings to merge",
-            crate::FileUse::Open,
-        )]
-    }
-
     /// A file that cannot be read does not stop the others, but the command fails, so that no script
     /// takes a part for the whole.
     fn run(self, ctx: &Context) -> Result<Outcome> {

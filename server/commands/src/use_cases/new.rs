@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use findings_ide::features::source;
 use findings_syntax::{Severity, file_stem};
 use findings_text::{Lines, Text};
-use findings_workspace::{Change, Draft, SourceFile, Workspace};
+use findings_workspace::{Change, Draft, SourceFile, Step, Workspace, blanks, quoting};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::arguments::{Position, Word, one_or_many};
-use crate::audit::{Audit, Opening, Reach, code_at};
+use crate::arguments::{Word, one_or_many};
+use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
+use crate::position::Position;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
 
 const ASK_TITLE: &str = "Title of the finding: where, how, and with what impact";
@@ -51,15 +51,6 @@ impl Command for New {
     const NAME: &str = "new";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.new", Shown::Change),
-            EditorCommand::new(source::NEW_FROM_SELECTION, Shown::Change)
-                .at(Cursor::Selection("from")),
-            EditorCommand::new(source::NEW_FROM_TAG, Shown::Change).at(Cursor::Selection("tag")),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         ensure!(
             self.title.as_ref().is_none_or(|title| !title.trim().is_empty()),
@@ -71,8 +62,12 @@ impl Command for New {
         );
         let opening =
             Opening { platform: self.platform.as_deref(), ..Opening::reaching(Reach::Nothing) };
-        let position =
-            self.from.as_ref().or(self.tag.as_ref()).map(|given| Position::of(ctx, given));
+        let position = self
+            .from
+            .as_ref()
+            .or(self.tag.as_ref())
+            .map(|it| Position::of_code(ctx, it))
+            .transpose()?;
         let audit = match &position {
             Some(position) => Audit::open_around(ctx, position, opening)?,
             None => Audit::open(ctx, &[], opening)?,
@@ -90,30 +85,36 @@ impl Command for New {
                 Change::creating(path, text)
             }
             Some(position) if self.tag.is_some() => {
-                let (at, file) = code_at(&ws, position)?;
-                let tag = source::tag_at(&at)
+                let (file, lines) = position.code(&ws)?;
+                let tag = findings_evidence::tag_on(&ws, &file, lines.first)
                     .context("there is no @audit tag on that line; put the cursor on one first")?;
 
-                draft.title =
-                    self.title.unwrap_or_else(|| source::title_from_tag(&ws, &file, &tag));
+                draft.title = self.title.unwrap_or_else(|| tag.title(&ws, &file));
                 draft.severity = draft.severity.or(tag.severity());
                 match begun_already(ctx, &ws, &draft, &file, tag.lines) {
                     Some(path) => Change::default().opening(path),
-                    None => source::finding_on(&ws, &file, tag.lines, draft),
+                    None => quoting::finding_on(&ws, &file, tag.lines, draft),
                 }
             }
             Some(position) => {
-                let (at, file) = code_at(&ws, position)?;
-                let lines = source::selected_lines(&at);
-                let question = Question::text(ASK_TITLE).or(source::working_title(&file, lines));
+                let (file, lines) = position.code(&ws)?;
+                let question = Question::text(ASK_TITLE).or(quoting::working_title(&file, lines));
                 draft.title = ctx.ask("title", self.title, question)?;
-                source::finding_on(&ws, &file, lines, rated(ctx, &ws, draft)?)
+                quoting::finding_on(&ws, &file, lines, rated(ctx, &ws, draft)?)
             }
         };
         ctx.apply_privately(&ws, &change)?;
+        let snippet = with_tab_stops(&ws, &change);
         let path = change.open.map(|path| ctx.display(&path)).unwrap_or_default();
-        Ok(Outcome::of_data(&json!({ "path": path })).text(path))
+        Ok(Outcome { snippet, ..Outcome::of_data(&json!({ "path": path })).text(path) })
     }
+}
+
+/// The finding that `change` makes.
+fn with_tab_stops(ws: &Workspace, change: &Change) -> Option<String> {
+    let [Step::Create { path, text }] = change.steps.as_slice() else { return None };
+    let file = ws.fork().admit(path, Ok(Text::new(text.as_str())), true)?;
+    Some(blanks::with_tab_stops(ws, file.findings().next()?.1))
 }
 
 /// `draft`, with the severity that the user picks if it has none.

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use findings_ide::features::source;
-use findings_workspace::Permalink as Link;
+use findings_text::paths;
+use findings_workspace::{Permalink as Link, Workspace, quoting};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::arguments::Position;
-use crate::audit::{Audit, Opening, Reach, at};
+use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
+use crate::position::Position;
 use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
 
 /// Print a link to lines of the working copy, at the audited commit
@@ -30,40 +30,27 @@ impl Command for Permalink {
     const NAME: &str = "permalink";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new(source::PERMALINK, Shown::Copy)
-                .at(Cursor::Selection("from"))
-                .unless_given("citation"),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
-        let Link { url, doubt } = match (self.citation, self.from) {
-            (None, Some(given)) => of_position(ctx, &Position::of(ctx, &given))?,
-            (written, _) => of_citation(ctx, &written.unwrap_or_default())?,
-        };
+        let given = self.from.or(self.citation.map(PathBuf::from)).unwrap_or_default();
+        let position = Position::of_code(ctx, &given)?;
+        let audit = Audit::open_around(ctx, &position, Opening::reaching(Reach::Nothing))?;
+        let Link { url, doubt } = link(ctx, &audit.workspace(), &position)?;
         doubt.inspect(|doubt| ctx.warn(format!("the link may be dead: {doubt}")));
         Ok(Outcome::of_data(&json!({ "url": url })).message(format!("Copied {url}")).text(url))
     }
 }
 
-fn of_citation(ctx: &Context, written: &str) -> Result<Link> {
-    let audit = Audit::open(ctx, &[], Opening::reaching(Reach::Nothing))?;
-    let ws = audit.workspace();
-    let now = super::lookup::locate(ctx, &ws, written)?;
-    Ok(source::permalink(&ws, &now.file, now.lines)?)
-}
-
-fn of_position(ctx: &Context, position: &Position) -> Result<Link> {
-    let audit = Audit::open_around(ctx, position, Opening::default())?;
-    let ws = audit.workspace();
-    let at = at(&ws, position)?;
-    if let Some(file) = &at.source {
-        return Ok(source::permalink(&ws, file, Some(source::selected_lines(&at)))?);
+/// In a finding, the position must be on a citation.
+fn link(ctx: &Context, ws: &Workspace, position: &Position) -> Result<Link> {
+    if !paths::is_markdown(&position.path) {
+        let (file, lines) = position.code(ws)?;
+        return Ok(quoting::permalink(ws, &file, position.lines().and(Some(lines)))?);
     }
-    let cited = at
-        .passage()
-        .and_then(|(_, finding)| ws.resolve(finding, finding.citation_at(at.offset())?).located());
+    let audit = Audit::open_one(ctx, &position.path)?;
+    let cited = audit.files().into_iter().find_map(|file| {
+        let offset = position.span(file.text())?.start;
+        let passage = file.document.passage_at(offset)?;
+        ws.resolve(passage, passage.citation_at(offset)?).located()
+    });
     Ok(ws.permalink(&cited.context("select some code, or put the cursor on a citation, first")?)?)
 }

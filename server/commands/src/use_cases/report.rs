@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use findings_report::answers::{stamped_markdown, stamped_word};
 use findings_report::report::{self, Look};
 use findings_syntax::MAX_DOCUMENT;
-use findings_text::{Page, plural, shortened};
+use findings_text::{CommandId, Page, plural, shortened};
 use findings_workspace::{Change, Filed, Workspace, provenance};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -54,18 +54,6 @@ impl Command for Report {
     const FORMATS: &[Format] =
         &[Format::Markdown, Format::Html, Format::Pdf, Format::Docx, Format::Json];
     const CHOOSES_ITS_FORMAT: bool = true;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.report", Shown::Page).with("preview").live(),
-            EditorCommand::new("findings.assignIds", Shown::Message).with("assign_ids"),
-            EditorCommand::new("findings.saveReport", Shown::Message).asking(
-                "output",
-                "Save the report as a file that ends in .pdf, .docx, .html or .md",
-                crate::FileUse::Save,
-            ),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         // All that can be refused is refused before an id is written.
@@ -118,7 +106,7 @@ impl Command for Report {
 
         let Some(path) = output else {
             let mut page = Page::new(format!("Security Review — {}", report.project));
-            page.buttons([Button::new("Save the report…", "findings.saveReport")]);
+            page.buttons([Button::new("Save the report…", CommandId::SaveReport)]);
             page.markdown_block(text.as_str());
             if self.preview {
                 page.mentions(mentions(&audit.workspace(), &findings));

@@ -11,9 +11,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::arguments::{Position, one_or_many};
-use crate::audit::{Audit, Opening, Reach, code_at};
+use crate::arguments::one_or_many;
+use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
+use crate::position::Position;
 use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
 
 /// List the files under audit, with their sizes at the audited commit and how much has been reviewed
@@ -48,22 +49,14 @@ struct Row {
 impl Command for Scope {
     const NAME: &str = "scope";
 
-    fn in_editors() -> Vec<EditorCommand> {
-        let mark = |name, argument| {
-            EditorCommand::new(name, Shown::Message).at(Cursor::Selection(argument))
-        };
-        vec![
-            EditorCommand::new("findings.scope", Shown::Page).live(),
-            mark("findings.markReviewed", "reviewed"),
-            mark("findings.markFileReviewed", "reviewed").with("whole"),
-            mark("findings.markUnreviewed", "unreviewed"),
-            mark("findings.markFileUnreviewed", "unreviewed").with("whole"),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let given = [&self.reviewed, &self.unreviewed].into_iter().flatten();
-        let given = Vec::from_iter(given.map(|it| Position::of(ctx, it)));
+        // A path may name a file that only another commit has.
+        let position = |given: &PathBuf| match Position::of_code(ctx, given) {
+            Err(_) if given.components().count() > 1 => Ok(Position::of(ctx, given)),
+            position => position,
+        };
+        let given = given.map(position).collect::<Result<Vec<_>>>()?;
         let opening = Opening::reaching(Reach::Nothing);
         if let Some(first) = given.first() {
             let audit = match ctx.machine.is_folder(&first.path) {
@@ -147,7 +140,7 @@ impl Scope {
             } else if let Some(file) = self.other_version(ws, position)? {
                 places.push((file, position.lines()));
             } else {
-                places.push((code_at(ws, position)?.1, position.lines().filter(|_| !self.whole)));
+                places.push((position.code(ws)?.0, position.lines().filter(|_| !self.whole)));
             }
         }
         let auditor = self.auditor.clone().or_else(|| ctx.machine.user_name(ws.root()));

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use findings_ide::features::scoring::SCORE;
 use findings_platforms::criteria::unknown_rules_off;
 use findings_score::pages::{self, REPORT_FILE, Scored};
 use findings_workspace::{Change, FileKind, Workspace};
@@ -40,14 +39,6 @@ pub(crate) struct Score {
 
 impl Command for Score {
     const NAME: &str = "score";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new(SCORE, Shown::Page)
-                .at(Cursor::DocumentIfAny("paths", FileKind::Findings))
-                .live(),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use findings_ide::features::writing::blanks::offered_severities;
 use findings_syntax::{Finding, Severity, Status, key};
+use findings_workspace::blanks::offered_severities;
 use findings_workspace::{Change, Workspace};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -40,17 +40,6 @@ pub(crate) struct Dismiss {
 impl Command for Set {
     const NAME: &str = "set";
     const FORMATS: &[Format] = Format::OF_A_LINE;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        let setting = |(name, field): (&str, &str)| {
-            EditorCommand::new(name, Shown::Change)
-                .at(Cursor::Place("file"))
-                .with_value("field", field)
-        };
-        [("findings.setSeverity", key::SEVERITY), ("findings.setStatus", key::STATUS)]
-            .map(setting)
-            .into()
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open_one(ctx, &self.file)?;
@@ -97,10 +86,6 @@ impl Command for Set {
 impl Command for Dismiss {
     const NAME: &str = "dismiss";
     const FORMATS: &[Format] = Format::OF_A_LINE;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.dismiss", Shown::Change).at(Cursor::Place("file"))]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(ctx, &[self.file], Opening::reaching(Reach::WholeRoot))?;

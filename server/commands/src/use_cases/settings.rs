@@ -26,10 +26,6 @@ impl Command for SwitchPlatform {
     const NAME: &str = "platform";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.switchPlatform", Shown::Change)]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(ctx, &[], Opening::reaching(Reach::Nothing))?;
         let ws = audit.workspace();
@@ -52,10 +48,6 @@ pub(crate) struct Pin {
 impl Command for Pin {
     const NAME: &str = "pin";
     const FORMATS: &[Format] = Format::OF_A_LINE;
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.pin", Shown::Message)]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(ctx, &[], Opening::default())?;

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use findings_evidence::{Tag, tags_in};
-use findings_ide::{Listed, Target};
 use findings_text::page::{Inline, code, line_break};
 use findings_text::{Page, inline, plural};
-use findings_workspace::SourceFile;
+use findings_workspace::{Listed, SourceFile, Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -52,10 +51,6 @@ struct WrittenUp {
 
 impl Command for Tags {
     const NAME: &str = "tags";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.tags", Shown::Locations)]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open(ctx, &[], Opening::default())?;

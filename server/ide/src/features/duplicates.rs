@@ -1,16 +1,10 @@
 //! The actions that settle duplicates, offered on the title. They agree with the Duplicates page.
 
 use findings_dupes::{Closest, Decision, Likeness, are_as_good, group_of, is_withdrawn, label};
-use findings_workspace::Filed;
+use findings_text::CommandId;
+use findings_workspace::{Filed, Target};
 
-use crate::{Action, At, Feature, Invocation, Target};
-
-/// Carries out `decision` about the finding at the cursor and the one that `other` names.
-pub const SETTLE: &str = "findings.settleDuplicate";
-/// Keeps the finding at the cursor, and carries out `decision` about the rest of its group.
-pub const KEEP: &str = "findings.keepDuplicate";
-/// Shows the finding at the cursor beside the one that `other` names.
-pub const COMPARE: &str = "findings.compare";
+use crate::{Action, At, Feature, Invocation};
 
 pub(crate) struct Duplicates;
 
@@ -33,7 +27,7 @@ impl Feature for Duplicates {
         let settling = |decision: Decision| {
             offer(
                 decision.label("this", &name),
-                with_other(SETTLE).with("decision", decision.name()),
+                with_other(CommandId::SettleDuplicate).with("decision", decision.name()),
             )
         };
         let keeping = |decision: Decision| {
@@ -44,10 +38,12 @@ impl Feature for Duplicates {
             };
             offer(
                 decision.label(&rest, "this"),
-                Invocation::new(KEEP, at.span).with("decision", decision.name()),
+                Invocation::new(CommandId::KeepDuplicate, at.span)
+                    .with("decision", decision.name()),
             )
         };
-        let mut actions = vec![offer(format!("Compare with {name}"), with_other(COMPARE))];
+        let mut actions =
+            vec![offer(format!("Compare with {name}"), with_other(CommandId::Compare))];
         actions.extend(match (is_keeper, group.is_empty() && kind == Likeness::Similar) {
             (true, _) => Vec::from([Decision::Merge, Decision::Dismiss].map(keeping)),
             (false, _) if is_withdrawn(other.1) && !is_withdrawn(own.1) => Vec::new(),
@@ -61,7 +57,7 @@ impl Feature for Duplicates {
         actions.push(settling(Decision::Distinct));
         actions.push(Action::refactor(
             "Settle this and another finding…",
-            Invocation::new(SETTLE, at.span),
+            Invocation::new(CommandId::SettleDuplicate, at.span),
         ));
         actions
     }

@@ -1,12 +1,9 @@
 //! The receipt in the text: its totals on each title, and what became of each name.
 
 use findings_evidence::{Kind, Status, receipt};
-use findings_text::Span;
+use findings_text::{CommandId, Span};
 
 use crate::{At, Feature, Invocation, Lens};
-
-/// Shows the receipt.
-pub const EVIDENCE: &str = "findings.evidence";
 
 pub(crate) struct Evidence;
 
@@ -23,7 +20,7 @@ impl Feature for Evidence {
             } else {
                 format!("Evidence: {totals}")
             };
-            Lens { span, title, invocation: Invocation::new(EVIDENCE, span) }
+            Lens { span, title, invocation: Invocation::new(CommandId::Evidence, span) }
         })
     }
 }

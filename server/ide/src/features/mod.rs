@@ -1,15 +1,15 @@
-//! Every feature. What the commands of the editor share with one is public.
+//! Every feature. Those that the server also asks directly are public.
 
 mod citations;
-pub mod drift;
-pub mod duplicates;
+mod drift;
+mod duplicates;
 pub mod evidence;
 mod mapping;
-pub mod names;
-pub mod poc;
+mod names;
+mod poc;
 mod references;
-pub mod review;
-pub mod scoring;
+mod review;
+mod scoring;
 pub mod source;
 mod status;
 mod triage;

@@ -1,9 +1,9 @@
 //! From a finding to another that it refers to, and back.
 
 use findings_text::markdown;
-use findings_workspace::{Filed, Reference};
+use findings_workspace::{Filed, Reference, Target};
 
-use crate::{At, Completion, CompletionKind, Feature, Hover, Link, Target};
+use crate::{At, Completion, CompletionKind, Feature, Hover, Link};
 
 pub(crate) struct References;
 

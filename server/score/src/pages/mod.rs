@@ -6,19 +6,12 @@ mod validation;
 
 use findings_syntax::{Finding, Severity};
 use findings_text::page::{Button, Destination};
-use findings_text::{listed, plural};
+use findings_text::{CommandId, listed, plural};
 use findings_workspace::{CriteriaError, Filed, FindingFile, Workspace};
 
 pub use self::summary::summary;
 pub use self::validation::{REPORT_FILE, validation_report};
 use crate::{Score, Verdict, score};
-
-/// The command that asks why an invalidator does not apply, and records it.
-pub const DISMISS: &str = "findings.dismissInvalidator";
-/// The command that records whether a red flag applies.
-pub const ANSWER_FLAG: &str = "findings.answerFlag";
-/// The command that asks for the auditor's own rating of a quality signal, and records it.
-pub const RATE: &str = "findings.rateSignal";
 
 /// A finding with its score.
 pub struct Scored<'a> {
@@ -29,7 +22,7 @@ pub struct Scored<'a> {
 
 impl Scored<'_> {
     /// A button that runs `command` on this finding.
-    fn button(&self, label: &str, command: &'static str) -> Button {
+    fn button(&self, label: &str, command: CommandId) -> Button {
         Button::new(label, command)
             .with("file", Destination::new(&self.file.path, self.finding.line()).to_string())
     }

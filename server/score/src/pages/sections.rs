@@ -2,9 +2,9 @@
 
 use findings_platforms::criteria::State;
 use findings_text::page::{Tone, outside_editors, strong, toned};
-use findings_text::{Page, capitalized, inline};
+use findings_text::{CommandId, Page, capitalized, inline};
 
-use super::{ANSWER_FLAG, DISMISS, RATE, Scored, minus};
+use super::{Scored, minus};
 use crate::deductions::definition;
 use crate::{CEILING, FLOOR, Phase, Rating, Score, Standing, Verdict};
 
@@ -25,8 +25,11 @@ fn invalidators(page: &mut Page, entry @ Scored { score, .. }: &Scored) {
             move |(raised, rule)| {
                 let described =
                     (state != State::Dismissed).then(|| format!(" {}", rule.describe()));
-                let button =
-                    |label| entry.button(label, DISMISS).with("rule", score.criteria.key_of(rule));
+                let button = |label| {
+                    entry
+                        .button(label, CommandId::DismissInvalidator)
+                        .with("rule", score.criteria.key_of(rule))
+                };
                 let is_open = state != State::Dismissed && !raised.is_answered;
                 let buttons = is_open.then(|| {
                     inline![button("Does not apply…"), button("Applies").with("applies", true)]
@@ -74,8 +77,11 @@ fn signals(page: &mut Page, entry @ Scored { score, .. }: &Scored) {
             Rating::Weak => ("⚠️ ", Tone::Doubtful),
             Rating::Missing => ("❌ ", Tone::Bad),
         };
-        let rate = (quality.rating != Rating::Strong)
-            .then(|| entry.button("Rate it yourself…", RATE).with("signal", quality.signal.key()));
+        let rate = (quality.rating != Rating::Strong).then(|| {
+            entry
+                .button("Rate it yourself…", CommandId::RateSignal)
+                .with("signal", quality.signal.key())
+        });
         let status = inline![
             outside_editors(mark),
             toned(tone, capitalized(quality.rating.name())),
@@ -140,9 +146,9 @@ fn reasoning(page: &mut Page, entry @ Scored { score, .. }: &Scored) {
         let is_new = !has_own_section && !given.contains(&deduction.rule.as_str());
         given.push(&deduction.rule);
         let found = format!(" ({}): {}.", minus(deduction.points), deduction.found);
-        let clear = deduction
-            .flag
-            .map(|flag| entry.button("Does not apply…", ANSWER_FLAG).with("flag", flag.key()));
+        let clear = deduction.flag.map(|flag| {
+            entry.button("Does not apply…", CommandId::AnswerFlag).with("flag", flag.key())
+        });
         inline![
             strong(&deduction.label),
             found,

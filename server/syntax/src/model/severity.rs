@@ -38,6 +38,26 @@ impl Severity {
         })
     }
 
+    /// What it means where no platform defines it.
+    pub const fn meaning(self) -> &'static str {
+        match self {
+            Self::Critical => {
+                "Funds are lost or the whole system is taken over, directly and with next to no preconditions."
+            }
+            Self::High => "The harm is significant, and takes moderate effort or conditions.",
+            Self::Medium => {
+                "The harm is real, but takes particular conditions, a privileged role or a second flaw."
+            }
+            Self::Low => {
+                "The harm is minor or mostly theoretical. It is reported as defence in depth."
+            }
+            Self::Informational => {
+                "The code departs from good practice, and nothing can be exploited directly."
+            }
+            Self::Gas => "The same result can be had for less gas, and nothing is at risk.",
+        }
+    }
+
     /// A sort key that puts Critical first, and findings with no severity last.
     pub const fn rank(severity: Option<Self>) -> (bool, Option<Self>) {
         (severity.is_none(), severity)

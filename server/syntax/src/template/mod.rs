@@ -140,6 +140,11 @@ impl Templates {
 }
 
 impl Template {
+    /// Whether its severities are the usual ones, and not a platform's own.
+    pub fn has_common_scale(&self) -> bool {
+        self.frontmatter || self.severities.is_empty()
+    }
+
     /// The words of its scale with their meanings, highest first; the common scale if it has none.
     pub fn scale(&self) -> impl Iterator<Item = (&str, Severity)> {
         let common = Severity::ALL.iter().filter(|_| self.severities.is_empty());

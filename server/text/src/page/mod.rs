@@ -5,6 +5,7 @@
 //! form escapes it. The one exception is [`Page::markdown_block`], which is for Markdown that is
 //! safe already.
 
+mod command_id;
 mod html;
 mod inline;
 mod lines;
@@ -13,6 +14,7 @@ mod target;
 mod text;
 mod webview;
 
+pub use self::command_id::CommandId;
 pub use self::inline::{
     Inline, Tone, code, line_break, link, link_to_heading, outside_editors, strong, toned,
 };
@@ -268,7 +270,7 @@ mod tests {
             }
             page.code_block(payload, payload);
             let place = Destination::new(payload.as_ref(), 1);
-            page.buttons([Button::new(payload, "x").with("y", payload)]);
+            page.buttons([Button::new(payload, CommandId::Score).with("y", payload)]);
             page.fold(2, link(payload, place), page.clone());
             for html in [page.html(), html::of_markdown(&page.markdown()), page.webview().body] {
                 assert!(!html.to_lowercase().contains("<img"), "{payload}: {html}");
@@ -278,7 +280,8 @@ mod tests {
 
     #[test]
     fn links_and_buttons_are_for_editors_alone() {
-        let (place, button) = (Destination::new("/a.md".as_ref(), 3), Button::new("Keep", "keep"));
+        let (place, button) =
+            (Destination::new("/a.md".as_ref(), 3), Button::new("Keep", CommandId::Score));
         let mut inner = Page::default();
         inner.facts([("é", inline![link(code("a.md:3"), place.clone()), button.clone()])]);
         let mut page = Page::default();

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
+use super::CommandId;
+
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Destination {
@@ -16,7 +18,7 @@ pub struct Destination {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Button {
     pub label: String,
-    pub command: &'static str,
+    pub command: CommandId,
     pub arguments: Map<String, Value>,
 }
 
@@ -34,7 +36,7 @@ impl Destination {
 }
 
 impl Button {
-    pub fn new(label: impl Into<String>, command: &'static str) -> Self {
+    pub fn new(label: impl Into<String>, command: CommandId) -> Self {
         Self { label: label.into(), command, arguments: Map::new() }
     }
 

@@ -99,6 +99,25 @@ impl Workspace<'_> {
 }
 
 impl DriftRow<'_> {
+    /// Where the code was and is: `src/Vault.sol:5-9 → 7-11`.
+    pub fn description(&self) -> String {
+        let now =
+            self.place().filter(|now| now.label() != self.before.label()).map(|now| {
+                match now.lines {
+                    Some(lines) if now.file.name == self.before.file.name => format!(" → {lines}"),
+                    _ => format!(" → {}", now.label()),
+                }
+            });
+        let note = match self.changed_function() {
+            Some(function) => format!(" (other code in {function} changed)"),
+            None if self.after.drift == Drift::Reformatted => {
+                " (only comments or layout)".to_owned()
+            }
+            None => String::new(),
+        };
+        format!("{}{}{note}", self.before.label(), now.unwrap_or_default())
+    }
+
     /// Where the code is now.
     pub fn place(&self) -> Option<&Place> {
         self.after.place.as_ref().filter(|_| self.after.drift != Drift::Deleted)

@@ -1,9 +1,9 @@
 //! From the code back to the findings that cite it.
 
-use findings_syntax::{Citation, Finding, Origin};
+use findings_syntax::{Citation, Finding, Origin, Severity};
 use findings_text::Lines;
 
-use crate::{FileKind, FindingFile, Workspace};
+use crate::{FileKind, FindingFile, Target, Workspace};
 
 /// A citation of some lines of the working copy.
 #[derive(Clone, Copy)]
@@ -13,6 +13,21 @@ pub struct Citing<'a> {
     pub citation: &'a Citation,
     /// Where the cited code is now.
     pub lines: Lines,
+}
+
+impl Citing<'_> {
+    /// The most severe first.
+    pub fn one_of_each_finding(mut all: Vec<Self>) -> Vec<Self> {
+        all.sort_by_key(|it| {
+            (Severity::rank(it.finding.severity()), &it.file.path, it.citation.span)
+        });
+        all.dedup_by(|a, b| std::ptr::eq(a.finding, b.finding));
+        all
+    }
+
+    pub fn target(&self) -> Target {
+        Target { span: self.citation.span, ..Target::finding(self.file, self.finding) }
+    }
 }
 
 /// The name of a file and its lines, with the places of the finding and of its citation.
@@ -35,6 +50,13 @@ impl<'a> Workspace<'a> {
         }
         all.sort_by_key(|citing| citing.lines);
         all
+    }
+
+    /// One citation of each finding that cites any of those lines.
+    pub fn findings_citing(&self, name: &str, lines: Lines) -> Vec<Citing<'a>> {
+        let mut all = self.citing(name);
+        all.retain(|it| it.lines.overlaps(lines));
+        Citing::one_of_each_finding(all)
     }
 
     fn cited_now(&self, file: &FindingFile) -> CitedNow {

@@ -4,6 +4,7 @@ mod bases;
 pub(crate) mod code;
 mod imports;
 mod line_index;
+mod meant;
 pub(crate) mod words;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 pub use self::bases::Lineage;
 pub use self::code::{Code, TokenId, token_id};
 pub use self::imports::{ImportedDependencies, ImportedFile};
+pub use self::meant::{cited_symbols, declarations_meant};
 pub use self::words::{FileWords, Usage, Vocabulary, letters};
 use crate::{SourceFile, Workspace};
 

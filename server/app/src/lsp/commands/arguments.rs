@@ -53,10 +53,6 @@ impl Arguments {
         state.path_of(&Url::parse(self.text("uri")?).ok()?)
     }
 
-    pub fn has_format(&self) -> bool {
-        self.given.contains_key("format")
-    }
-
     pub fn format(&self, definition: &Definition) -> Result<Option<Format>> {
         let known = |word| {
             let names = listed(definition.formats.iter().map(|format| format.name()));

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, ensure};
 use findings_commands::loading::Root;
 use findings_commands::{Frontend, Unseen};
+use findings_syntax::Finding;
 use findings_text::Text;
 use findings_workspace::{Snapshot, Step};
 use serde_json::Value;
@@ -30,9 +31,17 @@ pub struct Editor<'a> {
 
 impl Frontend for Editor<'_> {
     fn loaded_root(&self, folder: &Path) -> Option<Root> {
-        let settings_file = self.state.world().roots.get(folder)?.root.settings_file.clone();
-        (folder == self.snapshot.root())
-            .then(|| Root { snapshot: self.snapshot.clone(), settings_file })
+        let root = self.state.world().roots.get(folder)?.root.clone();
+        let is_own = folder == self.snapshot.root();
+        Some(if is_own { Root { snapshot: self.snapshot.clone(), ..root } } else { root })
+    }
+
+    fn loaded_roots(&self) -> Vec<PathBuf> {
+        self.state.world().roots.keys().cloned().collect()
+    }
+
+    fn is_draft(&self, path: &Path, finding: &Finding) -> bool {
+        self.state.is_draft(path, finding)
     }
 
     fn settings(&self) -> Option<Value> {
@@ -45,9 +54,10 @@ impl Frontend for Editor<'_> {
 
     fn make(&self, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
         ensure!(!self.arguments.is_quiet(), "a quiet command changes nothing; leave out `quiet`");
-        let made =
-            steps.iter().filter(|step| matches!(step, Step::Create { .. })).flat_map(Step::paths);
-        self.state.world().begun.extend(made.filter(|_| self.begins_findings).map(Path::to_owned));
+        if self.begins_findings {
+            let made = steps.iter().filter(|step| matches!(step, Step::Create { .. }));
+            self.state.world().begun.extend(made.flat_map(Step::paths).map(Path::to_owned));
+        }
         applying::make(self.state, folders, steps)
     }
 
@@ -67,23 +77,28 @@ impl Frontend for Editor<'_> {
         self.arguments.was_left_blank(argument)
     }
 
-    /// A page that refreshes itself was not asked for by the user.
+    /// A page that refreshes itself was not asked for by the user. Consent holds until the server stops.
     fn is_trusted(&self) -> bool {
+        let root = self.snapshot.root();
         let ask = || {
-            let root = self.snapshot.root().display();
-            let question = format!("A PoC runs the code and the build settings of {root}. Run it?");
-            let choice = |title: &str| MessageActionItem {
+            let question = format!(
+                "A PoC runs the code and the build settings of {}. Run it?",
+                root.display()
+            );
+            let [run, cancel] = ["Run", "Cancel"].map(|title| MessageActionItem {
                 title: title.to_owned(),
                 properties: Default::default(),
-            };
-            let asked = self.state.client.show_message_request(
-                MessageType::WARNING,
-                question,
-                Some(vec![choice("Run"), choice("Cancel")]),
-            );
-            self.state.runtime.block_on(asked).is_ok_and(|answer| answer == Some(choice("Run")))
+            });
+            let choices = Some(vec![run.clone(), cancel]);
+            let asked =
+                self.state.client.show_message_request(MessageType::WARNING, question, choices);
+            let agrees = self.state.runtime.block_on(asked).is_ok_and(|answer| answer == Some(run));
+            self.state.world().trusted.extend(agrees.then(|| root.to_owned()));
+            agrees
         };
-        !self.arguments.is_quiet() && self.state.traits().is_trusted.unwrap_or_else(ask)
+        let has_agreed = self.state.world().trusted.contains(root);
+        !self.arguments.is_quiet()
+            && (has_agreed || self.state.traits().is_trusted.unwrap_or_else(ask))
     }
 
     fn progress(&self, label: &str, _: Option<usize>) -> Box<dyn findings_commands::Progress> {

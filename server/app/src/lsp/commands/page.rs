@@ -6,7 +6,7 @@ use findings_text::page::Target;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Position, Range};
 
-use crate::lsp::capabilities::PageForm;
+use crate::lsp::client_traits::PageForm;
 use crate::lsp::state::State;
 
 pub fn of(state: &State, page: &Page, outcome: &Outcome) -> Value {
@@ -38,7 +38,7 @@ fn target(state: &State, target: Target) -> Value {
             json!({ "location": { "uri": state.documents.uri(&place.path), "range": Range::new(start, start) } })
         }
         Target::Command(button) => {
-            json!({ "command": button.command, "argument": button.arguments })
+            json!({ "command": button.command.to_string(), "argument": button.arguments })
         }
     }
 }

@@ -5,9 +5,8 @@ use findings_commands::{
     Definition, EditorCommand, Ending, Format, Note, NoteLevel, Outcome, Places, Printed, Shown,
     Unanswered,
 };
-use findings_ide::Listed;
 use findings_text::capitalized;
-use findings_workspace::{Change, Step};
+use findings_workspace::{Change, Listed, Step};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::MessageType;
 
@@ -15,12 +14,9 @@ use crate::lsp::state::State;
 use crate::lsp::{applying, requests};
 
 /// The format to run a command in when the client names none.
-pub fn format_for(definition: &Definition, shown: Shown) -> Option<Format> {
-    match shown {
-        Shown::Findings => Some(Format::Json),
-        Shown::Page if !definition.chooses_its_format => Some(Format::Markdown),
-        _ => None,
-    }
+pub fn format_for(command: &EditorCommand) -> Option<Format> {
+    let is_page = command.shown == Shown::Page && !command.definition.chooses_its_format;
+    is_page.then_some(Format::Markdown)
 }
 
 pub fn ask(Unanswered { argument, question }: &Unanswered) -> Value {
@@ -95,11 +91,17 @@ fn for_a_person(
     let reply = match (shown, &outcome.page, &outcome.places, &outcome.text) {
         (Shown::Page, Some(page), ..) => json!({ "page": super::page::of(state, page, outcome) }),
         (Shown::Locations, _, Some(places), _) => locations(state, places),
+        (Shown::Findings, _, Some(places), _) => return findings(state, outcome, places),
         (Shown::SideBySide, _, Some(places), _) => {
             json!({ "beside": places.items.iter().map(|it| requests::location(state, &it.target)).collect::<Vec<_>>() })
         }
-        (Shown::Change, ..) if !change.steps.is_empty() || change.open.is_some() => {
+        (Shown::Change | Shown::NewFinding, ..)
+            if !change.steps.is_empty() || change.open.is_some() =>
+        {
             let mut reply = changed(state, change);
+            if let Some(snippet) = &outcome.snippet {
+                reply["snippet"] = json!(snippet);
+            }
             // The user sees an edit to the open file, but not what was done to another, or left undone.
             let is_unseen = |step: &Step| matches!(step, Step::Edit { path, .. } if state.open_text(path).is_none());
             let said = message(outcome, false);
@@ -135,11 +137,22 @@ fn for_a_person(
     reply
 }
 
-fn locations(state: &State, Places { title, items, results }: &Places) -> Value {
+fn locations(state: &State, Places { title, items, facts }: &Places) -> Value {
     let item = |it: &Listed| json!({ "label": it.label, "detail": it.detail, "location": requests::location(state, &it.target) });
     let mut items = Vec::from_iter(items.iter().map(item));
-    items.iter_mut().zip(results).for_each(|(item, result)| item["result"] = result.clone());
+    items.iter_mut().zip(facts).for_each(|(item, result)| item["result"] = result.clone());
     json!({ "locations": { "title": title, "items": items } })
+}
+
+fn findings(state: &State, outcome: &Outcome, Places { items, facts, .. }: &Places) -> Value {
+    let mut rows = facts.clone();
+    for (row, item) in rows.iter_mut().zip(items) {
+        row["location"] = json!(requests::location(state, &item.target));
+    }
+    let about = outcome.data.as_ref().and_then(|data| serde_json::from_str(&data.0).ok());
+    let mut reply: Value = about.unwrap_or_default();
+    reply["findings"] = rows.into();
+    reply
 }
 
 /// What was done, and then perhaps every warning.

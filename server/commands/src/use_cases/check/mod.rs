@@ -46,15 +46,6 @@ impl Command for Check {
     const FORMATS: &[Format] =
         &[Format::Text, Format::Short, Format::Json, Format::Sarif, Format::Github];
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.check", Shown::Message),
-            EditorCommand::new("findings.fixAll", Shown::Change)
-                .at(Cursor::Document("paths"))
-                .with("fix"),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let opening =
             Opening { platform: self.platform.as_deref(), ..Opening::reaching(Reach::WholeRoot) };

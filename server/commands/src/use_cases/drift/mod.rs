@@ -24,9 +24,6 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, EditorCommand, Outcome, Question, Shown};
 
-const REVIEW: &str = "findings.drift";
-const RUN_POCS: &str = "findings.runPocsOnFix";
-
 /// Review the fixes: tell what became of each finding's code since it was audited
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -94,13 +91,6 @@ struct Comparison<'a>(Vec<Entry<'a>>);
 
 impl Command for Drift {
     const NAME: &str = "drift";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new(REVIEW, Shown::Page).live(),
-            EditorCommand::new(RUN_POCS, Shown::Message).with("run_pocs"),
-        ]
-    }
 
     fn run(mut self, ctx: &Context) -> Result<Outcome> {
         if self.run_pocs {

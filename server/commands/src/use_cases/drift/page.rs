@@ -1,15 +1,14 @@
 //! The fix review as a page: an entry for each finding, and then the changes that none explains.
 
-use findings_ide::features::drift::describe;
 use findings_poc::fix::FixVerdict;
 use findings_poc::{PocOutcome, Proved};
 use findings_syntax::{Finding, Status};
 use findings_text::page::{Button, Inline, Tone, code, line_break, link, toned};
-use findings_text::{Lines, Page, inline, listed, markdown, plural};
+use findings_text::{CommandId, Lines, Page, inline, listed, markdown, plural};
 use findings_workspace::Drift::{Changed, Deleted, Moved, Unchanged};
 use findings_workspace::{DriftRow, Located, Unexplained, Workspace, short_commit};
 
-use super::{Comparison, Drift, Entry, REVIEW, RUN_POCS};
+use super::{Comparison, Drift, Entry};
 use crate::Context;
 use crate::use_cases::answers::lines;
 
@@ -40,11 +39,17 @@ pub(super) fn of(
     };
     let has_pocs = comparison.0.iter().any(|it| it.poc.is_some());
     let choices = [
-        keeping_from(Button::new("Choose the fix commit…", REVIEW).with("choose", "to")),
-        keeping_to(Button::new("Choose the audited commit…", REVIEW).with("choose", "from")),
+        keeping_from(Button::new("Choose the fix commit…", CommandId::Drift).with("choose", "to")),
+        keeping_to(
+            Button::new("Choose the audited commit…", CommandId::Drift).with("choose", "from"),
+        ),
     ];
-    let run = has_pocs
-        .then(|| keeping_to(keeping_from(Button::new("Run the PoCs on both versions", RUN_POCS))));
+    let run = has_pocs.then(|| {
+        keeping_to(keeping_from(Button::new(
+            "Run the PoCs on both versions",
+            CommandId::RunPocsOnFix,
+        )))
+    });
     page.buttons(choices.into_iter().chain(run));
     // In a fix review no finding may be passed over, whether it cites code or not.
     let is_listed = |it: &&Entry| {
@@ -97,8 +102,8 @@ fn change(ws: &Workspace, page: &mut Page, change: &Unexplained, to: Option<&str
     ];
     let places = lines.iter().map(|it| format!("{}:{it}", ws.path_of(file).display()));
     let (label, command, argument) = match change.read {
-        true => ("Mark as not read", "findings.markUnreviewed", "unreviewed"),
-        false => ("Mark as read", "findings.markReviewed", "reviewed"),
+        true => ("Mark as not read", CommandId::MarkUnreviewed, "unreviewed"),
+        false => ("Mark as read", CommandId::MarkReviewed, "reviewed"),
     };
     let button = Button::new(label, command).with(argument, Vec::from_iter(places)).with("at", to);
     page.paragraph(inline![
@@ -140,7 +145,7 @@ fn entry(
     let cited = |row: &&DriftRow| {
         let tone = if row.after.drift.is_same_code() { Tone::Quiet } else { Tone::Doubtful };
         let now = ws.destination(&row.before);
-        (toned(tone, row.after.drift.status()), link(describe(row), now))
+        (toned(tone, row.after.drift.status()), link(row.description(), now))
     };
     let facts = [
         ("status", Some(status.label().into())),
@@ -171,7 +176,7 @@ fn entry(
     let place = format!("{}:{}", filed.0.path.display(), filed.1.line());
     page.buttons(others.map(|it| {
         let label = format!("Mark as {}", it.label().to_lowercase());
-        Button::new(label, "findings.setStatus")
+        Button::new(label, CommandId::SetStatus)
             .with("file", place.as_str())
             .with("value", it.name())
     }));

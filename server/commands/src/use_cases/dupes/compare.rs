@@ -1,8 +1,7 @@
 //! Two findings side by side.
 
-use findings_ide::{Listed, Target};
 use findings_text::Page;
-use findings_workspace::Filed;
+use findings_workspace::{Filed, Listed, Target};
 use serde_json::json;
 
 use crate::{Context, Outcome};

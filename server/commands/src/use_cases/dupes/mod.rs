@@ -9,7 +9,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use findings_dupes::{Match, Pool};
-use findings_ide::features::duplicates::{COMPARE, KEEP, SETTLE};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -17,8 +16,6 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
-
-const TAKE_OUT: &str = "findings.takeOutOfGroup";
 
 /// Group duplicate findings, and list similar ones
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -54,16 +51,6 @@ pub(crate) struct Dupes {
 
 impl Command for Dupes {
     const NAME: &str = "dupes";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.dupes", Shown::Page).live(),
-            EditorCommand::new(SETTLE, Shown::Change).at(Cursor::Place("settle")),
-            EditorCommand::new(KEEP, Shown::Change).at(Cursor::Place("keep")),
-            EditorCommand::new(TAKE_OUT, Shown::Change).at(Cursor::Place("take_out")),
-            EditorCommand::new(COMPARE, Shown::SideBySide).at(Cursor::Place("compare")),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         if let Some(file) =

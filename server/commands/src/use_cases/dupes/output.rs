@@ -1,14 +1,12 @@
 //! The groups and the pairs, as a page and as JSON.
 
 use findings_dupes::{Decision, Group, Match, Pool, Survey, label};
-use findings_ide::features::duplicates::{COMPARE, KEEP};
 use findings_syntax::Severity;
 use findings_text::page::{Button, Inline, Tone, line_break, link, outside_editors, strong, toned};
-use findings_text::{Page, inline};
+use findings_text::{CommandId, Page, inline};
 use findings_workspace::{Filed, Workspace};
 use serde_json::{Value, json};
 
-use super::TAKE_OUT;
 use crate::Context;
 
 /// With more groups, an editor shows each as one line until it is opened.
@@ -54,7 +52,7 @@ impl Shown<'_> {
             count => format!("the other {count}"),
         };
         let accept = |label: String, decision: Decision| {
-            self.button(label, KEEP, "keep", group.keep, &rest(group.keep))
+            self.button(label, CommandId::KeepDuplicate, "keep", group.keep, &rest(group.keep))
                 .with("decision", decision.name())
         };
         let keeper = inline![
@@ -65,11 +63,17 @@ impl Shown<'_> {
         let member = |found: &Match| {
             let own = found.other;
             let buttons = inline![
-                self.button("Compare", COMPARE, "compare", group.keep, &[own]),
+                self.button("Compare", CommandId::Compare, "compare", group.keep, &[own]),
                 (group.duplicates.len() <= MOST_WITH_BUTTONS).then(|| inline![
-                    (!findings_dupes::is_withdrawn(self.pool.findings[own].1))
-                        .then(|| self.button("Keep this instead…", KEEP, "keep", own, &rest(own))),
-                    self.button("Take out", TAKE_OUT, "take_out", own, &rest(own))
+                    (!findings_dupes::is_withdrawn(self.pool.findings[own].1)).then(|| self
+                        .button(
+                            "Keep this instead…",
+                            CommandId::KeepDuplicate,
+                            "keep",
+                            own,
+                            &rest(own)
+                        )),
+                    self.button("Take out", CommandId::TakeOutOfGroup, "take_out", own, &rest(own))
                 ]),
             ];
             (
@@ -89,7 +93,7 @@ impl Shown<'_> {
 
     fn pair(&self, page: &mut Page, found: &Match) {
         let decide = |label, decision: Decision| {
-            self.button(label, KEEP, "keep", found.with, &[found.other])
+            self.button(label, CommandId::KeepDuplicate, "keep", found.with, &[found.other])
                 .with("decision", decision.name())
         };
         let open = (!found.is_settled).then(|| {
@@ -99,7 +103,8 @@ impl Shown<'_> {
                 decide("Not the same", Decision::Distinct)
             ]
         });
-        let compare = self.button("Compare", COMPARE, "compare", found.with, &[found.other]);
+        let compare =
+            self.button("Compare", CommandId::Compare, "compare", found.with, &[found.other]);
         page.facts([
             ("this", self.entry(found.with)),
             (
@@ -119,7 +124,7 @@ impl Shown<'_> {
     fn button(
         &self,
         words: impl Into<String>,
-        command: &'static str,
+        command: CommandId,
         argument: &str,
         own: usize,
         others: &[usize],

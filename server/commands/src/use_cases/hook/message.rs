@@ -9,8 +9,8 @@ use findings_workspace::{Absent, FindingFile, Resolution, Workspace};
 
 use super::event::Moment;
 use crate::audit::Audit;
+use crate::position::functions_of;
 use crate::printable;
-use crate::use_cases::lookup::functions_of;
 
 /// In bytes, for the problems. Past 10,000 characters Claude Code shows the model only a file's name.
 const BUDGET: usize = 4000;

@@ -35,10 +35,6 @@ impl Command for Hook {
     const NAME: &str = "hook";
     const FORMATS: &[Format] = &[Format::Json];
 
-    fn in_editors() -> Vec<EditorCommand> {
-        Vec::new()
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let event = read_event(ctx).inspect_err(|error| ctx.warn(format!("{error:#}")));
         let Ok(event) = event else { return Ok(Outcome::default()) };

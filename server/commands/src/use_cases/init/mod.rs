@@ -48,13 +48,6 @@ impl Command for Init {
     const NAME: &str = "init";
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new("findings.init", Shown::Message),
-            EditorCommand::new("findings.initAgent", Shown::Message).with("ask_agent"),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let (chosen, problems) =
             Settings::load(Layers { platform: self.platform.as_deref(), ..Layers::default() });

@@ -1,9 +1,9 @@
 //! Every PoC that can be run, with how it and the proof of its fix last went, for an editor's list of tests.
 
-use findings_ide::{Listed, Target};
 use findings_poc::fix::{self, FixVerdict, Judgement};
 use findings_poc::{LastRun, PocOutcome, last_run_for, proof_of_fix, runnable};
 use findings_text::capitalized;
+use findings_workspace::{Listed, Target};
 use serde_json::{Value, json};
 
 use crate::Places;
@@ -23,7 +23,7 @@ pub(super) fn of(audit: &Audit) -> Places {
             let proof = (!fix::diffs(finding).is_empty())
                 .then(|| of_proof(proof_of_fix(&ws, finding, poc)));
             places
-                .results
+                .facts
                 .push(json!({ "run": of_run(&last_run_for(&ws, finding, poc)), "proof": proof }));
         }
     }

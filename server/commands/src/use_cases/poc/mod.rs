@@ -11,7 +11,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use findings_ide::features::poc as actions;
 use findings_poc::fix::{FixVerdict, Judgement};
 use findings_poc::{LastRun, NEW_FILE, PocOutcome, Unplaced, Verdict, last_run, pocs, runnable};
 use findings_syntax::{key, yaml};
@@ -24,9 +23,9 @@ use self::output::{Proof, Row};
 use self::proving::Control;
 use self::running::{Subject, Tests, Trial, ensure_trust};
 use super::review::project_root;
-use crate::arguments::Position;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
+use crate::position::Position;
 use crate::{Context, Cursor, EditorCommand, Outcome, Question, Shown};
 
 /// Run a finding's PoC with the project's Foundry, Hardhat or Ape. This runs the audited code
@@ -71,27 +70,12 @@ pub(crate) struct Poc {
 impl Command for Poc {
     const NAME: &str = "poc";
 
-    fn in_editors() -> Vec<EditorCommand> {
-        let at_cursor = |name, shown| EditorCommand::new(name, shown).at(Cursor::Place("file"));
-        vec![
-            at_cursor(actions::RUN, Shown::Message),
-            at_cursor(actions::PROVE, Shown::Message).with("with_fix"),
-            at_cursor(actions::PROVE_WITH_TESTS, Shown::Message)
-                .with("with_fix")
-                .with("with_tests"),
-            at_cursor(actions::SHOW_FIX, Shown::Page).with("show_fix").live(),
-            EditorCommand::new("findings.pocs", Shown::Locations)
-                .with("last")
-                .with_value("file", "."),
-        ]
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let must_run = !(self.last || self.create || self.statically_verified || self.show_fix);
         if must_run {
             ensure_trust(ctx)?;
         }
-        let position = Position::of(ctx, &self.file);
+        let position = Position::of_findings(ctx, &self.file)?;
         ensure!(self.with_fix || !self.with_tests, "`with_tests` tries a fix; give `with_fix` too");
         // The PoCs of the other findings are none of the project's tests.
         let usual =
@@ -146,13 +130,13 @@ impl Poc {
         let (ws, (file, finding)) = (audit.workspace(), audit.finding(ctx)?);
         let change = match pocs(&ws, file, finding).first() {
             _ if self.statically_verified => {
-                Change::editing(file, vec![actions::mark_verified(finding)])
+                Change::editing(file, vec![findings_poc::mark_verified(finding)])
             }
             Some(poc) => bail!("the finding has a PoC already, {}; edit that", poc.name),
             None if !findings_poc::can_scaffold(&ws, finding) => bail!(
                 "only a Foundry test can be started, and the finding is about no Solidity; write the test yourself, and give its `@path` under Proof of Concept"
             ),
-            None => actions::create(&ws, file, finding),
+            None => findings_poc::create(&ws, file, finding),
         };
         ctx.apply_privately(&ws, &change)?;
         change.open.iter().for_each(|path| ctx.note(format!("Created {}", ctx.display(path))));

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
-use findings_ide::features::review::INIT;
 use findings_poc::{Framework, Project};
 use findings_review::{Header, INDEX_FILE, IndexEntry, STATE_FILE, State};
 use findings_syntax::{Shape, slug};
@@ -56,10 +55,6 @@ struct Started {
 
 impl Command for Init {
     const NAME: &str = "review init";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new(INIT, Shown::Change).at(Cursor::Document("report"))]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let path = ctx.named(&self.report);

@@ -8,7 +8,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use findings_ide::features::review::{NEXT, SCORECARD, STATUS};
 use findings_review::{Item, ItemStatus, ReviewStatus, SCORECARD_FILE, STATE_FILE, briefing};
 use findings_text::{Page, plural};
 use findings_workspace::{Change, FileKind};
@@ -65,10 +64,6 @@ pub(crate) struct Scorecard {
 impl Command for Next {
     const NAME: &str = "review next";
 
-    fn in_editors() -> Vec<EditorCommand> {
-        in_the_open_review(NEXT, Shown::Page)
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let mut open = OpenReview::find(ctx, self.folder.as_deref())?;
         self.release
@@ -119,10 +114,6 @@ impl Command for Next {
 impl Command for Status {
     const NAME: &str = "review status";
 
-    fn in_editors() -> Vec<EditorCommand> {
-        in_the_open_review(STATUS, Shown::Page)
-    }
-
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let open = OpenReview::find(ctx, self.folder.as_deref())?;
         if open.save(ctx)? {
@@ -137,10 +128,6 @@ impl Command for Status {
 
 impl Command for Scorecard {
     const NAME: &str = "review scorecard";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        in_the_open_review(SCORECARD, Shown::Change)
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let open = OpenReview::find(ctx, self.folder.as_deref())?;
@@ -177,8 +164,4 @@ impl Command for Scorecard {
             _ => outcome.page(page),
         })
     }
-}
-
-fn in_the_open_review(name: &str, shown: Shown) -> Vec<EditorCommand> {
-    vec![EditorCommand::new(name, shown).at(Cursor::DocumentIfAny("folder", FileKind::Review))]
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use findings_ide::features::review::RECORD;
 use findings_review::{Confidence, DocumentKind, ItemStatus, Judgement, STATE_FILE, Status};
 use findings_syntax::Severity;
 use schemars::JsonSchema;
@@ -69,14 +68,6 @@ type Section = (String, String);
 
 impl Command for Record {
     const NAME: &str = "review record";
-
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![
-            EditorCommand::new(RECORD, Shown::Message)
-                .at(Cursor::Document("folder"))
-                .with("replace"),
-        ]
-    }
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let mut open = OpenReview::find(ctx, Some(&self.folder))?;

@@ -70,10 +70,6 @@ struct ProgramFile {
 impl Command for Triage {
     const NAME: &str = "triage";
 
-    fn in_editors() -> Vec<EditorCommand> {
-        vec![EditorCommand::new("findings.triage", Shown::Page).at(Cursor::Place("file")).live()]
-    }
-
     fn run(mut self, ctx: &Context) -> Result<Outcome> {
         let folder = self.ledger.as_deref().map(|folder| ctx.named(folder));
         if let Some(folder) = folder.as_ref()

@@ -6,9 +6,9 @@ mod paths;
 
 use findings_syntax::{Citation, Finding, Origin};
 use findings_text::Span;
-use findings_workspace::{Located, PathMatch, Resolution, Workspace};
+use findings_workspace::{Located, PathMatch, Resolution, Target, Workspace};
 
-use crate::{At, Completion, Feature, Hint, Hover, Link, Target};
+use crate::{At, Completion, Feature, Hint, Hover, Link};
 
 pub(crate) struct Citations;
 

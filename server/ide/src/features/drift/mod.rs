@@ -70,23 +70,6 @@ impl Feature for Drift {
     }
 }
 
-/// Where the code was and is: `src/Vault.sol:5-9 → 7-11`.
-pub fn describe(row: &DriftRow) -> String {
-    let now =
-        row.place().filter(|now| now.label() != row.before.label()).map(|now| match now.lines {
-            Some(lines) if now.file.name == row.before.file.name => format!(" → {lines}"),
-            _ => format!(" → {}", now.label()),
-        });
-    let note = match row.changed_function() {
-        Some(function) => format!(" (other code in {function} changed)"),
-        None if row.after.drift == findings_workspace::Drift::Reformatted => {
-            " (only comments or layout)".to_owned()
-        }
-        None => String::new(),
-    };
-    format!("{}{}{note}", row.before.label(), now.unwrap_or_default())
-}
-
 #[cfg(test)]
 mod tests {
     use crate::testing::{action_titles, after_action, hover};

@@ -3,7 +3,7 @@
 use findings_code::solidity::tokens;
 use findings_code::{DeclarationKind, TokenKind};
 use findings_map::{Map, View};
-use findings_text::Span;
+use findings_text::{CommandId, Span};
 
 use crate::{Action, At, Hover, Invocation};
 
@@ -39,9 +39,9 @@ pub(super) fn actions(at: &At) -> Option<Vec<Action>> {
         Action::refactor(title, Invocation::new(command, name.span).with("contract", contract))
     };
     Some(vec![
-        action(format!("Show the map of {}", name.value), "findings.map"),
-        action(format!("List where to look in {}", name.value), "findings.leads"),
-        action(format!("Show the review bundle of {}", name.value), "findings.bundle"),
+        action(format!("Show the map of {}", name.value), CommandId::Map),
+        action(format!("List where to look in {}", name.value), CommandId::Leads),
+        action(format!("Show the review bundle of {}", name.value), CommandId::Bundle),
     ])
 }
 

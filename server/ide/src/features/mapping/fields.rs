@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use findings_map::{GATE, Guide, Label, Map, Module, written_labels};
 use findings_syntax::{Field, Finding, key, yaml};
-use findings_text::listed;
 use findings_text::markdown::code;
+use findings_text::{CommandId, listed};
 
 use crate::{Action, At, Completion, CompletionKind, Hover, Invocation};
 
@@ -86,7 +86,7 @@ pub(super) fn action(at: &At) -> Option<Action> {
     field_at(at, finding)?;
     let is_unplaced =
         finding.field(key::MODULE_ID).is_none() && finding.field(key::LABELS).is_none();
-    let invocation = Invocation::new("findings.addModule", at.span);
+    let invocation = Invocation::new(CommandId::AddModule, at.span);
     (is_unplaced && !finding.citations.is_empty() && at.ws.listing().has_source())
         .then(|| Action::refactor("Add the module and labels of the cited code", invocation))
 }

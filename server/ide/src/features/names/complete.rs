@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use findings_code::DeclarationKind;
 use findings_syntax::Finding;
 use findings_text::Span;
-use findings_workspace::Symbol;
+use findings_workspace::{Symbol, cited_symbols};
 use nucleo_matcher::pattern::{Atom, AtomKind, CaseMatching, Normalization};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
-use super::{cited_symbols, describe};
+use super::describe;
 use crate::{At, Completion, CompletionKind};
 
 const MOST_OFFERED: usize = 60;

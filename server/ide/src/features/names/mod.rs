@@ -6,9 +6,9 @@ mod registry;
 use findings_code::DeclarationKind;
 use findings_syntax::Finding;
 use findings_text::{Span, dedented, markdown, split_words};
-use findings_workspace::{Symbol, Workspace};
+use findings_workspace::{Symbol, Target, Workspace, declarations_meant};
 
-use crate::{At, Completion, Feature, Hover, Target};
+use crate::{At, Completion, Feature, Hover};
 
 /// The most declarations of one name that a hover shows.
 const MOST_SHOWN: usize = 3;
@@ -55,40 +55,6 @@ fn symbols_at(at: &At, finding: &Finding) -> Option<(Span, Vec<Symbol>)> {
         .find(|word| finding.text.span_of(word).touches(at.offset()))?;
     let symbols = declarations_meant(at.ws, finding, name);
     (!symbols.is_empty()).then(|| (finding.text.span_of(name), symbols))
-}
-
-/// The declarations of `name`: those in the files that `finding` cites, if there are any.
-pub fn declarations_meant(ws: &Workspace, finding: &Finding, name: &str) -> Vec<Symbol> {
-    let mut symbols: Vec<Symbol> =
-        cited_symbols(ws, finding).filter(|symbol| symbol.name() == name).collect();
-    if symbols.iter().all(is_in_interface) {
-        symbols = ws.declarations_named(name);
-    }
-    if !symbols.iter().all(is_in_interface) {
-        symbols.retain(|symbol| !is_in_interface(symbol));
-    }
-    symbols
-}
-
-/// What the files that `finding` cites declare in the working copy.
-fn cited_symbols(ws: &Workspace, finding: &Finding) -> impl Iterator<Item = Symbol> + use<> {
-    let mut files: Vec<_> = ws
-        .cited_files(finding)
-        .iter()
-        .filter_map(|located| Some(ws.place_now(located)?.file))
-        .collect();
-    files.sort_by(|a, b| a.name.cmp(&b.name));
-    files.dedup_by(|a, b| a.name == b.name);
-    files.into_iter().flat_map(|file| Symbol::all_in(&file))
-}
-
-fn is_in_interface(symbol: &Symbol) -> bool {
-    symbol.declaration().kind.is_callable()
-        && symbol
-            .file
-            .outline()
-            .parent_of(symbol.declaration())
-            .is_some_and(|parent| parent.kind == DeclarationKind::Interface)
 }
 
 /// Its place, and its signature under its comment.

@@ -3,19 +3,15 @@
 
 use findings_code::solidity::is_solidity;
 use findings_poc::fix::{FixVerdict, Judgement, diffs};
-use findings_poc::{LastRun, Poc as PocFile, PocOutcome, Verdict, proof_of_fix, runnable};
+use findings_poc::{
+    LastRun, Poc as PocFile, PocOutcome, Verdict, create, mark_verified, poc_sections,
+    proof_of_fix, runnable,
+};
 use findings_syntax::{Fence, Finding, Role, key};
-use findings_text::{Edit, Span, capitalized, markdown, paths, shortened};
+use findings_text::{CommandId, Edit, Span, capitalized, markdown, paths, shortened};
 use findings_workspace::{Change, FindingFile, Workspace};
 
 use crate::{Action, At, Feature, Hover, Invocation, Lens};
-
-pub const RUN: &str = "findings.runPoc";
-/// Runs it without and with the recommended fix.
-pub const PROVE: &str = "findings.proveFix";
-/// The same, and the project's own tests too.
-pub const PROVE_WITH_TESTS: &str = "findings.proveFixWithTests";
-pub const SHOW_FIX: &str = "findings.showFix";
 
 pub(crate) struct Poc;
 
@@ -78,22 +74,23 @@ impl Feature for Poc {
         }
         if is_on_diff {
             let proofs = [
-                ("Prove the fix with the PoC", PROVE),
-                ("Prove the fix, and run the project's tests", PROVE_WITH_TESTS),
+                ("Prove the fix with the PoC", CommandId::ProveFix),
+                ("Prove the fix, and run the project's tests", CommandId::ProveFixWithTests),
             ];
             let proofs = proofs
                 .map(|(title, command)| Action::refactor(title, Invocation::new(command, at.span)));
             actions.extend(proofs.into_iter().filter(|_| can_run));
             actions.push(Action::refactor(
                 "Show how this applies to the code",
-                Invocation::new(SHOW_FIX, at.span),
+                Invocation::new(CommandId::ShowFix, at.span),
             ));
         }
         if !is_on_poc {
             return actions;
         }
         if can_run {
-            actions.push(Action::refactor("Run the PoC", Invocation::new(RUN, at.span)));
+            actions
+                .push(Action::refactor("Run the PoC", Invocation::new(CommandId::RunPoc, at.span)));
         }
         let logs = files.iter().find_map(|poc| insert_logs(at.ws, finding, poc));
         actions.extend(logs.map(|edit| {
@@ -125,37 +122,22 @@ impl Feature for Poc {
                 lenses.push(Lens {
                     span,
                     title: lens_title(&last),
-                    invocation: Invocation::new(RUN, span),
+                    invocation: Invocation::new(CommandId::RunPoc, span),
                 });
                 if !diffs(finding).is_empty() {
                     let result =
                         proof_of_fix(at.ws, finding, poc).map(|it| format!(" ({})", in_brief(&it)));
                     let title = format!("Prove the fix{}", result.unwrap_or_default());
-                    lenses.push(Lens { span, title, invocation: Invocation::new(PROVE, span) });
+                    lenses.push(Lens {
+                        span,
+                        title,
+                        invocation: Invocation::new(CommandId::ProveFix, span),
+                    });
                 }
             }
         }
         lenses
     }
-}
-
-/// Makes a Foundry test for `finding`, at the path that it names or else at a new one.
-pub fn create(ws: &Workspace, file: &FindingFile, finding: &Finding) -> Change {
-    let named = finding.poc_paths.iter().find_map(|path| {
-        paths::name_under(ws.root(), &ws.path_of(&path.value)).filter(|name| is_solidity(name))
-    });
-    let name = named.clone().unwrap_or_else(|| findings_poc::free_name(ws, file, finding));
-    let edits = named.is_none().then(|| refer(finding, &format!("@{name}")));
-    Change::creating(ws.path_of(&name), findings_poc::scaffold(ws, finding, &name, None)).edit(
-        &file.path,
-        file.text(),
-        edits.into_iter().collect(),
-    )
-}
-
-/// Records the auditor's word that the PoC holds, though it was not run.
-pub fn mark_verified(finding: &Finding) -> Edit {
-    finding.set_field(key::POC_STATUS, PocOutcome::StaticallyVerifiedNotExecuted.name())
 }
 
 pub(crate) fn lens_title(last: &LastRun) -> String {
@@ -195,23 +177,6 @@ fn insert_logs(ws: &Workspace, finding: &Finding, poc: &PocFile) -> Option<Edit>
     let text = format!("\n\nIt prints:\n\n{}", markdown::fence("text", &logs));
     (is_news && last.current() == PocOutcome::ExecutedPass)
         .then(|| Edit::insert(finding.text.trim(Span::new(0, end)).end, text))
-}
-
-fn poc_sections(finding: &Finding) -> impl Iterator<Item = &findings_syntax::Section> {
-    finding.sections.iter().filter(|section| section.role == Some(Role::Poc))
-}
-
-/// Puts `reference` first in the Proof of Concept, and keeps what the author wrote there.
-fn refer(finding: &Finding, reference: &str) -> Edit {
-    let slot = finding.template.sections.iter().position(|section| section.role == Role::Poc);
-    match (poc_sections(finding).next(), slot) {
-        (Some(section), _) if section.body.is_empty() => {
-            Edit::insert(finding.text.trim(section.span).end, format!("\n\n{reference}"))
-        }
-        (Some(section), _) => Edit::insert(section.body.start, format!("{reference}\n\n")),
-        (None, Some(slot)) => finding.add_section(slot, reference),
-        (None, None) => finding.append_section("Proof of Concept", reference),
-    }
 }
 
 #[cfg(test)]

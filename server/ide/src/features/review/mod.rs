@@ -9,16 +9,11 @@ mod tests;
 use findings_poc::last_run_of;
 use findings_review::{DocumentKind, Layout, STATE_FILE, Sheet};
 use findings_syntax::Shape;
-use findings_workspace::{Change, FileKind};
+use findings_text::CommandId;
+use findings_workspace::{Change, FileKind, Target};
 
-use super::poc::{RUN, lens_title};
-use crate::{Action, At, Completion, Feature, Hover, Invocation, Lens, Link, Target};
-
-pub const INIT: &str = "findings.reviewInit";
-pub const NEXT: &str = "findings.reviewNext";
-pub const RECORD: &str = "findings.reviewRecord";
-pub const STATUS: &str = "findings.reviewStatus";
-pub const SCORECARD: &str = "findings.reviewScorecard";
+use super::poc::lens_title;
+use crate::{Action, At, Completion, Feature, Hover, Invocation, Lens, Link};
 
 pub(crate) struct Review;
 
@@ -54,7 +49,10 @@ impl Feature for Review {
                 file.kind == FileKind::Findings && file.document.shape == Shape::Report
             })
         {
-            return vec![Action::refactor("Review this report", Invocation::new(INIT, at.span))];
+            return vec![Action::refactor(
+                "Review this report",
+                Invocation::new(CommandId::ReviewInit, at.span),
+            )];
         }
         let here = self.lenses(at).into_iter().filter(|lens| lens.span.meets(line));
         here.map(|lens| Action::refactor(lens.title, lens.invocation))
@@ -75,9 +73,9 @@ impl Feature for Review {
         let top = at.text.line_span(1);
         if at.path.ends_with(STATE_FILE) {
             return vec![
-                lens(top, "Take the next findings", NEXT),
-                lens(top, "Show the status", STATUS),
-                lens(top, "Write the scorecard", SCORECARD),
+                lens(top, "Take the next findings", CommandId::ReviewNext),
+                lens(top, "Show the status", CommandId::ReviewStatus),
+                lens(top, "Write the scorecard", CommandId::ReviewScorecard),
             ];
         }
         let Some(item) = review.item_of(at.path) else { return Vec::new() };
@@ -88,14 +86,14 @@ impl Feature for Review {
             } else {
                 "Record this outcome"
             },
-            RECORD,
+            CommandId::ReviewRecord,
         );
         let last = item.runnable().map(|poc| last_run_of(at.ws, &poc, || item.listed.cited()));
         [record]
             .into_iter()
-            .chain(
-                last.map(|last| lens(Sheet::parse(&at.text).poc_anchor(), &lens_title(&last), RUN)),
-            )
+            .chain(last.map(|last| {
+                lens(Sheet::parse(&at.text).poc_anchor(), &lens_title(&last), CommandId::RunPoc)
+            }))
             .collect()
     }
 }

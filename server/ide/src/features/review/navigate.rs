@@ -3,8 +3,9 @@
 use findings_review::{DocumentKind, Grade, Item, Review, STATE_FILE, Sheet};
 use findings_syntax::Citation;
 use findings_text::{Lines, Span, paths};
+use findings_workspace::Target;
 
-use crate::{At, Target};
+use crate::At;
 
 pub(super) fn pointers(at: &At) -> Vec<(Span, Target)> {
     let sheet = Sheet::parse(&at.text);

@@ -1,9 +1,9 @@
 //! Records the auditor's answers in the finding.
 
 use findings_platforms::criteria::State;
-use findings_score::pages::DISMISS;
 use findings_score::score;
 use findings_syntax::{Answer, Reply, key};
+use findings_text::CommandId;
 use findings_workspace::Change;
 
 use crate::{Action, At, Invocation};
@@ -29,7 +29,8 @@ pub(super) fn actions(at: &At) -> Option<Vec<Action>> {
         actions.extend(
             rule.exceptions.iter().map(|reason| record(Answer { reply: Reply::No, reason })),
         );
-        let ask = Invocation::new(DISMISS, finding.anchor()).with("rule", key.as_str());
+        let ask = Invocation::new(CommandId::DismissInvalidator, finding.anchor())
+            .with("rule", key.as_str());
         actions.push(Action::quick_fix(
             format!("{} {} does not apply, because…", rule.id, rule.name),
             ask,
@@ -38,7 +39,7 @@ pub(super) fn actions(at: &At) -> Option<Vec<Action>> {
     }
     // The validation report has a button for each red flag and each signal.
     if on_title && is_judged && !score.deductions.is_empty() {
-        let report = Invocation::new(super::SCORE, finding.anchor()).with("only", true);
+        let report = Invocation::new(CommandId::Score, finding.anchor()).with("only", true);
         actions.push(Action::refactor("Show what would raise the score", report));
     }
     Some(actions)

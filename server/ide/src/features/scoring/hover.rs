@@ -7,7 +7,6 @@ use findings_score::stated::{self, Axis};
 use findings_syntax::{Finding, Severity};
 use findings_text::markdown::inline;
 
-use crate::features::writing::has_common_scale;
 use crate::{At, Hover};
 
 pub(super) fn hover(at: &At) -> Option<Hover> {
@@ -32,7 +31,7 @@ pub(super) fn hover(at: &At) -> Option<Hover> {
 fn severity(at: &At, criteria: &Criteria, finding: &Finding) -> Option<Hover> {
     let claim = finding.claim.as_ref().filter(|claim| claim.span.touches(at.offset()))?;
     // The format's own definitions are shown for it, and there is no platform's to add.
-    if criteria.name == "generic" && has_common_scale(&finding.template) {
+    if criteria.name == "generic" && finding.template.has_common_scale() {
         return None;
     }
     let markdown = match criteria.level(claim.severity?) {

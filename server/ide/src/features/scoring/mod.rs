@@ -6,13 +6,10 @@ mod hover;
 
 use findings_platforms::criteria::Mode;
 use findings_score::{CEILING, Score, score};
-use findings_text::plural;
+use findings_text::{CommandId, plural};
 use findings_workspace::{Filed, Workspace};
 
 use crate::{Action, At, Completion, Feature, Hover, Invocation, Lens};
-
-/// Shows the validation report.
-pub const SCORE: &str = "findings.score";
 
 pub(crate) struct Scoring;
 
@@ -33,7 +30,7 @@ impl Feature for Scoring {
         let findings: Vec<_> = at.findings().collect();
         let lenses = at.ws.par_map(&findings, |ws, (file, finding)| {
             let title = readiness(&shown_score(ws, (file, finding))?);
-            let invocation = Invocation::new(SCORE, finding.anchor()).with("only", true);
+            let invocation = Invocation::new(CommandId::Score, finding.anchor()).with("only", true);
             Some(Lens { span: finding.anchor(), title, invocation })
         });
         lenses.into_iter().flatten().collect()

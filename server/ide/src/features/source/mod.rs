@@ -2,27 +2,15 @@
 //! A language's own diagnostics and navigation are left to its own server.
 
 mod snippets;
-mod writing_up;
 
 use std::collections::BTreeMap;
 
-use findings_evidence::{Tag, tags_in};
+use findings_evidence::{Tag, tag_on, tags_in};
 use findings_syntax::Severity;
-use findings_text::{Lines, markdown};
-use findings_workspace::{Citing, Workspace};
+use findings_text::{CommandId, Lines, markdown};
+use findings_workspace::{Citing, Listed, Target, Workspace};
 
-pub use self::snippets::snippet;
-pub use self::writing_up::{
-    add_to_finding, at_pin, finding_on, permalink, selected_lines, title_from_tag, working_title,
-};
-use crate::{Action, At, Feature, Hover, Invocation, Lens, Listed, Target};
-
-pub const ADD_TO_FINDING: &str = "findings.addToFinding";
-pub const PERMALINK: &str = "findings.permalink";
-/// Lists the findings that cite the lines of its range.
-pub const CITING: &str = "findings.citing";
-pub const NEW_FROM_SELECTION: &str = "findings.newFromSelection";
-pub const NEW_FROM_TAG: &str = "findings.newFromTag";
+use crate::{Action, At, Feature, Hover, Invocation, Lens};
 
 /// The most findings that a hover lists.
 const MOST_LISTED: usize = 12;
@@ -31,7 +19,10 @@ pub(crate) struct Source;
 
 impl Feature for Source {
     fn hover(&self, at: &At) -> Option<Hover> {
-        let citing = Some(findings_at(at, false)).filter(|citing| !citing.is_empty())?;
+        let citing = findings_at(at);
+        if citing.is_empty() {
+            return None;
+        }
         let row = |citing: &Citing| {
             format!(
                 "- {} ({})",
@@ -51,33 +42,35 @@ impl Feature for Source {
     }
 
     fn references(&self, at: &At) -> Vec<Target> {
-        findings_at(at, false).iter().map(target).collect()
+        findings_at(at).iter().map(Citing::target).collect()
     }
 
     fn actions(&self, at: &At) -> Vec<Action> {
-        if at.source.is_none() {
-            return snippets::actions(at);
-        }
+        let Some(source) = &at.source else { return snippets::actions(at) };
         let mut actions = Vec::new();
-        if tag_at(at).is_some_and(|tag| tag.written_up.is_empty()) {
+        let tag = tag_on(at.ws, source, at.text.line_of(at.offset()));
+        if tag.is_some_and(|tag| tag.written_up.is_empty()) {
             actions.push(Action::quick_fix(
                 "Write up this tag as a finding",
-                Invocation::new(NEW_FROM_TAG, at.span),
+                Invocation::new(CommandId::NewFromTag, at.span),
             ));
         }
         // With a bare cursor these would light up every line of the code.
         if !at.span.is_empty() {
             actions.push(Action::refactor(
                 "New finding from here",
-                Invocation::new(NEW_FROM_SELECTION, at.span),
+                Invocation::new(CommandId::NewFromSelection, at.span),
             ));
             if at.ws.findings().next().is_some() {
                 actions.push(Action::refactor(
                     "Add to a finding…",
-                    Invocation::new(ADD_TO_FINDING, at.span),
+                    Invocation::new(CommandId::AddToFinding, at.span),
                 ));
             }
-            actions.push(Action::refactor("Copy permalink", Invocation::new(PERMALINK, at.span)));
+            actions.push(Action::refactor(
+                "Copy permalink",
+                Invocation::new(CommandId::Permalink, at.span),
+            ));
         }
         actions
     }
@@ -87,11 +80,15 @@ impl Feature for Source {
         let citing = at.ws.citing(&source.name);
         let cited = citing.chunk_by(|a, b| a.lines.first == b.lines.first).map(|group| {
             let span = at.text.trim(at.text.line_span(group[0].lines.first));
-            let title = match distinct(group.to_vec()).as_slice() {
+            let title = match Citing::one_of_each_finding(group.to_vec()).as_slice() {
                 [only] => only.finding.rated_heading(),
                 several => format!("{} findings", several.len()),
             };
-            Lens { span, title, invocation: Invocation::new(CITING, span).with("starting", true) }
+            Lens {
+                span,
+                title,
+                invocation: Invocation::new(CommandId::Citing, span).with("starting", true),
+            }
         });
         let open = tags_in(at.ws, source).into_iter().filter(Tag::is_open);
         cited
@@ -101,7 +98,7 @@ impl Feature for Source {
                     [] => "Write up as a finding".to_owned(),
                     _ => "Write up as a finding (inside a cited range)".to_owned(),
                 },
-                invocation: Invocation::new(NEW_FROM_TAG, tag.span),
+                invocation: Invocation::new(CommandId::NewFromTag, tag.span),
             }))
             .collect()
     }
@@ -122,42 +119,10 @@ pub fn cited_runs(at: &At) -> Vec<(Lines, Option<Severity>)> {
     runs.map(|run| (Lines::new(run[0].0, run[run.len() - 1].0), run[0].1)).collect()
 }
 
-/// The findings that cite the line at `at`; only those whose range starts there, if `starting`.
-pub fn findings_at<'a>(at: &At<'a>, starting: bool) -> Vec<Citing<'a>> {
-    let line = at.text.line_of(at.offset());
-    let mut citing = Vec::from_iter(at.source.iter().flat_map(|source| at.ws.citing(&source.name)));
-    citing.retain(|it| it.lines.contains(line) && (!starting || it.lines.first == line));
-    distinct(citing)
-}
-
-/// The citation as a place to jump to, under the name of its finding.
-pub fn listed_citation(ws: &Workspace, citing: &Citing) -> Listed {
-    Listed {
-        label: citing.finding.rated_heading(),
-        detail: Some(ws.name_of(&citing.file.path)),
-        target: target(citing),
-    }
-}
-
-/// The tag on the line at `at`.
-pub fn tag_at<'a>(at: &At<'a>) -> Option<Tag<'a>> {
-    let line = at.line();
-
-    let source = at.source.as_ref().filter(|_| at.text.slice(line).contains(['/', '*', '@']))?;
-    tags_in(at.ws, source).into_iter().find(|tag| line.meets(tag.span))
-}
-
-/// One citation of each finding, the most severe first.
-pub fn distinct(mut citing: Vec<Citing>) -> Vec<Citing> {
-    citing.sort_by_key(|citing| {
-        (Severity::rank(citing.finding.severity()), &citing.file.path, citing.citation.span)
-    });
-    citing.dedup_by(|a, b| std::ptr::eq(a.finding, b.finding));
-    citing
-}
-
-fn target(citing: &Citing) -> Target {
-    Target { span: citing.citation.span, ..Target::finding(citing.file, citing.finding) }
+/// The findings that cite the line of the cursor.
+fn findings_at<'a>(at: &At<'a>) -> Vec<Citing<'a>> {
+    let line = Lines::one(at.text.line_of(at.offset()));
+    at.source.iter().flat_map(|source| at.ws.findings_citing(&source.name, line)).collect()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use findings_evidence::quotations;
 use findings_syntax::{BlockKind, Finding, Origin, Role};
 use findings_text::{Edit, Span, dedented, markdown};
+use findings_workspace::quoting::{add_evidence, below, snippet};
 use findings_workspace::{Change, Located, Pin, Workspace, outgoing};
 
 use crate::{Action, At};
@@ -83,31 +84,4 @@ fn cite_snippet(at: &At, finding: &Finding) -> Option<Edit> {
     (!comments.is_empty()).then(|| {
         Edit::insert(finding.text.line_start(finding.text.line_of(fence.code.start)), comments)
     })
-}
-
-/// The cited lines in a fence.
-pub fn snippet(ws: &Workspace, located: &Located) -> Option<String> {
-    let code = outgoing::quotation(ws, &located.file, located.valid_lines()?);
-    Some(markdown::fence(located.file.fence_tag(), &dedented(&code)))
-}
-
-/// Adds `blocks` to the section where `finding` shows the code.
-pub(super) fn add_evidence(finding: &Finding, blocks: &str) -> Edit {
-    let roles = [Role::Location, Role::RootCause, Role::Details, Role::Description, Role::Summary];
-    let section = roles
-        .into_iter()
-        .find_map(|role| finding.sections.iter().find(|section| section.role == Some(role)));
-    let end = match section {
-        Some(section) if section.body.is_empty() => section.heading.span.end,
-        Some(section) => section.body.end,
-        None => finding.text.trim(Span::new(finding.span.start, finding.preamble.end)).end,
-    };
-    below(finding, end, blocks)
-}
-
-/// Inserts `blocks` below the line that holds `offset`, with a blank line on each side.
-fn below(finding: &Finding, offset: usize, blocks: &str) -> Edit {
-    let (text, line) = (&finding.text, finding.text.line_of(offset));
-    let gap = if text.line(line + 1).trim().is_empty() { "" } else { "\n" };
-    Edit::insert(text.line_span(line).end, format!("\n\n{blocks}{gap}"))
 }

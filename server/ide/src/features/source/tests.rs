@@ -1,5 +1,5 @@
 use findings_evidence::tags_in;
-use findings_workspace::{Draft, Snapshot};
+use findings_workspace::{Draft, Snapshot, quoting};
 
 use crate::testing::{action_titles, after_action, ask, hover};
 
@@ -26,15 +26,15 @@ fn text_of(snapshot: &Snapshot, name: &str) -> String {
 /// The workspace after a finding is made of the tag at the cursor, or else of the selection.
 fn written_up(files: &str) -> Snapshot {
     ask(files, |at| {
-        let (file, tag) = (at.source.as_ref().unwrap(), super::tag_at(at));
-        let lines = tag.as_ref().map_or(super::selected_lines(at), |tag| tag.lines);
-        let title = tag.as_ref().map_or(super::working_title(file, lines), |tag| {
-            super::title_from_tag(at.ws, file, tag)
-        });
+        let (file, selected) = (at.source.as_ref().unwrap(), at.text.lines_of(at.span));
+        let tag = findings_evidence::tag_on(at.ws, file, selected.first);
+        let lines = tag.as_ref().map_or(selected, |tag| tag.lines);
+        let title =
+            tag.as_ref().map_or(quoting::working_title(file, lines), |tag| tag.title(at.ws, file));
         let draft =
             Draft { title, severity: tag.and_then(|tag| tag.severity()), ..Draft::default() };
         let mut snapshot = at.ws.fork();
-        snapshot.simulate(&super::finding_on(at.ws, file, lines, draft));
+        snapshot.simulate(&quoting::finding_on(at.ws, file, lines, draft));
         snapshot
     })
 }

@@ -1,6 +1,7 @@
 //! A finding's status, and "copy for platform".
 
 use findings_syntax::{Status, key};
+use findings_text::CommandId;
 
 use crate::{Action, At, Completion, CompletionKind, Feature, Hover, Invocation};
 
@@ -34,7 +35,7 @@ impl Feature for StatusAndCopy {
         let title =
             at.finding().map(|(_, finding)| finding.anchor()).filter(|title| title.meets(at.span));
         let copy = |title| {
-            Action::refactor("Copy for a platform…", Invocation::new("findings.export", title))
+            Action::refactor("Copy for a platform…", Invocation::new(CommandId::Export, title))
         };
         title.map(copy).into_iter().collect()
     }

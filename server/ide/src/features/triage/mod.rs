@@ -6,6 +6,7 @@ mod hover;
 use std::sync::Arc;
 
 use findings_platforms::program::Program;
+use findings_text::CommandId;
 use findings_triage::Case;
 
 use crate::{Action, At, Completion, Feature, Hover, Invocation, Lens};
@@ -25,7 +26,7 @@ impl Feature for Triage {
         let answer = || {
             Action::refactor(
                 "Answer a triage question…",
-                Invocation::new(findings_triage::ANSWER, at.span),
+                Invocation::new(CommandId::AnswerTriage, at.span),
             )
         };
         at.finding()
@@ -51,7 +52,7 @@ impl Feature for Triage {
             Some(Lens {
                 span,
                 title: format!("Triage: {}", findings_triage::in_words(triage.verdict)),
-                invocation: Invocation::new("findings.triage", span),
+                invocation: Invocation::new(CommandId::Triage, span),
             })
         };
         lens().into_iter().collect()

@@ -1,77 +1,7 @@
-//! What a finding that was just begun leaves to be filled in.
+//! The diagnostics that an editor spares a finding which was just begun.
 
 use findings_lint::Diagnostic;
-use findings_syntax::{Finding, Severity, Value, key};
-use findings_text::Span;
-use findings_workspace::Workspace;
-
-use super::glossary;
-use super::hover::has_common_scale;
-
-/// A severity that a finding may claim.
-pub struct Offered {
-    pub severity: Severity,
-    /// Its word on the template's scale.
-    pub name: String,
-    pub meaning: String,
-    /// The platform whose definition that is.
-    pub judge: Option<String>,
-}
-
-/// The severities of the template's scale that the finding's platform accepts.
-pub fn offered_severities(ws: &Workspace, finding: &Finding) -> Vec<Offered> {
-    let is_defined_here = has_common_scale(&finding.template) && ws.settings().platform.is_none();
-    let criteria = (!is_defined_here).then(|| ws.criteria(finding).ok()).flatten();
-    let offer = |(name, severity): (&str, Severity)| {
-        let meaning = match &criteria {
-            Some(criteria) => {
-                &criteria.accepted().find(|level| level.severity == severity)?.definition
-            }
-            None => glossary::severity(severity),
-        };
-        let judge = criteria.as_ref().map(|criteria| criteria.label.clone());
-        Some(Offered { severity, name: name.to_owned(), meaning: meaning.to_owned(), judge })
-    };
-    finding.template.scale().filter_map(offer).collect()
-}
-
-/// The whole file of a new `finding` as an LSP snippet, with a tab stop in each blank.
-pub fn with_tab_stops(ws: &Workspace, finding: &Finding) -> String {
-    let text = &finding.text;
-    let line_end = |offset: usize| text.line_around(offset).end;
-    let names: Vec<String> =
-        offered_severities(ws, finding).into_iter().map(|it| it.name).collect();
-    let is_choice = !names.is_empty() && !names.concat().contains([',', '|', '$', '\\', '}']);
-    let severity = if is_choice { format!("${{N|{}|}}", names.join(",")) } else { "$N".to_owned() };
-
-    // Each is what goes in at an offset, with `$N` for its stop.
-    let mut stops =
-        Vec::from_iter(finding.blank_severity().map(|line| (line.end, severity.clone())));
-    let fields = finding.fields.iter().flat_map(|fields| &fields.entries);
-    for field in fields.filter(|field| matches!(field.value, Value::Empty)) {
-        let stop = match field.key.value.as_str() {
-            key::SEVERITY => &severity,
-            key::CONTEXT => "\n  - $N",
-            _ => "$N",
-        };
-        stops.push((line_end(field.key.span.start), stop.to_owned()));
-    }
-    for section in &finding.sections {
-        // In one that has the quoted code, the account goes above that.
-        stops.push((line_end(section.heading.span.start), "\n\n$N".to_owned()));
-    }
-    stops.sort();
-
-    let literal =
-        |span: Span| text.slice(span).replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}");
-    let (mut snippet, mut copied) = (String::new(), 0);
-    for (number, (offset, stop)) in (1..).zip(stops) {
-        snippet +=
-            &(literal(Span::new(copied, offset)) + &stop.replacen('N', &format!("{number}"), 1));
-        copied = offset;
-    }
-    snippet + &literal(Span::new(copied, text.len()))
-}
+use findings_syntax::Finding;
 
 /// Whether `diagnostic` only says that something is lacking which the author of an unfinished
 /// `finding` has not come to yet.
@@ -91,6 +21,7 @@ pub fn is_premature(finding: &Finding, diagnostic: &Diagnostic) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use findings_workspace::blanks::with_tab_stops;
     use findings_workspace::testing::Fixture;
     use findings_workspace::{Change, Draft};
 

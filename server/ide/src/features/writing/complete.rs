@@ -2,8 +2,8 @@
 
 use findings_syntax::{FIELDS, FieldInfo, FieldUse, Finding, Holder, key};
 use findings_text::{Edit, Span, markdown};
+use findings_workspace::blanks::{Offered, offered_severities};
 
-use super::blanks::{Offered, offered_severities};
 use super::field_cursor::FieldCursor;
 use super::glossary::TYPES;
 use crate::{At, Completion, CompletionKind};

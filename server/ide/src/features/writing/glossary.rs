@@ -1,4 +1,4 @@
-//! What the words of Grimoire's format mean: its severities and its types.
+//! What the words of Grimoire's format mean: the types of flaw, and what makes a severity.
 
 use findings_syntax::Severity;
 
@@ -56,25 +56,6 @@ pub(super) const FACTORS: &str = "\
 | Preconditions | None to speak of | A certain setting, moment or privilege |
 | Reversibility | The harm is permanent | It can be undone, or passes |
 | Likelihood | It arises in ordinary use | It takes an edge case, or inside knowledge |";
-
-pub(super) const fn severity(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Critical => {
-            "Funds are lost or the whole system is taken over, directly and with next to no preconditions."
-        }
-        Severity::High => "The harm is significant, and takes moderate effort or conditions.",
-        Severity::Medium => {
-            "The harm is real, but takes particular conditions, a privileged role or a second flaw."
-        }
-        Severity::Low => {
-            "The harm is minor or mostly theoretical. It is reported as defence in depth."
-        }
-        Severity::Informational => {
-            "The code departs from good practice, and nothing can be exploited directly."
-        }
-        Severity::Gas => "The same result can be had for less gas, and nothing is at risk.",
-    }
-}
 
 pub(super) fn meaning_of_type(word: &str) -> Option<&'static str> {
     TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, meaning)| *meaning)

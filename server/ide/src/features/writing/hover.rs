@@ -13,20 +13,15 @@ pub(super) fn hover(ws: &Workspace, finding: &Finding, offset: usize) -> Option<
     general.or_else(|| [kind, key, section].iter().find_map(|explain| explain(finding, offset)))
 }
 
-/// A platform defines its own severities, and the scoring feature shows those.
-pub(crate) fn has_common_scale(template: &Template) -> bool {
-    template.frontmatter || template.severities.is_empty()
-}
-
 fn severity(finding: &Finding, offset: usize) -> Option<Hover> {
     let claim = finding
         .claim
         .as_ref()
-        .filter(|claim| claim.span.touches(offset) && has_common_scale(&finding.template))?;
+        .filter(|claim| claim.span.touches(offset) && finding.template.has_common_scale())?;
     let severity = claim.severity?;
     Some(Hover {
         span: claim.span,
-        markdown: format!("**{severity}**: {}\n\n{FACTORS}", glossary::severity(severity)),
+        markdown: format!("**{severity}**: {}\n\n{FACTORS}", severity.meaning()),
     })
 }
 

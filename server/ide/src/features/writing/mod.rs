@@ -7,7 +7,6 @@ pub(super) mod field_cursor;
 mod glossary;
 mod hover;
 
-pub(super) use self::hover::has_common_scale;
 use crate::{Action, At, Completion, Feature, Hover};
 
 pub(crate) struct Writing;

@@ -1,23 +1,13 @@
-//! Turns lines of the working copy into a finding, a citation or a link, at the pinned commit.
+//! Turns lines of the working copy into a finding, a citation, a snippet or a link, at the pinned commit.
 
 use std::sync::Arc;
 
-use findings_evidence::Tag;
-use findings_syntax::{Citation, Finding, key, yaml};
-use findings_text::{Edit, Lines, Text, capitalized};
-use findings_workspace::{
-    Change, Draft, FindingFile, Located, NoPermalink, Permalink, SourceFile, Workspace,
+use findings_syntax::{Citation, Finding, Role, key, yaml};
+use findings_text::{Edit, Lines, Span, Text, dedented, markdown};
+
+use crate::{
+    Change, Draft, FindingFile, Located, NoPermalink, Permalink, SourceFile, Workspace, outgoing,
 };
-
-use super::snippets::{add_evidence, snippet};
-use crate::At;
-
-/// The lines of the selection.
-pub fn selected_lines(at: &At) -> Lines {
-    let lines = at.text.lines_of(at.span);
-    let last = at.text.line_count().max(1);
-    Lines::new(lines.first.min(last), lines.last.min(last))
-}
 
 /// A title to start from, which names the place.
 pub fn working_title(file: &SourceFile, lines: Lines) -> String {
@@ -25,22 +15,6 @@ pub fn working_title(file: &SourceFile, lines: Lines) -> String {
     let place =
         outline.enclosing(lines.first).map(|declaration| outline.qualified_name(declaration));
     format!("Issue in {}", place.as_deref().unwrap_or(&file.name))
-}
-
-/// The message of `tag` as a title.
-pub fn title_from_tag(ws: &Workspace, file: &SourceFile, tag: &Tag) -> String {
-    let message = tag.message.trim_end_matches('.');
-    let first_word = message.split(' ').next().unwrap_or_default();
-    match message {
-        "" => working_title(file, tag.lines),
-        // A name keeps its case.
-        _ if first_word.bytes().all(|byte| byte.is_ascii_lowercase())
-            && ws.declarations_named(first_word).is_empty() =>
-        {
-            capitalized(message)
-        }
-        _ => message.to_owned(),
-    }
 }
 
 /// Cites `lines` in `finding`: in its context and, where no reader sees that, in its text. Lines that
@@ -132,7 +106,34 @@ pub fn finding_on(
 fn evidence(ws: &Workspace, finding: &Finding, located: &Located) -> String {
     let place = finding.frontmatter().is_none().then(|| {
         let sure = ws.permalink(located).ok().filter(|link| link.doubt.is_none());
-        sure.map_or_else(|| findings_text::markdown::code(&located.label()), |link| link.url)
+        sure.map_or_else(|| markdown::code(&located.label()), |link| link.url)
     });
     place.into_iter().chain(snippet(ws, located)).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The cited lines in a fence.
+pub fn snippet(ws: &Workspace, located: &Located) -> Option<String> {
+    let code = outgoing::quotation(ws, &located.file, located.valid_lines()?);
+    Some(markdown::fence(located.file.fence_tag(), &dedented(&code)))
+}
+
+/// Adds `blocks` to the section where `finding` shows the code.
+pub fn add_evidence(finding: &Finding, blocks: &str) -> Edit {
+    let roles = [Role::Location, Role::RootCause, Role::Details, Role::Description, Role::Summary];
+    let section = roles
+        .into_iter()
+        .find_map(|role| finding.sections.iter().find(|section| section.role == Some(role)));
+    let end = match section {
+        Some(section) if section.body.is_empty() => section.heading.span.end,
+        Some(section) => section.body.end,
+        None => finding.text.trim(Span::new(finding.span.start, finding.preamble.end)).end,
+    };
+    below(finding, end, blocks)
+}
+
+/// Inserts `blocks` below the line that holds `offset`, with a blank line on each side.
+pub fn below(finding: &Finding, offset: usize, blocks: &str) -> Edit {
+    let (text, line) = (&finding.text, finding.text.line_of(offset));
+    let gap = if text.line(line + 1).trim().is_empty() { "" } else { "\n" };
+    Edit::insert(text.line_span(line).end, format!("\n\n{blocks}{gap}"))
 }
