@@ -1,16 +1,13 @@
 //! Kinds of argument that several commands take. Each reads the same from a command line and from JSON.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use findings_syntax::{Severity, Status};
-use findings_text::{Lines, Span, Text, listed};
+use findings_text::listed;
 use findings_workspace::Filed;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
-
-use crate::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

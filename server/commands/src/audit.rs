@@ -7,8 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use findings_text::{paths, plural};
 use findings_workspace::{
-    FileKind, Filed, FindingFile, Host, Listing, Settings, Snapshot, SourceFile, UNREAD_FINDINGS,
-    Workspace,
+    FileKind, Filed, FindingFile, Host, Listing, Settings, Snapshot, UNREAD_FINDINGS, Workspace,
 };
 use rustc_hash::FxHashMap;
 

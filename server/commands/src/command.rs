@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Context, EditorCommand, Format, Outcome, Shown};
+use crate::{Context, Format, Outcome};
 
 /// The arguments of a use case. The doc comments of the type and of its fields are its help, on the
 /// command line and in docs/commands.md.

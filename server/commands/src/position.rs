@@ -11,7 +11,7 @@ use findings_workspace::{
 };
 
 use crate::Context;
-use crate::audit::{Audit, Opening, Reach};
+use crate::audit::{Audit, Reach};
 
 /// A path that the user gave, perhaps with a place in it: `FILE:12`, `FILE:12-20` or `FILE:12:5`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use findings_text::{Edit, Lines, Span};
-use findings_workspace::{Located, Place, Workspace};
+use findings_workspace::{Located, Place, Workspace, history};
 use serde::Serialize;
 
 #[derive(Clone, Debug)]
@@ -198,7 +198,7 @@ impl Fault {
         lines: Lines,
         note: &'static str,
     ) -> Self {
-        let now = ws.place_now(&Located { lines: Some(lines), ..source.clone() });
+        let now = history::place_now(ws, &Located { lines: Some(lines), ..source.clone() });
         Self { proof: now.filter(|now| now.lines.is_some()).map(|now| (now, note)), ..self }
     }
 }

@@ -16,7 +16,7 @@ mod tags;
 use findings_code::solidity::SOLIDITY;
 use findings_code::{Language, language_tagged};
 use findings_syntax::Finding;
-use findings_workspace::{Located, Workspace};
+use findings_workspace::{Located, Workspace, history};
 
 pub use self::citations::{holds_code_like, path_fix};
 pub use self::entry::{Certainty, Entry, Fault, Kind, Problem, Status};
@@ -64,7 +64,8 @@ impl Subject {
             languages.extend((!languages.contains(&language)).then_some(language));
         }
         Self {
-            commit: cited_commit.or_else(|| ws.find_commit(&ws.pin_of(finding)?).ok()),
+            commit: cited_commit
+                .or_else(|| history::find_commit(ws, &history::pin_of(ws, finding)?).ok()),
             language: languages[0],
             languages,
             files,

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use findings_lint::Diagnostic;
-use findings_syntax::Finding;
-use findings_text::{CommandId, Edit, Lines, Span, Text};
-use findings_workspace::{Change, FindingFile, SourceFile};
+use findings_text::{CommandId, Edit, Span};
+use findings_workspace::Change;
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

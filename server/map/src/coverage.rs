@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use findings_syntax::{Finding, Severity, key};
 use findings_text::{Span, Spanned};
-use findings_workspace::Workspace;
+use findings_workspace::{Workspace, history};
 use rustc_hash::FxHashMap;
 
 use crate::{Contract, Label, Map};
@@ -70,7 +70,7 @@ impl Map {
         let mut counts: FxHashMap<&str, (Reverse<usize>, usize, &Contract)> = FxHashMap::default();
         for (order, citation) in finding.citations.iter().enumerate() {
             let Some(located) = ws.resolve(finding, citation).located() else { continue };
-            let Some(place) = ws.place_now(&located) else { continue };
+            let Some(place) = history::place_now(ws, &located) else { continue };
             let (declared, lines) = (self.contracts_in(&place.file.name), place.lines);
             let on_lines = |c: &&Contract| lines.is_some_and(|lines| c.lines().overlaps(lines));
             let mut hit: Vec<&Contract> = declared.iter().filter(on_lines).collect();

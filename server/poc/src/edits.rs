@@ -2,7 +2,7 @@
 
 use findings_code::solidity::is_solidity;
 use findings_syntax::{Finding, Role, Section, key, yaml};
-use findings_text::{Edit, Span, paths};
+use findings_text::{Edit, paths};
 use findings_workspace::{Change, FindingFile, Workspace};
 
 use crate::find::controls;

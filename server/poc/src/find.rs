@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use findings_syntax::{Finding, key, yaml};
-use findings_text::{Edit, Span, paths};
+use findings_syntax::{Finding, key};
+use findings_text::{Span, paths};
 use findings_workspace::{EntryKind, FindingFile, PathMatch, Workspace};
 
 use crate::inputs::short_digest;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use findings_code::solidity::{SOLIDITY, is_solidity};
-use findings_workspace::{SourceFile, Workspace};
+use findings_workspace::{SourceFile, Workspace, history};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -59,7 +59,7 @@ impl Inputs {
     ) -> Option<Self> {
         for (name, then) in self.used.iter().chain(&self.others).filter(|it| it.0 != poc) {
             let is_audited = is_audited_code(ws, name);
-            let is_the_same = match ws.file_at(commit, name) {
+            let is_the_same = match history::file_at(ws, commit, name) {
                 _ if !is_audited && !is_dependency(ws, name) => true,
                 Ok(Some(committed)) => digest_of(&committed) == *then,
                 Ok(None) => !is_audited || !cited.contains(name),
@@ -105,7 +105,7 @@ fn digest(ws: &Workspace, name: &str) -> Arc<String> {
 }
 
 fn digest_at(ws: &Workspace, revision: &str, name: &str) -> String {
-    ws.version_of(name, Some(revision)).map(|file| digest_of(&file)).unwrap_or_default()
+    history::version_of(ws, name, Some(revision)).map(|file| digest_of(&file)).unwrap_or_default()
 }
 
 /// Auditors annotate the code all day, so the comments and the layout of Solidity do not count.

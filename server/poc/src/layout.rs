@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use findings_code::solidity::is_solidity;
 use findings_text::{Text, paths};
 use findings_workspace::settings::STATE_FOLDER;
-use findings_workspace::{EntryKind, HistoryError, Workspace};
+use findings_workspace::{EntryKind, HistoryError, Workspace, history};
 
 use crate::inputs::has_own_changes;
 use crate::needs::{is_audited_code, is_dependency};
@@ -49,17 +49,17 @@ impl Layout {
         poc: &str,
         commit: Option<&str>,
     ) -> Result<Self, HistoryError> {
-        let tracked = BTreeSet::from_iter(ws.names_at("HEAD", |_| true));
+        let tracked = BTreeSet::from_iter(history::names_at(ws, "HEAD", |_| true));
         let choice = Choice { ws, needs, build: project.build(ws), tracked };
         let built = [&choice.build.artifacts[..], &choice.build.caches].concat();
         let mut layout = Self { entries: choice.working_copy(), built };
         if let Some(commit) = commit {
-            layout.check_out(&choice, poc, &ws.find_commit(commit)?);
+            layout.check_out(&choice, poc, &history::find_commit(ws, commit)?);
         }
         if project.framework == Framework::Foundry {
             let is_committed =
                 matches!(layout.entries.get(&project.config), Some(Content::Blob { .. }));
-            let config = ws.version_of(&project.config, commit.filter(|_| is_committed));
+            let config = history::version_of(ws, &project.config, commit.filter(|_| is_committed));
             let granted = config.and_then(|it| with_access_through_links(ws, project, &it.text));
             granted.into_iter().for_each(|text| layout.put(&project.config, Text::new(text)));
         }
@@ -75,17 +75,17 @@ impl Layout {
             name == poc || (needs.files.contains(name) && outranks_the_commit(ws, commit, name))
         };
         let is_of_today = |name: &str| {
-            let has_commit = ws.tree(ws.repository_of(name), commit).is_ok();
+            let has_commit = history::tree(ws, history::repository_of(ws, name), commit).is_ok();
             has_commit && (choice.tracked.contains(name) || is_solidity(name))
         };
         self.entries
             .retain(|name, it| !matches!(it, Content::Copy) || is_own(name) || !is_of_today(name));
-        for name in ws.names_at(commit, |name| !is_own(name) && choice.wants(name)) {
+        for name in history::names_at(ws, commit, |name| !is_own(name) && choice.wants(name)) {
             let is_linked = |folder: &str| matches!(self.entries.get(folder), Some(Content::Link));
             if !paths::folders_above(&name).any(is_linked)
                 && let Some(id) = blob(ws, commit, &name)
             {
-                let repository = ws.repository_of(&name).to_owned();
+                let repository = history::repository_of(ws, &name).to_owned();
                 self.entries.insert(name, Content::Blob { repository, id });
             }
         }
@@ -95,7 +95,9 @@ impl Layout {
 /// Whether a copy of `commit` gets the working copy's file of that name, which a PoC needs.
 pub(crate) fn outranks_the_commit(ws: &Workspace, commit: &str, name: &str) -> bool {
     let lacks = |revision: &str| blob(ws, revision, name).is_none();
-    if is_dependency(ws, name) || ws.tree(ws.repository_of(name), commit).is_err() {
+    if is_dependency(ws, name)
+        || history::tree(ws, history::repository_of(ws, name), commit).is_err()
+    {
         true
     } else if is_audited_code(ws, name) {
         lacks(commit) && lacks("HEAD")
@@ -105,8 +107,12 @@ pub(crate) fn outranks_the_commit(ws: &Workspace, commit: &str, name: &str) -> b
 }
 
 fn blob(ws: &Workspace, revision: &str, name: &str) -> Option<String> {
-    let repository = ws.repository_of(name);
-    ws.tree(repository, revision).ok()?.files.get(paths::under(repository, name)?).cloned()
+    let repository = history::repository_of(ws, name);
+    history::tree(ws, repository, revision)
+        .ok()?
+        .files
+        .get(paths::under(repository, name)?)
+        .cloned()
 }
 
 /// What decides whether a file is copied, linked or left out.
@@ -206,10 +212,10 @@ fn with_access_through_links(ws: &Workspace, project: &Project, config: &str) ->
 /// The dependencies that git has in another version at `revision` than at `HEAD`.
 pub fn outdated_dependencies(ws: &Workspace, revision: &str) -> Vec<String> {
     let differs = |folder: &&String| {
-        let repository = ws.repository_of(paths::parent(folder));
+        let repository = history::repository_of(ws, paths::parent(folder));
         let inside = paths::under(repository, folder).unwrap_or(folder);
         let version = |revision: &str| {
-            let tree = ws.tree(repository, revision).ok()?;
+            let tree = history::tree(ws, repository, revision).ok()?;
             let entries = tree.submodules.iter().chain(&tree.files);
             let own = entries.filter(|(name, _)| paths::is_within(inside, name));
             Some(Vec::from_iter(own.map(|(_, id)| id.clone())))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use findings_syntax::Finding;
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, history};
 use serde::Serialize;
 
 use crate::fix::{FixVerdict, Judgement};
@@ -143,7 +143,7 @@ fn run_on(ws: &Workspace, finding: &Finding, poc: &Poc, version: &Version) -> Op
 }
 
 fn audited_commit(ws: &Workspace, finding: &Finding) -> Option<String> {
-    ws.find_commit(&ws.audited_commit_of(finding)?).ok()
+    history::find_commit(ws, &history::audited_commit_of(ws, finding)?).ok()
 }
 
 /// The results to keep of `run`, which `is_fixed` says was with the recommended fix or without. A
@@ -170,7 +170,8 @@ pub fn results_of(
         results
             .push((Version::fixed_by(finding, other_commit), on(audited).unwrap_or(run.clone())));
     } else {
-        let head = ws.find_commit("HEAD").ok().filter(|head| Some(head) != audited.as_ref());
+        let head =
+            history::find_commit(ws, "HEAD").ok().filter(|head| Some(head) != audited.as_ref());
         for run in [run.clone()].into_iter().chain(on(audited)).chain(on(head)) {
             results.push((run.commit.clone().map_or(Version::WorkingCopy, Version::Commit), run));
         }
@@ -192,7 +193,7 @@ pub fn base_of_fix(ws: &Workspace, finding: &Finding) -> Option<String> {
     let audited = audited_commit(ws, finding)?;
     let has_changed = |name: &String| {
         let [then, now] =
-            [Some(audited.as_str()), None].map(|revision| ws.version_of(name, revision));
+            [Some(audited.as_str()), None].map(|revision| history::version_of(ws, name, revision));
         then.is_some()
             && !findings_workspace::Hunk::between(then.as_deref(), now.as_deref()).is_empty()
     };

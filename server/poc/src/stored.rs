@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use findings_syntax::{Finding, slug};
-use findings_workspace::Workspace;
+use findings_workspace::{Workspace, history};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +62,9 @@ impl Version {
 
     /// That of `revision`, or the working copy; `None` if it cannot be read.
     pub fn at(ws: &Workspace, revision: Option<&str>) -> Option<Self> {
-        revision.map_or(Some(Self::WorkingCopy), |it| ws.find_commit(it).ok().map(Self::Commit))
+        revision.map_or(Some(Self::WorkingCopy), |it| {
+            history::find_commit(ws, it).ok().map(Self::Commit)
+        })
     }
 }
 

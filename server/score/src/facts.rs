@@ -4,7 +4,7 @@ use findings_platforms::criteria::{Criteria, Fact, Observed};
 use findings_poc::Strength;
 use findings_syntax::{Finding, key};
 use findings_text::Span;
-use findings_workspace::Workspace;
+use findings_workspace::{Workspace, history};
 
 use crate::reading::Reading;
 use crate::severity::Grounds;
@@ -73,7 +73,7 @@ pub(crate) fn observe(
             format!("\"{}\" is not a standard impact", impact.value),
         );
     }
-    if ws.pin_of(finding).is_none()
+    if history::pin_of(ws, finding).is_none()
         && !finding.citations.iter().any(|citation| citation.commit().is_some())
     {
         note(

@@ -6,7 +6,7 @@ use findings_syntax::Finding;
 use findings_text::page::Destination;
 use findings_text::{Lines, Span, Text};
 
-use crate::{FindingFile, Located, Place, SourceFile, Workspace};
+use crate::{FindingFile, Located, Place, SourceFile, Workspace, history};
 
 /// A place to go to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,6 @@ impl Place {
 impl Workspace<'_> {
     /// Where those lines are now, if they are anywhere.
     pub fn destination(&self, located: &Located) -> Option<Destination> {
-        Some(self.place_now(located)?.destination())
+        Some(history::place_now(self, located)?.destination())
     }
 }

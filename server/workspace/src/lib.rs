@@ -9,10 +9,11 @@ mod change;
 mod destination;
 mod files;
 mod finding_file;
-mod history;
+pub mod history;
 mod host;
 mod left_out;
 mod listing;
+pub mod marks;
 mod memo;
 mod new_finding;
 pub mod outgoing;
@@ -34,9 +35,13 @@ pub use change::{Caret, Change, Step};
 pub use destination::{Listed, Target};
 pub use files::SourceFile;
 pub use finding_file::{FileKind, Filed, FindingFile, UNREAD_FINDINGS};
-pub use history::*;
+pub use history::{
+    Anchoring, Checkout, Doubt, Drift, DriftRow, FindingDrift, FixReview, Hunk, NoPermalink,
+    Permalink, Place, Reanchored, Trace, Unexplained, revision_in, short_commit,
+};
 pub use host::{Commit, EntryKind, HistoryError, Host, ReadError, Remote, Tree};
 pub use listing::Listing;
+pub use marks::{Marks, Progress};
 pub use new_finding::Draft;
 pub use platform::{CriteriaError, parse_program};
 pub use resolve::*;

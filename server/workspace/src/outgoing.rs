@@ -8,7 +8,7 @@ use findings_syntax::{Fence, Finding, Remarks};
 use findings_text::{Edit, Lines, Span, Text};
 use rustc_hash::FxHashSet;
 
-use crate::{SourceFile, Workspace};
+use crate::{SourceFile, Workspace, history};
 
 #[derive(Clone, Copy)]
 pub enum Outgoing<'a> {
@@ -65,7 +65,8 @@ fn without(text: &Text, parts: Vec<Span>) -> String {
 
 /// A comment below a note is the code's own only if the audited commit shows that.
 fn is_auditors(ws: &Workspace, file: &SourceFile, line: &NoteLine) -> bool {
-    let audited = || ws.version_of(&file.name, ws.settings().commit.as_deref().or(Some("HEAD")));
+    let audited =
+        || history::version_of(ws, &file.name, ws.settings().commit.as_deref().or(Some("HEAD")));
     // Where the notes were committed, the commit shows nothing.
     let is_theirs = |it: Arc<SourceFile>| !may_have_notes(&it.text) && it.text.contains(line.words);
     !line.is_doubtful || !audited().is_some_and(is_theirs)

@@ -8,7 +8,7 @@ use findings_syntax::is_commit;
 use findings_text::paths;
 
 use crate::settings::{FILE_NAME, Layers, RuleLevel};
-use crate::{Settings, SourceFile, Workspace};
+use crate::{Settings, SourceFile, Workspace, history};
 
 /// The rule that names such findings. Switching it off says that they are all the auditor's.
 pub const CAME_WITH_THE_CODE: &str = "came-with-the-code";
@@ -27,7 +27,7 @@ pub fn came_with_the_code(ws: &Workspace, name: &str) -> bool {
 /// That file as it came.
 pub fn as_shipped(ws: &Workspace, name: &str) -> Option<Arc<SourceFile>> {
     let commit = commit_with(ws, name).filter(|_| came_with_the_code(ws, name))?;
-    ws.version_of(name, Some(&commit))
+    history::version_of(ws, name, Some(&commit))
 }
 
 /// The levels that the audited commit's own settings give to rules, and that are in force.
@@ -52,29 +52,28 @@ pub fn is_added_by_the_user(ws: &Workspace, folder: &str) -> bool {
     let inside = paths::join(folder, "_");
     // A folder that was not entered may be a link or a package.
     ws.listing().has_folder(folder)
-        && ws.repository_of(&inside).is_empty()
-        && ws
-            .tree("", "HEAD")
+        && history::repository_of(ws, &inside).is_empty()
+        && history::tree(ws, "", "HEAD")
             .is_ok_and(|head| !head.files.keys().chain(&head.links).any(is_inside))
 }
 
 /// Whether files have been committed in the folder of that name since the code came.
 pub fn has_own_commits(ws: &Workspace, folder: &str) -> bool {
-    let names = ws.names_at("HEAD", |name| paths::under(folder, name).is_some());
+    let names = history::names_at(ws, "HEAD", |name| paths::under(folder, name).is_some());
     names.iter().any(|name| !came_with_the_code(ws, name))
 }
 
 fn shipped_settings(ws: &Workspace) -> Option<Settings> {
-    let file = ws.version_of(FILE_NAME, Some(&commit_with(ws, FILE_NAME)?))?;
+    let file = history::version_of(ws, FILE_NAME, Some(&commit_with(ws, FILE_NAME)?))?;
     Some(Settings::load(Layers { file: Some(&file.text), ..Layers::default() }).0)
 }
 
 /// The audited commit, if it has the file of that name. A team commits its findings on top of the code.
 /// So where no commit id is pinned, the audited one is the last that changed code in scope.
 fn commit_with(ws: &Workspace, name: &str) -> Option<String> {
-    let repository = ws.repository_of(name);
+    let repository = history::repository_of(ws, name);
     let tree_with = |revision: &str| {
-        let tree = ws.tree(repository, revision).ok()?;
+        let tree = history::tree(ws, repository, revision).ok()?;
         tree.files.contains_key(paths::under(repository, name)?).then_some(tree)
     };
     let pin = ws.settings().commit.as_deref();

@@ -6,7 +6,8 @@ use findings_syntax::{Citation, Finding, Role, key, yaml};
 use findings_text::{Edit, Lines, Span, Text, dedented, markdown};
 
 use crate::{
-    Change, Draft, FindingFile, Located, NoPermalink, Permalink, SourceFile, Workspace, outgoing,
+    Change, Draft, FindingFile, Located, NoPermalink, Permalink, SourceFile, Workspace, history,
+    outgoing,
 };
 
 /// A title to start from, which names the place.
@@ -25,7 +26,7 @@ pub fn add_to_finding(
     lines: Lines,
     (target, finding): (&FindingFile, &Finding),
 ) -> Result<Change, NoPermalink> {
-    let located = at_pin(ws, file, Some(lines), ws.pin_of(finding).as_deref())?;
+    let located = at_pin(ws, file, Some(lines), history::pin_of(ws, finding).as_deref())?;
     let is_cited = |(_, cited): (&Citation, Located)| cited.label() == located.label();
     if ws.cited_lines(finding).any(is_cited) {
         return Ok(Change::default().opening(target.path.to_path_buf()));
@@ -48,7 +49,7 @@ pub fn permalink(
     file: &Arc<SourceFile>,
     lines: Option<Lines>,
 ) -> Result<Permalink, NoPermalink> {
-    ws.permalink(&at_pin(ws, file, lines, ws.settings().commit.as_deref())?)
+    history::permalink(ws, &at_pin(ws, file, lines, ws.settings().commit.as_deref())?)
 }
 
 /// `lines` of the working copy's `file`, as they are at `pin`.
@@ -58,7 +59,7 @@ pub fn at_pin(
     lines: Option<Lines>,
     pin: Option<&str>,
 ) -> Result<Located, NoPermalink> {
-    ws.pinned(file, lines, pin)
+    history::pinned(ws, file, lines, pin)
         .ok_or_else(|| NoPermalink::NotInCommit(pin.unwrap_or_default().to_owned()))
 }
 
@@ -74,11 +75,11 @@ pub fn finding_on(
     // lines of the working copy move with every note. If no commit has code that is newer than the
     // pin, no line number would be true, and only the file is cited.
     let pin = ws.settings().commit.as_deref();
-    let at_audit = || ws.pinned(file, Some(lines), pin).map(|located| (None, located));
-    let at_head = || ws.committed(&now).ok().map(|(head, located)| (Some(head), located));
+    let at_audit = || history::pinned(ws, file, Some(lines), pin).map(|located| (None, located));
+    let at_head = || history::committed(ws, &now).ok().map(|(head, located)| (Some(head), located));
     let at_fix = || {
-        let fix = ws.find_commit(ws.settings().fix_commit.as_ref()?).ok()?;
-        ws.pinned(file, Some(lines), Some(&fix)).map(|located| (Some(fix), located))
+        let fix = history::find_commit(ws, ws.settings().fix_commit.as_ref()?).ok()?;
+        history::pinned(ws, file, Some(lines), Some(&fix)).map(|located| (Some(fix), located))
     };
     let cited = if pin.is_some() {
         at_audit().or_else(at_fix).or_else(at_head)
@@ -105,7 +106,7 @@ pub fn finding_on(
 /// The snippet; under its link where no frontmatter shows the reader its place.
 fn evidence(ws: &Workspace, finding: &Finding, located: &Located) -> String {
     let place = finding.frontmatter().is_none().then(|| {
-        let sure = ws.permalink(located).ok().filter(|link| link.doubt.is_none());
+        let sure = history::permalink(ws, located).ok().filter(|link| link.doubt.is_none());
         sure.map_or_else(|| markdown::code(&located.label()), |link| link.url)
     });
     place.into_iter().chain(snippet(ws, located)).collect::<Vec<_>>().join("\n\n")

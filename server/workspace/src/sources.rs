@@ -7,7 +7,7 @@ use std::sync::Arc;
 use findings_code::{Language, language_or_default, languages};
 use findings_text::paths;
 
-use crate::{SourceFile, Workspace};
+use crate::{SourceFile, Workspace, history};
 
 impl Workspace<'_> {
     /// The languages that the root has any file in.
@@ -62,15 +62,15 @@ impl Workspace<'_> {
                 language.has_file(name) && others.clone().all(|it| paths::under(it, name).is_none())
             };
             let names = match revision {
-                Some(revision) => ws.names_at(revision, is_own),
+                Some(revision) => history::names_at(ws, revision, is_own),
                 None => {
                     listing.files.iter().filter(|name| language.has_file(name)).cloned().collect()
                 }
             };
-            names.iter().filter_map(|name| ws.version_of(name, revision)).collect()
+            names.iter().filter_map(|name| history::version_of(ws, name, revision)).collect()
         };
         self.memo((language.name(), revision.map(str::to_owned)), |ws| {
-            ws.over_version(revision, read)
+            history::over_version(ws, revision, read)
         })
     }
 

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::ArgMatches;
-use findings_commands::{Context, Definition, Ending, Format, Runnable, all};
+use findings_commands::{Context, Definition, Ending, Format, Runnable};
 use findings_text::paths;
 
 use self::terminal::Terminal;

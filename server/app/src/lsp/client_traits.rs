@@ -1,7 +1,6 @@
 //! What the client can do.
 
-use serde_json::{Value, json};
-use tower_lsp::lsp_types::ServerCapabilities;
+use serde_json::Value;
 
 use super::convert::Encoding;
 

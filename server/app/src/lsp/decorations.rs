@@ -2,6 +2,7 @@
 
 use findings_ide::features::{evidence, source};
 use findings_ide::{self as ide, At};
+use findings_workspace::marks;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types as lsp;
 
@@ -59,7 +60,7 @@ pub fn cited_lines(_: &State, at: &At) -> Option<Vec<Value>> {
 
 /// The answer to `findings/reviewedLines`.
 pub fn reviewed_lines(_: &State, at: &At) -> Option<Vec<Value>> {
-    let marks = Some(at.ws.marks()).filter(|it| !it.is_empty())?;
+    let marks = Some(marks::marks(at.ws)).filter(|it| !it.is_empty())?;
     let runs = marks.progress(at.source.as_ref()?).read_runs();
     Some(
         runs.iter()

@@ -6,12 +6,10 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use findings_lint::{FileDiagnostics, Level};
-use findings_text::paths;
-use findings_workspace::Snapshot;
 use jiff::ZonedDateTime;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::lsp_types as lsp;

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::audit::Audit;
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 /// Say whether one of the platform's invalidators applies
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

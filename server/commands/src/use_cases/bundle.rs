@@ -17,7 +17,7 @@ use super::map;
 use crate::arguments::one_or_many;
 use crate::command::Command;
 use crate::seal::{is_untouched, sealed};
-use crate::{Context, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 /// Write a review bundle for each contract and label, and each risky boundary
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

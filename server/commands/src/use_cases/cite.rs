@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 /// Add lines of the code to a finding, as they are at the audited commit
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, NO_FINDINGS, Opening};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 /// The most of a reference's text that the page shows, in bytes.
 const LONGEST_SHOWN: usize = 100;

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::arguments::{Filter, one_or_many};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 use findings_evidence::receipt;
 use findings_lint::Level;
 use findings_text::page::Button;

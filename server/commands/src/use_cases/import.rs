@@ -12,12 +12,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::answers::{self};
-use crate::Shown;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::loading;
-use crate::{Context, EditorCommand, FileUse, Format, NoteLevel, Outcome};
+use crate::{Context, Format, NoteLevel, Outcome};
 use findings_syntax::MAX_DOCUMENT;
 
 /// Make Grimoire files from other findings, a report, weAudit or a scanner

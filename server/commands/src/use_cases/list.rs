@@ -16,7 +16,7 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, NO_FINDINGS, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Places, Shown};
+use crate::{Context, Format, Outcome, Places};
 
 /// List findings, Critical first
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

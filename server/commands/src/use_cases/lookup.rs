@@ -1,19 +1,17 @@
 //! `findings lookup`: all that an author needs to cite some code rightly.
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use findings_syntax::{Citation, Severity};
+use anyhow::Result;
+use findings_syntax::Severity;
 use findings_text::page::{code, link};
-use findings_text::{Lines, Page, inline, listed, nearest};
-use findings_workspace::{
-    Absent, Filed, Located, Place, Resolution, SourceFile, Symbol, Workspace, quoting,
-};
+use findings_text::{Lines, Page, inline};
+use findings_workspace::{Filed, Place, Workspace, history, quoting};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
 use crate::position::places;
-use crate::{Context, EditorCommand, Outcome, Question, Shown};
+use crate::{Context, Outcome, Question};
 
 /// Give the exact citation, permalink and snippet of some code, and the findings that cite it
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -84,7 +82,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
         .map(|it| Declared {
             name: outline.qualified_name(it),
             kind: it.kind.name(),
-            citation: ws.pinned(&file, Some(it.lines), pin).map(|it| it.label()),
+            citation: history::pinned(ws, &file, Some(it.lines), pin).map(|it| it.label()),
         });
     let findings = ws.findings_citing(&file.name, within).into_iter().map(|it| Covering {
         path: ctx.display(&it.file.path),
@@ -93,7 +91,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
         severity: it.finding.severity(),
         filed: (it.file, it.finding),
     });
-    let permalink = ws.permalink(&audited).ok();
+    let permalink = history::permalink(ws, &audited).ok();
     if let Some(doubt) = permalink.as_ref().and_then(|it| it.doubt.as_ref()) {
         ctx.warn(format!("the link may be dead: {doubt}"));
     }

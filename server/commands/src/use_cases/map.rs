@@ -18,7 +18,7 @@ use serde_json::json;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach, folder_of};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 /// Map the audited system: contracts, labels, modules and where to look
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

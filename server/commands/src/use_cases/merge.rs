@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::arguments::one_or_many;
 use crate::command::Command;
-use crate::{Context, EditorCommand, Format, Outcome, Shown};
+use crate::{Context, Format, Outcome};
 
 /// Merge JSON findings, keeping the most confident of each root cause
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use findings_syntax::{Severity, file_stem};
 use findings_text::{Lines, Text};
-use findings_workspace::{Change, Draft, SourceFile, Step, Workspace, blanks, quoting};
+use findings_workspace::{Change, Draft, SourceFile, Step, Workspace, blanks, history, quoting};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::arguments::{Word, one_or_many};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 const ASK_TITLE: &str = "Title of the finding: where, how, and with what impact";
 
@@ -146,6 +146,6 @@ fn begun_already(
     let mut cited = found
         .findings()
         .flat_map(|(_, finding)| ws.cited_lines(finding))
-        .filter_map(|(_, it)| ws.place_now(&it));
+        .filter_map(|(_, it)| history::place_now(ws, &it));
     cited.any(|place| place.file.name == file.name && place.lines == Some(lines)).then_some(path)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use findings_text::paths;
-use findings_workspace::{Permalink as Link, Workspace, quoting};
+use findings_workspace::{Permalink as Link, Workspace, history, quoting};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
+use crate::{Context, Format, Outcome};
 
 /// Print a link to lines of the working copy, at the audited commit
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -52,5 +52,8 @@ fn link(ctx: &Context, ws: &Workspace, position: &Position) -> Result<Link> {
         let passage = file.document.passage_at(offset)?;
         ws.resolve(passage, passage.citation_at(offset)?).located()
     });
-    Ok(ws.permalink(&cited.context("select some code, or put the cursor on a citation, first")?)?)
+    Ok(history::permalink(
+        ws,
+        &cited.context("select some code, or put the cursor on a citation, first")?,
+    )?)
 }

@@ -17,7 +17,7 @@ use crate::arguments::{Filter, one_or_many};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::seal::sealed;
-use crate::{Context, EditorCommand, Format, Json, Outcome, Shown, tools};
+use crate::{Context, Format, Json, Outcome, tools};
 use findings_text::page::{Button, Destination};
 
 /// Write the client's report, as Markdown, HTML, PDF or Word

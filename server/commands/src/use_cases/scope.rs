@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use findings_text::page::{Destination, Inline, Tone, code, link, strong, toned};
 use findings_text::{Lines, Page, inline, listed, plural, shortened};
-use findings_workspace::{Progress, Size, SourceFile, Workspace, short_commit};
+use findings_workspace::{Progress, Size, SourceFile, Workspace, history, marks, short_commit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -15,7 +15,7 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 /// List the files under audit, with their sizes at the audited commit and how much has been reviewed
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -68,11 +68,11 @@ impl Command for Scope {
         let audit = Audit::open(ctx, &[], opening)?;
         let now = audit.workspace();
         let revision = self.at.as_ref().or(now.settings().commit.as_ref());
-        let checkout = revision.map(|it| now.checkout(it)).transpose()?;
+        let checkout = revision.map(|it| history::checkout(&now, it)).transpose()?;
         let then = checkout.as_ref().map(|it| it.snapshot.workspace());
         let ws = then.as_ref().unwrap_or(&now);
         // A checkout is kept while the code stays, and the marks may have changed since.
-        let marks = now.marks_for(ws);
+        let marks = marks::marks_for(&now, ws);
         marks.problems.iter().for_each(|it| ctx.warn(it));
         let row = |_: &Workspace, file: &Arc<SourceFile>| Row {
             file: file.clone(),
@@ -87,7 +87,7 @@ impl Command for Scope {
         let data = Vec::from_iter(rows.iter().map(|Row { file, size, progress }| {
             json!({ "file": file.name, "language": file.fence_tag(), "sloc": size.sloc, "nsloc": size.nsloc, "reviewed": progress.share() })
         }));
-        let commit = revision.map(|it| now.find_commit(it)).transpose()?;
+        let commit = revision.map(|it| history::find_commit(&now, it)).transpose()?;
         let (mut page, account) =
             (page(&now, &rows, commit.as_deref(), !marks.is_empty()), scope.account());
         if !ctx.is_for_reading() && !account.is_empty() {
@@ -106,17 +106,19 @@ impl Scope {
         position: &Position,
     ) -> Result<Option<Arc<SourceFile>>> {
         let (name, at) = (ws.name_of(&position.path), self.at.as_deref());
-        at.map(|revision| ws.find_commit(revision)).transpose()?;
-        let was_audited =
-            || ws.version_of(&name, ws.settings().commit.as_deref().or(Some("HEAD"))).is_some();
-        let is_there = ws.version_of(&name, at).is_some();
+        at.map(|revision| history::find_commit(ws, revision)).transpose()?;
+        let was_audited = || {
+            history::version_of(ws, &name, ws.settings().commit.as_deref().or(Some("HEAD")))
+                .is_some()
+        };
+        let is_there = history::version_of(ws, &name, at).is_some();
         ensure!(
             at.is_none() || is_there || was_audited(),
             "{} has no file {name}",
             at.unwrap_or_default()
         );
         let is_other = if is_there { at.is_some() } else { was_audited() };
-        Ok(is_other.then(|| ws.version_to_mark(&name, at)))
+        Ok(is_other.then(|| history::version_to_mark(ws, &name, at)))
     }
 
     fn mark(&self, ctx: &Context, ws: &Workspace, given: &[Position]) -> Result<Outcome> {
@@ -129,9 +131,9 @@ impl Scope {
                     .files
                     .into_iter()
                     .filter(|it| it.path.starts_with(&position.path));
-                places.extend(
-                    inside.map(|file| (ws.version_to_mark(&file.name, self.at.as_deref()), None)),
-                );
+                places.extend(inside.map(|file| {
+                    (history::version_to_mark(ws, &file.name, self.at.as_deref()), None)
+                }));
                 ensure!(
                     places.len() > before,
                     "no file in {} is in scope; name a file",
@@ -148,7 +150,7 @@ impl Scope {
             "cannot tell whose marks these are; set git's user.name, or pass --auditor NAME",
         )?;
         let is_read = self.unreviewed.is_empty();
-        let change = ws.marking(&auditor, &places, is_read).map_err(|why| anyhow!(why))?;
+        let change = marks::marking(ws, &auditor, &places, is_read).map_err(|why| anyhow!(why))?;
         ctx.save(ws.root(), &change)?;
         let what = match places.as_slice() {
             [(file, Some(lines))] => format!("{}:{lines}", file.name),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use findings_platforms::criteria::unknown_rules_off;
 use findings_score::pages::{self, REPORT_FILE, Scored};
-use findings_workspace::{Change, FileKind, Workspace};
+use findings_workspace::{Change, Workspace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, NO_FINDINGS, Opening};
 use crate::command::Command;
 use crate::seal::sealed;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
+use crate::{Context, Format, Outcome};
 
 /// Score findings against a platform's judging criteria, and say what would raise each score
 ///

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::arguments::{Spelt, Word};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 /// Set a finding's severity or status, wherever its template states it, or record a control of its PoC
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

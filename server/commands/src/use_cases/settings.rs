@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use findings_platforms::criteria::Mode;
 use findings_text::{Edit, capitalized};
 use findings_workspace::settings::FILE_NAME;
-use findings_workspace::{Change, ReadError, Workspace, short_commit};
+use findings_workspace::{Change, ReadError, Workspace, history, short_commit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -12,7 +12,7 @@ use toml_edit::{DocumentMut, Value};
 
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, EditorCommand, Format, Outcome, Question, Shown};
+use crate::{Context, Format, Outcome, Question};
 
 /// Set the platform in findings.toml
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -58,13 +58,15 @@ impl Command for Pin {
             Question::text("The audited commit; leave it empty for the one that is checked out")
                 .or(""),
         )?;
-        let commit =
-            ws.find_commit(Some(given.trim()).filter(|it| !it.is_empty()).unwrap_or("HEAD"))?;
+        let commit = history::find_commit(
+            &ws,
+            Some(given.trim()).filter(|it| !it.is_empty()).unwrap_or("HEAD"),
+        )?;
         let old = ws
             .settings()
             .commit
             .as_deref()
-            .filter(|old| ws.find_commit(old).is_ok_and(|old| old != commit));
+            .filter(|old| history::find_commit(&ws, old).is_ok_and(|old| old != commit));
         set(ctx, &ws, "commit", &commit)?;
         ctx.note(format!("Pinned the audit to {}.", short_commit(&commit)));
         if let Some(old) = old.filter(|_| ws.findings().next().is_some()).map(short_commit) {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
-use crate::{Context, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 const INSIDE: &str = " (inside a cited range)";
 

@@ -3,7 +3,7 @@
 
 use findings_syntax::{Block, BlockKind, Citation, Finding, MERGED_FROM, Role, key, yaml};
 use findings_text::{Edit, Span};
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, history};
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
@@ -22,7 +22,7 @@ pub(super) fn merge(
         return Err(Refusal::UnclosedFence(label(ws, from)));
     }
     let cites_lines = source.citations.iter().any(|it| it.lines.is_some() && it.link.is_none());
-    if cites_lines && ws.pin_of(source) != ws.pin_of(target) {
+    if cites_lines && history::pin_of(ws, source) != history::pin_of(ws, target) {
         return Err(Refusal::DifferentCommits(label(ws, from), label(ws, into)));
     }
 

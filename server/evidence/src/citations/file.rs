@@ -6,7 +6,7 @@
 
 use findings_syntax::{Citation, Finding, Origin, Role};
 use findings_text::{Edit, paths};
-use findings_workspace::{Absent, ReadError, Resolution, Workspace};
+use findings_workspace::{Absent, ReadError, Resolution, Workspace, history};
 
 use crate::{Certainty, Fault, Problem};
 
@@ -66,7 +66,7 @@ pub fn path_fix(
     citation: &Citation,
     name: &str,
 ) -> Option<Edit> {
-    let in_repository = paths::under(ws.repository_of(name), name).unwrap_or(name);
+    let in_repository = paths::under(history::repository_of(ws, name), name).unwrap_or(name);
     let written =
         if citation.link.is_some() { paths::url_encoded(in_repository) } else { name.to_owned() };
     Some(finding.respell(citation, citation.path.as_ref()?.span, &written))

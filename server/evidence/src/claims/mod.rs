@@ -9,7 +9,7 @@ mod reading;
 use findings_code::solidity::is_solidity;
 use findings_syntax::Finding;
 use findings_text::{Span, shortened};
-use findings_workspace::{Located, Symbol, Workspace};
+use findings_workspace::{Located, Symbol, Workspace, history};
 
 use self::function::{Answer, Function};
 use self::reading::Claim;
@@ -87,7 +87,11 @@ fn functions_named(
         None => {
             let commit = subject.commit.as_deref();
             let at_pin = |symbol: Symbol| {
-                Some(Located::new(ws.version_of(&symbol.file.name, commit)?, None, commit))
+                Some(Located::new(
+                    history::version_of(ws, &symbol.file.name, commit)?,
+                    None,
+                    commit,
+                ))
             };
             let mut declarers = ws.declarations_named(name);
             declarers.dedup_by(|a, b| a.file.name == b.file.name);

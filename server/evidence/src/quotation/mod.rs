@@ -19,7 +19,7 @@ use std::sync::Arc;
 use findings_code::is_source;
 use findings_syntax::{Citation, Fence, Finding, LineStyle, Origin, Role, Tie};
 use findings_text::{Lines, Span, WordList, word_list};
-use findings_workspace::{Code, Located, Workspace};
+use findings_workspace::{Code, Located, Workspace, history};
 
 use self::block::Block;
 use self::chain::{Anchor, Chain, best_chain};
@@ -160,7 +160,7 @@ fn compare(
                 revision,
             );
             names.into_iter().filter_map(move |name| {
-                Some(Located::new(ws.version_of(&name, revision)?, None, revision))
+                Some(Located::new(history::version_of(ws, &name, revision)?, None, revision))
             })
         });
         let others: Vec<Located> = others

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use findings_text::page::{Destination, Inline, Tone, code, link, strong, toned};
 use findings_text::{Page, inline, listed, plural};
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, marks};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Boundary, Contract, Coverage, Edge, EdgeKind, Map, Module};
@@ -49,7 +49,7 @@ impl<'m> View<'m> {
     /// Shows the findings of `ws` beside the contracts that they cite, and what nobody has read.
     #[must_use]
     pub fn with_findings(self, ws: &Workspace) -> Self {
-        let marks = ws.marks();
+        let marks = marks::marks(ws);
         let of_file = |contracts: &'m [Contract]| {
             let progress =
                 ws.file(&contracts[0].file).map(|it| marks.progress(&it)).unwrap_or_default();

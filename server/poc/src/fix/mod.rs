@@ -16,7 +16,7 @@ use std::sync::Arc;
 use findings_code::{FileRole, has_outline};
 use findings_syntax::{Fence, Finding, Role};
 use findings_text::{Edit, Lines, Text, paths, plural, shortened};
-use findings_workspace::{SourceFile, Workspace};
+use findings_workspace::{SourceFile, Workspace, history};
 
 use self::placing::Code;
 use self::reading::{Hunk, Line, Mark};
@@ -106,7 +106,7 @@ struct Candidate {
 impl<'a> Patcher<'a> {
     fn new(ws: &'a Workspace<'a>, finding: &Finding, revision: Option<&'a str>) -> Self {
         let located = finding.citations.iter().filter_map(|it| ws.resolve(finding, it).located());
-        let places = located.filter_map(|it| ws.trace(&it, revision).place);
+        let places = located.filter_map(|it| history::trace(ws, &it, revision).place);
         let cited = places
             .filter(|it| has_outline(&it.file.name))
             .map(|it| (it.file.name.clone(), it.lines));
@@ -158,7 +158,7 @@ impl<'a> Patcher<'a> {
                 .files
                 .get(name)
                 .map(|it| it.1.clone())
-                .or_else(|| self.ws.version_of(name, self.revision))
+                .or_else(|| history::version_of(self.ws, name, self.revision))
         };
         names.into_iter().filter_map(file).collect()
     }

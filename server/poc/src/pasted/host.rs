@@ -5,7 +5,7 @@ use std::sync::Arc;
 use findings_code::FileRole;
 use findings_syntax::{Finding, key, slug};
 use findings_text::{Span, paths};
-use findings_workspace::{SourceFile, Workspace};
+use findings_workspace::{SourceFile, Workspace, history};
 use rustc_hash::FxHashSet;
 
 use super::{Pasted, Unplaced};
@@ -76,7 +76,7 @@ impl Search<'_> {
                 .find_map(|word| only_one_named(word, &files))
                 .ok_or(Unplaced::Unsaid)?,
         };
-        Ok(Some(self.ws.version_of(&file.name, self.revision).unwrap_or(file)))
+        Ok(Some(history::version_of(self.ws, &file.name, self.revision).unwrap_or(file)))
     }
 
     /// The words that may name a file or a contract, the nearest first: those above the PoC's code, and

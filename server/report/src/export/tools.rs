@@ -2,7 +2,7 @@
 
 use findings_syntax::{Role, Severity, key, slug};
 use findings_text::Lines;
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, history};
 use serde_json::{Value, json};
 
 use crate::record::{CitedPlace, Part, Record};
@@ -12,7 +12,7 @@ use crate::{markdown, sarif};
 pub(super) fn sarif(ws: &Workspace, findings: &[Filed], records: &[Record]) -> Value {
     let (mut rules, mut results) = (Vec::new(), Vec::new());
     // A viewer starts each path at the top of the repository, which may lie above the root.
-    let prefix = ws.tree("", "HEAD").map(|tree| tree.prefix.clone()).unwrap_or_default();
+    let prefix = history::tree(ws, "", "HEAD").map(|tree| tree.prefix.clone()).unwrap_or_default();
     let location = |file: &str, lines| location(&format!("{prefix}{file}"), lines);
     let mut ids = rustc_hash::FxHashSet::default();
     for (index, (&(file, finding), record)) in findings.iter().zip(records).enumerate() {
@@ -66,7 +66,8 @@ fn lines(place: &CitedPlace) -> Option<Lines> {
 }
 
 pub(super) fn weaudit(ws: &Workspace, records: &mut [Record], author: &str) -> Value {
-    let remote = ws.web_address("").map(|name| format!("https://{name}")).unwrap_or_default();
+    let remote =
+        history::web_address(ws, "").map(|name| format!("https://{name}")).unwrap_or_default();
     let own = records.iter().find_map(|record| record.field(key::COMMIT));
     let commit = own.or(ws.settings().commit.clone()).unwrap_or_default();
     let entries: Value = records.iter_mut().map(|record| weaudit_entry(record, author)).collect();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use findings_text::{Lines, Span, paths};
-use findings_workspace::{PathMatch, Workspace};
+use findings_workspace::{PathMatch, Workspace, history};
 
 use crate::record::{CitedPlace, Record};
 
@@ -60,7 +60,7 @@ impl<'a> Places<'a> {
         let (Some(pin), Ok(file)) = (&self.ws.settings().commit, self.ws.file(name)) else {
             return now;
         };
-        let pinned = self.ws.pinned(&file, lines, Some(pin));
+        let pinned = history::pinned(self.ws, &file, lines, Some(pin));
         if pinned.is_none() {
             record.notes.push(format!(
                 "cites {}, which is not in the pinned commit; check its lines",

@@ -3,6 +3,7 @@
 use findings_syntax::{Severity, slug};
 use findings_text::Lines;
 use findings_text::markdown::code;
+use findings_workspace::{history, marks};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -92,12 +93,12 @@ fn take_marks(
     import: &mut Import,
 ) -> Result<(), ImportError> {
     let (ws, mut by_author) = (places.ws, BTreeMap::<String, Vec<_>>::new());
-    let commit = commit.filter(|it| ws.find_commit(it).is_ok());
+    let commit = commit.filter(|it| history::find_commit(ws, it).is_ok());
     for Audited { path, author, start_line, end_line } in audited {
         let lines = start_line
             .zip(end_line)
             .map(|(first, last)| Lines::new(first as usize + 1, last as usize + 1));
-        match ws.version_of(&places.name(&path), commit) {
+        match history::version_of(ws, &places.name(&path), commit) {
             Some(file) => by_author
                 .entry(findings_syntax::file_stem(&author))
                 .or_default()
@@ -106,9 +107,9 @@ fn take_marks(
         }
     }
     for (author, places) in by_author {
-        import
-            .marks
-            .extend(ws.marking(&author, &places, true).map_err(ImportError::Refused)?.steps);
+        import.marks.extend(
+            marks::marking(ws, &author, &places, true).map_err(ImportError::Refused)?.steps,
+        );
     }
     Ok(())
 }

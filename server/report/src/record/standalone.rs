@@ -7,7 +7,7 @@ use findings_syntax::{Citation, Link, Origin};
 use findings_text::markdown::fence;
 use findings_text::{Edit, Lines, Span, paths};
 use findings_workspace::{
-    Located, PathMatch, Permalink, ReadError, SourceFile, Workspace, outgoing,
+    Located, PathMatch, Permalink, ReadError, SourceFile, Workspace, history, outgoing,
 };
 use rustc_hash::FxHashSet;
 
@@ -99,8 +99,7 @@ fn permalink(
     if link.is_some_and(|link| link.commit().is_some()) || located.lines != located.valid_lines() {
         return None;
     }
-    let Permalink { url, doubt } = ws
-        .permalink(located)
+    let Permalink { url, doubt } = history::permalink(ws, located)
         .map_err(|why| notes.push(format!("has citations that are not pinned links: {why}")))
         .ok()?;
     notes.extend(doubt.map(|doubt| format!("has a link that may be dead: {doubt}")));

@@ -5,7 +5,7 @@ use findings_poc::{PocOutcome, Proved, Version, last_run, runnable};
 use findings_syntax::{Finding, Status, is_commit};
 use findings_text::one_line;
 use findings_workspace::{
-    Anchoring, Change, Filed, Reanchored, Workspace, revision_in, short_commit,
+    Anchoring, Change, Filed, Reanchored, Workspace, history, revision_in, short_commit,
 };
 
 use super::{Location, PocRun};
@@ -16,10 +16,10 @@ pub fn back_to_audited(ws: &Workspace) -> Change {
     let mut change = Change::default();
     for file in ws.documents() {
         let edits = file.findings().filter_map(|(_, finding)| {
-            let audited = ws
-                .audited_commit_of(finding)
-                .filter(|it| Some(it) != ws.pin_of(finding).as_ref())?;
-            match ws.reanchor(
+            let audited = history::audited_commit_of(ws, finding)
+                .filter(|it| Some(it) != history::pin_of(ws, finding).as_ref())?;
+            match history::reanchor(
+                ws,
                 finding,
                 Anchoring { from: None, to: Some(&audited), accept_changed: true },
             ) {
@@ -39,15 +39,14 @@ pub(super) fn links(ws: &Workspace, finding: &Finding) -> Vec<Location> {
         written.extend(ws.settings().fix_commit.as_deref());
     }
     let link = |written: &str| {
-        let commit = ws
-            .find_commit(revision_in(written))
+        let commit = history::find_commit(ws, revision_in(written))
             .ok()
             .or(is_commit(revision_in(written)).then(|| revision_in(written).to_owned()));
         let is_address = crate::html::is_web_address(written);
         let url = if is_address {
             Some(written.to_owned())
         } else {
-            commit.as_deref().and_then(|it| ws.commit_address(it))
+            commit.as_deref().and_then(|it| history::commit_address(ws, it))
         };
         let pull = written
             .rsplit_once("/pull/")
@@ -70,10 +69,11 @@ pub(super) fn runs(ws: &Workspace, filed @ (file, finding): Filed) -> (Vec<PocRu
     let commit = |revision: Option<String>| Version::at(ws, Some(&revision?));
     // With no pin, the working copy of a fixed finding may well be the fix.
     let is_open = !Status::of(finding).is_some_and(Status::has_fix);
-    let audited = commit(ws.audited_commit_of(finding)).or(is_open.then_some(Version::WorkingCopy));
+    let audited =
+        commit(history::audited_commit_of(ws, finding)).or(is_open.then_some(Version::WorkingCopy));
     let proved = |fixed| Proved::of(ws, filed, audited.as_ref(), fixed).unwrap_or(Proved::UNKNOWN);
     let fixes = Vec::from_iter(
-        [ws.settings().fix_commit.clone(), ws.fix_commit_of(finding)]
+        [ws.settings().fix_commit.clone(), history::fix_commit_of(ws, finding)]
             .into_iter()
             .filter_map(commit),
     );

@@ -2,7 +2,7 @@
 
 use findings_syntax::{Finding, Severity, Status, key, slug};
 use findings_text::{capitalized, listed, nearest, one_line, paths};
-use findings_workspace::{Filed, Workspace, outgoing, short_commit};
+use findings_workspace::{Filed, Workspace, history, outgoing, short_commit};
 
 use super::texts::{self, Texts};
 use super::{Entry, Fact, ReportPart};
@@ -175,8 +175,8 @@ fn unverified_claim(entry: &Entry, finding: &Finding) -> Option<String> {
 
 /// The commit that `finding` is about, if that is another than the audited one.
 fn own_commit(ws: &Workspace, finding: &Finding) -> Option<String> {
-    let [own, audited] = [ws.audited_commit_of(finding), ws.settings().commit.clone()]
-        .map(|it| ws.find_commit(&it?).ok());
+    let [own, audited] = [history::audited_commit_of(ws, finding), ws.settings().commit.clone()]
+        .map(|it| history::find_commit(ws, &it?).ok());
     let own = own.filter(|own| audited.as_ref().is_some_and(|it| it != own))?;
     Some(format!("`{}`, which is not the audited commit", short_commit(&own)))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use findings_map::Map;
 use findings_text::{one_line, paths};
-use findings_workspace::{Checkout, Size, Workspace};
+use findings_workspace::{Checkout, Size, Workspace, history};
 
 use super::texts::{self, Texts};
 use super::{Entry, File, Module, Scope};
@@ -18,7 +18,7 @@ pub(super) fn checkout(ws: &Workspace, notes: &mut Vec<Caveat>) -> Option<Arc<Ch
         BTreeSet::from_iter(ws.scope_files().files.iter().map(|it| it.name.clone()))
     };
     let Some(pin) = &ws.settings().commit else {
-        let checkout = ws.checkout("HEAD").ok()?;
+        let checkout = history::checkout(ws, "HEAD").ok()?;
         let committed = names(&checkout.snapshot.workspace());
         let new = names(ws)
             .into_iter()
@@ -36,7 +36,7 @@ pub(super) fn checkout(ws: &Workspace, notes: &mut Vec<Caveat>) -> Option<Arc<Ch
             "the scope is that of the working copy, as the audited commit cannot be read: {why}"
         )))
     };
-    ws.checkout(pin).inspect_err(warn).ok()
+    history::checkout(ws, pin).inspect_err(warn).ok()
 }
 
 /// `audited` has the code of `checkout`, if there is one.
@@ -57,8 +57,8 @@ pub(super) fn scope(
     }
     let mut doubt = None;
     let files = sources.iter().map(|file| {
-        let located = audited.pinned(file, None, settings.commit.as_deref());
-        let link = located.and_then(|located| audited.permalink(&located).ok());
+        let located = history::pinned(audited, file, None, settings.commit.as_deref());
+        let link = located.and_then(|located| history::permalink(audited, &located).ok());
         doubt = doubt.take().or(link.as_ref().and_then(|link| link.doubt.clone()));
         let Size { sloc, nsloc } = Size::of(file);
         File {
@@ -82,19 +82,20 @@ pub(super) fn scope(
     let labels =
         map.modules.iter().flat_map(|module| &module.labels_present).map(ToString::to_string);
     let inside = paths::join(folder, "_");
-    let repository = ws.repository_of(&inside);
-    let commit = ws.tree(repository, settings.commit.as_deref().unwrap_or("HEAD")).ok();
+    let repository = history::repository_of(ws, &inside);
+    let commit = history::tree(ws, repository, settings.commit.as_deref().unwrap_or("HEAD")).ok();
     let commit = commit.filter(|_| checkout.is_some() || sources.is_empty());
     Scope {
         text,
         mode: settings.report.mode.as_deref().map(one_line),
-        repository: ws.web_address(repository).map(|it| crate::markdown::destination(&it)),
+        repository: history::web_address(ws, repository)
+            .map(|it| crate::markdown::destination(&it)),
         is_working_copy: commit.is_none() && settings.commit.is_some(),
         commit: commit.map(|tree| tree.commit.clone()).or(settings.commit.clone()),
         fix_commit: settings
             .fix_commit
             .as_ref()
-            .map(|it| ws.find_commit(it).unwrap_or_else(|_| one_line(it))),
+            .map(|it| history::find_commit(ws, it).unwrap_or_else(|_| one_line(it))),
         folder: if folder.is_empty() { String::new() } else { format!("{folder}/") },
         files,
         labels: labels.collect::<BTreeSet<_>>().into_iter().collect(),

@@ -4,6 +4,7 @@ mod categories;
 
 use findings_platforms::program::{Category, Source};
 use findings_poc::Proof;
+use findings_workspace::history;
 
 use self::categories::List;
 use crate::hazards::{self, HazardKind};
@@ -89,7 +90,7 @@ impl Case<'_> {
                 rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains('.')
             })
         };
-        self.ws.pin_of(self.finding).is_some()
+        history::pin_of(self.ws, self.finding).is_some()
             || self.finding.citations.iter().any(|it| it.commit().is_some())
             || text.split([' ', '`', '(', '/', '\n']).any(is_version)
     }

@@ -3,7 +3,7 @@
 use findings_platforms::program::{Asset, AssetPlace, Fit};
 use findings_syntax::{Citation, Origin, Reply, Role, key, yaml};
 use findings_text::{Span, paths};
-use findings_workspace::PathMatch;
+use findings_workspace::{PathMatch, history};
 
 use crate::selection::{self, Selected};
 use crate::{Case, GateResult, Question, Remark, Todo, Weight};
@@ -220,10 +220,8 @@ impl<'a> Case<'a> {
 
     fn places_of(&self, name: &str) -> Vec<AssetPlace> {
         let listing = self.ws.listing();
-        let folder = self.ws.repository_of(name);
-        let mut repositories: Vec<_> = self
-            .ws
-            .remotes(folder)
+        let folder = history::repository_of(self.ws, name);
+        let mut repositories: Vec<_> = history::remotes(self.ws, folder)
             .iter()
             .map(|remote| Some(remote.to_ascii_lowercase()))
             .collect();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use findings_code::is_source;
 use findings_text::{paths, plural};
 
+use super::{file_at, find_commit, names_at, repository_of, tree, version_of};
 use crate::scope::is_scope_list;
 use crate::{HistoryError, ScopeFiles, Snapshot, Workspace};
 
@@ -18,46 +19,41 @@ pub struct Checkout {
     unreadable: Vec<(String, HistoryError)>,
 }
 
-impl Workspace<'_> {
-    pub fn checkout(&self, revision: &str) -> Result<Arc<Checkout>, HistoryError> {
-        self.find_commit(revision)?;
-        Ok(self.memo(revision.to_owned(), |ws| ws.over_all_sources(|ws| ws.check_out(revision))))
-    }
+pub fn checkout(ws: &Workspace, revision: &str) -> Result<Arc<Checkout>, HistoryError> {
+    find_commit(ws, revision)?;
+    Ok(ws.memo(revision.to_owned(), |ws| ws.over_all_sources(|ws| check_out(ws, revision))))
+}
 
-    fn check_out(&self, revision: &str) -> Checkout {
-        let listing = self.listing();
-        let has_commit = |name: &str| self.tree(self.repository_of(name), revision).is_ok();
-        let text_at =
-            |name: &str, revision| self.version_of(name, revision).map(|it| it.text.clone());
-        // A list that the auditor has written or edited says what was audited.
-        let is_shipped =
-            |name: &str| is_scope_list(name) && text_at(name, None) == text_at(name, Some("HEAD"));
-        let wanted = |name: &str| {
-            (is_source(name) || is_shipped(name)) && listing.would_list(name, self.settings())
-        };
+fn check_out(ws: &Workspace, revision: &str) -> Checkout {
+    let listing = ws.listing();
+    let has_commit = |name: &str| tree(ws, repository_of(ws, name), revision).is_ok();
+    let text_at = |name: &str, revision| version_of(ws, name, revision).map(|it| it.text.clone());
+    // A list that the auditor has written or edited says what was audited.
+    let is_shipped =
+        |name: &str| is_scope_list(name) && text_at(name, None) == text_at(name, Some("HEAD"));
+    let wanted = |name: &str| {
+        (is_source(name) || is_shipped(name)) && listing.would_list(name, ws.settings())
+    };
 
-        let mut snapshot =
-            Snapshot::new(self.root(), self.snapshot.host.clone(), Default::default());
-        snapshot.settings = self.snapshot.settings.clone();
-        let mut files = Vec::from_iter(
-            listing.files.iter().filter(|it| !wanted(it) || !has_commit(it)).cloned(),
-        );
-        let uncommitted = files.iter().filter(|it| is_source(it)).cloned().collect();
-        let mut unreadable = Vec::new();
-        for name in self.names_at(revision, wanted) {
-            match self.file_at(revision, &name) {
-                Ok(Some(file)) => {
-                    snapshot.set_overlay(&file.path, Some(file.text.clone()));
-                    files.push(name);
-                }
-                Ok(None) => {}
-                Err(why) => unreadable.push((name, why)),
+    let mut snapshot = Snapshot::new(ws.root(), ws.snapshot.host.clone(), Default::default());
+    snapshot.settings = ws.snapshot.settings.clone();
+    let mut files =
+        Vec::from_iter(listing.files.iter().filter(|it| !wanted(it) || !has_commit(it)).cloned());
+    let uncommitted = files.iter().filter(|it| is_source(it)).cloned().collect();
+    let mut unreadable = Vec::new();
+    for name in names_at(ws, revision, wanted) {
+        match file_at(ws, revision, &name) {
+            Ok(Some(file)) => {
+                snapshot.set_overlay(&file.path, Some(file.text.clone()));
+                files.push(name);
             }
+            Ok(None) => {}
+            Err(why) => unreadable.push((name, why)),
         }
-        let folders = files.iter().flat_map(|name| paths::folders_above(name)).map(str::to_owned);
-        snapshot.set_listing(listing.with_files(folders.collect(), files));
-        Checkout { snapshot, uncommitted, unreadable }
     }
+    let folders = files.iter().flat_map(|name| paths::folders_above(name)).map(str::to_owned);
+    snapshot.set_listing(listing.with_files(folders.collect(), files));
+    Checkout { snapshot, uncommitted, unreadable }
 }
 
 impl Checkout {

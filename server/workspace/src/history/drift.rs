@@ -4,8 +4,8 @@ use findings_syntax::{Citation, Finding};
 use findings_text::{Lines, Text};
 use similar::Algorithm;
 
-use super::hunks;
 use super::trace::successor;
+use super::{commit_of, hunks, pin_at, pin_of, trace};
 use crate::symbols::code::{TokenId, token_id};
 use crate::{
     Drift, HistoryError, Located, Pin, Place, Resolution, Trace, Workspace, is_place, outgoing,
@@ -29,73 +29,71 @@ pub struct DriftRow<'f> {
     pub after: Trace,
 }
 
-impl Workspace<'_> {
-    /// Compares what `finding` cites at the revision `from` (else its pin) and at `to` (else the
-    /// working copy). Lines that are pinned to another commit are first followed to `from`.
-    pub fn drift<'f>(
-        &self,
-        finding: &'f Finding,
-        from: Option<&str>,
-        to: Option<&str>,
-    ) -> FindingDrift<'f> {
-        let mut drift = FindingDrift::default();
-        let pin = self.pin_of(finding);
-        let is_audited =
-            |citation: &&Citation| is_place(citation) && self.pin_at(finding, citation.span) == pin;
-        for citation in finding.citations.iter().filter(is_audited) {
-            let own = citation.commit();
-            let pins = [own.or(pin.as_deref()), from].into_iter().flatten();
-            let mut attempts: Vec<Resolution> =
-                pins.map(|pin| self.resolve_in(finding, citation, Some(pin))).collect();
-            let is_read = |attempt: &Resolution| {
-                matches!(attempt, Resolution::Found(Located { pin: Pin::Read { .. }, .. }))
-            };
-            let Some(last) = attempts.len().checked_sub(1) else {
-                drift.unpinned +=
-                    usize::from(self.resolve_in(finding, citation, None).located().is_some());
-                continue;
-            };
-            match attempts.swap_remove(attempts.iter().position(is_read).unwrap_or(last)) {
-                Resolution::Found(Located { pin: Pin::Unreadable { why, .. }, .. }) => {
-                    drift.unreadable.push(why)
-                }
-                Resolution::Found(located)
-                    if located.pin != Pin::None && located.lines == located.valid_lines() =>
-                {
-                    match self.compare(citation, located, from, to) {
-                        Ok(row) => drift.rows.push(row),
-                        Err(why) => drift.unreadable.push(why),
-                    }
-                }
-                Resolution::Found(_) | Resolution::Missing { .. } | Resolution::Ambiguous(_)
-                    if citation.path.is_some() || citation.is_bare() =>
-                {
-                    drift.unresolved.push(citation)
-                }
-                _ => {}
+/// Compares what `finding` cites at the revision `from` (else its pin) and at `to` (else the
+/// working copy). Lines that are pinned to another commit are first followed to `from`.
+pub fn drift<'f>(
+    ws: &Workspace,
+    finding: &'f Finding,
+    from: Option<&str>,
+    to: Option<&str>,
+) -> FindingDrift<'f> {
+    let mut drift = FindingDrift::default();
+    let pin = pin_of(ws, finding);
+    let is_audited =
+        |citation: &&Citation| is_place(citation) && pin_at(ws, finding, citation.span) == pin;
+    for citation in finding.citations.iter().filter(is_audited) {
+        let own = citation.commit();
+        let pins = [own.or(pin.as_deref()), from].into_iter().flatten();
+        let mut attempts: Vec<Resolution> =
+            pins.map(|pin| ws.resolve_in(finding, citation, Some(pin))).collect();
+        let is_read = |attempt: &Resolution| {
+            matches!(attempt, Resolution::Found(Located { pin: Pin::Read { .. }, .. }))
+        };
+        let Some(last) = attempts.len().checked_sub(1) else {
+            drift.unpinned +=
+                usize::from(ws.resolve_in(finding, citation, None).located().is_some());
+            continue;
+        };
+        match attempts.swap_remove(attempts.iter().position(is_read).unwrap_or(last)) {
+            Resolution::Found(Located { pin: Pin::Unreadable { why, .. }, .. }) => {
+                drift.unreadable.push(why)
             }
+            Resolution::Found(located)
+                if located.pin != Pin::None && located.lines == located.valid_lines() =>
+            {
+                match compare(ws, citation, located, from, to) {
+                    Ok(row) => drift.rows.push(row),
+                    Err(why) => drift.unreadable.push(why),
+                }
+            }
+            Resolution::Found(_) | Resolution::Missing { .. } | Resolution::Ambiguous(_)
+                if citation.path.is_some() || citation.is_bare() =>
+            {
+                drift.unresolved.push(citation)
+            }
+            _ => {}
         }
-        drift
     }
+    drift
+}
 
-    fn compare<'f>(
-        &self,
-        citation: &'f Citation,
-        mut before: Located,
-        from: Option<&str>,
-        to: Option<&str>,
-    ) -> Result<DriftRow<'f>, HistoryError> {
-        let name = before.file.name.clone();
-        let to = to.map(|to| self.commit_of(&name, to)).transpose()?;
-        if let Some(commit) = from.map(|from| self.commit_of(&name, from)).transpose()?
-            && let Trace { drift, place: Some(Place { file, lines }) } =
-                self.trace(&before, Some(&commit))
-            && drift != Drift::Deleted
-        {
-            before = Located { file, lines, pin: Pin::Read { commit }, ..before };
-        }
-        Ok(DriftRow { citation, after: self.trace(&before, to.as_deref()), before })
+fn compare<'f>(
+    ws: &Workspace,
+    citation: &'f Citation,
+    mut before: Located,
+    from: Option<&str>,
+    to: Option<&str>,
+) -> Result<DriftRow<'f>, HistoryError> {
+    let name = before.file.name.clone();
+    let to = to.map(|to| commit_of(ws, &name, to)).transpose()?;
+    if let Some(commit) = from.map(|from| commit_of(ws, &name, from)).transpose()?
+        && let Trace { drift, place: Some(Place { file, lines }) } =
+            trace(ws, &before, Some(&commit))
+        && drift != Drift::Deleted
+    {
+        before = Located { file, lines, pin: Pin::Read { commit }, ..before };
     }
+    Ok(DriftRow { citation, after: trace(ws, &before, to.as_deref()), before })
 }
 
 impl DriftRow<'_> {

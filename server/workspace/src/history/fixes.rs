@@ -9,7 +9,10 @@ use findings_code::FileRole;
 use findings_text::{Lines, Text};
 
 use super::hunks::LineChange;
-use crate::{Commit, DriftRow, HistoryError, Hunk, Located, SourceFile, Workspace, outgoing};
+use super::{commits_between, counterpart, trace, version_of};
+use crate::{
+    Commit, DriftRow, HistoryError, Hunk, Located, SourceFile, Workspace, marks, outgoing,
+};
 
 /// What became of one finding's code.
 #[derive(Default)]
@@ -52,118 +55,112 @@ impl FixReview {
     }
 }
 
-impl Workspace<'_> {
-    /// The changes to the code of `rows` up to `to`, or else the working copy.
-    pub fn fix_review(
-        &self,
-        rows: &[DriftRow],
-        to: Option<&str>,
-    ) -> Result<FixReview, HistoryError> {
-        let mut review = FixReview::default();
-        for row in rows {
-            let (old, region) = (&outgoing::code(self, &row.before.file), region(&row.before));
-            let new = self.counterpart(&old.name, row.before.pin.commit(), to);
-            let new = new.map(|it| outgoing::code(self, &it));
-            let all_regions = rows
-                .iter()
-                .filter(|it| it.before.file.path == old.path)
-                .map(|it| self::region(&it.before));
-            let is_cited =
-                |change: LineChange| all_regions.clone().any(|it| change.touches(it)).then_some(());
-            let is_own = |hunk: &Hunk| hunk.changes.iter().any(|change| change.touches(region));
-            let own = Hunk::sorted(Some(old), new.as_deref(), is_cited).into_iter().map(|it| it.1);
-            let own = Vec::from_iter(own.filter(is_own));
-            let name = &new.as_ref().unwrap_or(old).name;
-            review.commits.push(if own.is_empty() {
-                Vec::new()
-            } else {
-                self.commits_of(&row.before, name, to)?
-            });
-            for hunk in own {
-                let known = review.hunks.entry(name.clone()).or_default();
-                known.extend((!known.contains(&hunk)).then_some(hunk));
-                known.sort_by_key(|hunk| hunk.changes[0].old);
-            }
+/// The changes to the code of `rows` up to `to`, or else the working copy.
+pub fn fix_review(
+    ws: &Workspace,
+    rows: &[DriftRow],
+    to: Option<&str>,
+) -> Result<FixReview, HistoryError> {
+    let mut review = FixReview::default();
+    for row in rows {
+        let (old, region) = (&outgoing::code(ws, &row.before.file), region_of(&row.before));
+        let new = counterpart(ws, &old.name, row.before.pin.commit(), to);
+        let new = new.map(|it| outgoing::code(ws, &it));
+        let all_regions = rows
+            .iter()
+            .filter(|it| it.before.file.path == old.path)
+            .map(|it| region_of(&it.before));
+        let is_cited =
+            |change: LineChange| all_regions.clone().any(|it| change.touches(it)).then_some(());
+        let is_own = |hunk: &Hunk| hunk.changes.iter().any(|change| change.touches(region));
+        let own = Hunk::sorted(Some(old), new.as_deref(), is_cited).into_iter().map(|it| it.1);
+        let own = Vec::from_iter(own.filter(is_own));
+        let name = &new.as_ref().unwrap_or(old).name;
+        review.commits.push(if own.is_empty() {
+            Vec::new()
+        } else {
+            commits_of(ws, &row.before, name, to)?
+        });
+        for hunk in own {
+            let known = review.hunks.entry(name.clone()).or_default();
+            known.extend((!known.contains(&hunk)).then_some(hunk));
+            known.sort_by_key(|hunk| hunk.changes[0].old);
         }
-        Ok(review)
     }
+    Ok(review)
+}
 
-    /// The changes from `from` to `to` that touch none of the `cited` code. Tests, mocks and scripts are
-    /// left out, unless they are in scope.
-    pub fn unexplained(
-        &self,
-        from: &str,
-        to: Option<&str>,
-        cited: &[&Located],
-    ) -> Vec<Unexplained> {
-        let counts = |file: &&Arc<SourceFile>| {
-            self.is_in_scope(&file.name)
-                || matches!(self.role_of(&file.name), FileRole::Production | FileRole::Interface)
+/// The changes from `from` to `to` that touch none of the `cited` code. Tests, mocks and scripts are
+/// left out, unless they are in scope.
+pub fn unexplained(
+    ws: &Workspace,
+    from: &str,
+    to: Option<&str>,
+    cited: &[&Located],
+) -> Vec<Unexplained> {
+    let counts = |file: &&Arc<SourceFile>| {
+        ws.is_in_scope(&file.name)
+            || matches!(ws.role_of(&file.name), FileRole::Production | FileRole::Interface)
+    };
+    let (before, after) = (ws.audited_sources(Some(from)), ws.audited_sources(to));
+    let (mut all, mut followed) = (Vec::new(), BTreeSet::new());
+    for old in before.iter().filter(counts) {
+        let new = counterpart(ws, &old.name, Some(from), to);
+        followed.extend(new.as_ref().map(|it| it.name.clone()));
+        // A citation of a whole file or contract explains no change in it.
+        let is_narrow = |it: &&&Located| {
+            it.lines.is_some_and(|lines| {
+                old.outline().contracts().all(|contract| contract.lines != lines)
+            })
         };
-        let (before, after) = (self.audited_sources(Some(from)), self.audited_sources(to));
-        let (mut all, mut followed) = (Vec::new(), BTreeSet::new());
-        for old in before.iter().filter(counts) {
-            let new = self.counterpart(&old.name, Some(from), to);
-            followed.extend(new.as_ref().map(|it| it.name.clone()));
-            // A citation of a whole file or contract explains no change in it.
-            let is_narrow = |it: &&&Located| {
-                it.lines.is_some_and(|lines| {
-                    old.outline().contracts().all(|contract| contract.lines != lines)
-                })
-            };
-            let own = cited.iter().filter(|it| it.file.name == old.name).filter(is_narrow);
-            let regions: Vec<Lines> = own.map(|it| region(it)).collect();
-            let (old, new) = (outgoing::code(self, old), new.map(|it| outgoing::code(self, &it)));
-            all.extend(unexplained_in(Some(&old), new.as_deref(), &regions));
+        let own = cited.iter().filter(|it| it.file.name == old.name).filter(is_narrow);
+        let regions: Vec<Lines> = own.map(|it| region_of(it)).collect();
+        let (old, new) = (outgoing::code(ws, old), new.map(|it| outgoing::code(ws, &it)));
+        all.extend(unexplained_in(Some(&old), new.as_deref(), &regions));
+    }
+    let added = after.iter().filter(counts).filter(|it| !followed.contains(&it.name));
+    all.extend(added.flat_map(|new| unexplained_in(None, Some(&outgoing::code(ws, new)), &[])));
+    all.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    let marks = marks::marks(ws);
+    for changes in all.chunk_by_mut(|a, b| a.file == b.file).filter(|_| !marks.is_empty()) {
+        let unread = marks.progress(&version_to_mark(ws, &changes[0].file, to)).unread;
+        for change in changes {
+            change.read =
+                change.lines.iter().all(|it| unread.range(it.first..=it.last).next().is_none());
         }
-        let added = after.iter().filter(counts).filter(|it| !followed.contains(&it.name));
-        all.extend(
-            added.flat_map(|new| unexplained_in(None, Some(&outgoing::code(self, new)), &[])),
-        );
-        all.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        let marks = self.marks();
-        for changes in all.chunk_by_mut(|a, b| a.file == b.file).filter(|_| !marks.is_empty()) {
-            let unread = marks.progress(&self.version_to_mark(&changes[0].file, to)).unread;
-            for change in changes {
-                change.read =
-                    change.lines.iter().all(|it| unread.range(it.first..=it.last).next().is_none());
-            }
-        }
-        all
     }
+    all
+}
 
-    /// The file of that name at `revision`, for its reviewed marks. One that is not there has a single
-    /// line, so that its removal can be marked too.
-    pub fn version_to_mark(&self, name: &str, revision: Option<&str>) -> Arc<SourceFile> {
-        let absent = || {
-            Arc::new(SourceFile::new(self.path_of(name), name.to_owned(), Text::new("deleted\n")))
-        };
-        self.version_of(name, revision).unwrap_or_else(absent)
-    }
+/// The file of that name at `revision`, for its reviewed marks. One that is not there has a single
+/// line, so that its removal can be marked too.
+pub fn version_to_mark(ws: &Workspace, name: &str, revision: Option<&str>) -> Arc<SourceFile> {
+    let absent =
+        || Arc::new(SourceFile::new(ws.path_of(name), name.to_owned(), Text::new("deleted\n")));
+    version_of(ws, name, revision).unwrap_or_else(absent)
+}
 
-    /// The commits that changed the code around `before`, whose file is now called `name`.
-    fn commits_of(
-        &self,
-        before: &Located,
-        name: &str,
-        to: Option<&str>,
-    ) -> Result<Vec<Commit>, HistoryError> {
-        let Some(from) = before.pin.commit() else { return Ok(Vec::new()) };
-        let whole = Located { lines: Some(region(before)), ..before.clone() };
-        let code_at = |revision: &str| {
-            let place = self.trace(&whole, Some(revision)).place?;
-            let lines = place.lines?;
-            Some(place.file.code_by_line().get(lines.first - 1..lines.last)?.concat())
-        };
-        let mut commits =
-            self.commits_between(from, to.unwrap_or("HEAD"), &[&before.file.name, name])?;
-        commits.retain(|commit| code_at(&commit.id) != code_at(&format!("{}^", commit.id)));
-        Ok(commits)
-    }
+/// The commits that changed the code around `before`, whose file is now called `name`.
+fn commits_of(
+    ws: &Workspace,
+    before: &Located,
+    name: &str,
+    to: Option<&str>,
+) -> Result<Vec<Commit>, HistoryError> {
+    let Some(from) = before.pin.commit() else { return Ok(Vec::new()) };
+    let whole = Located { lines: Some(region_of(before)), ..before.clone() };
+    let code_at = |revision: &str| {
+        let place = trace(ws, &whole, Some(revision)).place?;
+        let lines = place.lines?;
+        Some(place.file.code_by_line().get(lines.first - 1..lines.last)?.concat())
+    };
+    let mut commits = commits_between(ws, from, to.unwrap_or("HEAD"), &[&before.file.name, name])?;
+    commits.retain(|commit| code_at(&commit.id) != code_at(&format!("{}^", commit.id)));
+    Ok(commits)
 }
 
 /// The cited lines, with all of each function that they lie in.
-fn region(cited: &Located) -> Lines {
+fn region_of(cited: &Located) -> Lines {
     let lines = cited.lines.unwrap_or(Lines::new(1, cited.file.text.line_count()));
     cited.file.outline().with_callables(lines)
 }

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use super::{commit_address, file_at, permalink, pinned, reanchor, trace};
 use crate::testing::Fixture;
 
 const OLD: &str = "contract Pool {
@@ -29,7 +30,7 @@ fn traced(lines: &str, now: &str) -> String {
     let fixture = Fixture::new(&history(now));
     let ws = fixture.workspace();
     let citation = Citation::parse(&format!("src/Pool.sol:{lines}")).unwrap();
-    let trace = ws.trace(&ws.resolve_at(&citation, Some("abc1234")).located().unwrap(), None);
+    let trace = trace(&ws, &ws.resolve_at(&citation, Some("abc1234")).located().unwrap(), None);
     format!("{:?} {}", trace.drift, trace.place.map(|place| place.label()).unwrap_or_default())
 }
 
@@ -132,11 +133,15 @@ fn a_permalink_names_the_pinned_lines() {
     let ws = fixture.workspace();
     let link = |line| {
         Some(
-            ws.permalink(&ws.pinned(
-                &ws.file("src/Pool.sol").unwrap(),
-                Some(Lines::one(line)),
-                Some("abc1234"),
-            )?)
+            permalink(
+                &ws,
+                &pinned(
+                    &ws,
+                    &ws.file("src/Pool.sol").unwrap(),
+                    Some(Lines::one(line)),
+                    Some("abc1234"),
+                )?,
+            )
             .map(|link| link.url),
         )
     };
@@ -151,7 +156,7 @@ fn a_permalink_names_the_pinned_lines() {
 fn a_commit_has_an_address_only_on_a_host_whose_links_are_known() {
     let address = |repository: &str| {
         let settings = format!("--- findings.toml\nrepository = \"https://{repository}\"\n");
-        Fixture::new(&(settings + &history(""))).workspace().commit_address("abc1234")
+        commit_address(&Fixture::new(&(settings + &history(""))).workspace(), "abc1234")
     };
     assert_eq!(
         address("github.com/acme/pool").unwrap(),
@@ -166,10 +171,11 @@ fn reanchored(finding: &str, now: &str, accept_changed: bool) -> String {
         history(&now.replacen(".sol\n", ".sol @def5678\n", 1))
     ));
     let finding = fixture.finding().1;
-    match fixture
-        .workspace()
-        .reanchor(finding, Anchoring { from: None, to: Some("def5678"), accept_changed })
-    {
+    match reanchor(
+        &fixture.workspace(),
+        finding,
+        Anchoring { from: None, to: Some("def5678"), accept_changed },
+    ) {
         Reanchored::Moved { edits, .. } => Edit::apply(&finding.text, &edits),
         Reanchored::Held(why) => why,
     }
@@ -241,11 +247,11 @@ proptest! {
         }
         let fixture = Fixture::new(&format!("--- C.sol @abc1234\n{}--- C.sol\n{}", source(&before), source(&after)));
         let ws = fixture.workspace();
-        let old = ws.file_at("abc1234", "C.sol").unwrap().unwrap();
+        let old = file_at(&ws, "abc1234", "C.sol").unwrap().unwrap();
         let count = old.text.line_count();
         for lines in (1..=count).flat_map(|first| (first..=count.min(first + 5)).map(move |last| Lines::new(first, last))) {
             let located = Located { file: old.clone(), lines: Some(lines), pin: Pin::Read { commit: "abc1234".into() }, certain: true };
-            let Trace { drift, place } = ws.trace(&located, None);
+            let Trace { drift, place } = trace(&ws, &located, None);
             let now = place.as_ref().and_then(|place| Some(place.file.text.slice(place.file.text.lines_span(place.lines?))));
             prop_assert_eq!(drift <= Drift::Moved, now == Some(old.text.slice(old.text.lines_span(lines))), "{} is {:?}", lines, drift);
             // Calling everything changed would pass that, so code in an untouched function must be found.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use findings_code::{Declaration, is_source};
 use findings_text::Lines;
 
+use super::counterpart;
 use super::line_map::{LineMap, is_same_text};
 use crate::symbols::code::Code;
 use crate::{Located, Place, SourceFile, Workspace};
@@ -54,78 +55,74 @@ struct Versions {
     new: Arc<Code>,
 }
 
-impl Workspace<'_> {
-    /// What became of `located` at the revision `to`, or in the working copy.
-    pub fn trace(&self, located: &Located, to: Option<&str>) -> Trace {
-        let (name, from) = (&located.file.name, located.pin.commit());
-        let key =
-            (name.clone(), located.lines, [from, to].map(|revision| revision.map(str::to_owned)));
-        let follow = |ws: &Workspace| {
-            // This notes that the answer depends on the file of `located`.
-            ws.version_of(name, from);
-            ws.trace_anew(located, to)
-        };
-        (*self.memo(key, follow)).clone()
-    }
+/// What became of `located` at the revision `to`, or in the working copy.
+pub fn trace(ws: &Workspace, located: &Located, to: Option<&str>) -> Trace {
+    let (name, from) = (&located.file.name, located.pin.commit());
+    let key = (name.clone(), located.lines, [from, to].map(|revision| revision.map(str::to_owned)));
+    let follow = |ws: &Workspace| {
+        // This notes that the answer depends on the file of `located`version_of(&.ws, name, from);
+        trace_anew(ws, located, to)
+    };
+    (*ws.memo(key, follow)).clone()
+}
 
-    fn trace_anew(&self, located: &Located, to: Option<&str>) -> Trace {
-        let (old, from) = (&located.file, located.pin.commit());
-        let new = self.counterpart(&old.name, from, to);
-        let lines = located.valid_lines();
-        if let Some(file) = new.clone().filter(|new| new.text == old.text) {
-            let drift = if file.name == old.name { Drift::Unchanged } else { Drift::Moved };
-            return Trace { drift, place: Some(Place { file, lines }) };
-        }
-        let versions = |new: &str| {
-            Some(Versions { old: self.code(&old.name, from)?, new: self.code(new, to)? })
-        };
-        let in_its_file = || {
-            let versions = versions(&new.as_ref()?.name)?;
-            let Some(lines) = lines else {
-                let drift = versions.compare(whole(&versions.old), whole(&versions.new));
-                return Some(Trace {
-                    drift,
-                    place: Some(Place { file: versions.new.file.clone(), lines: None }),
-                });
-            };
-            Some(
-                versions
-                    .trace(lines, versions.follow(lines, || self.line_map(&versions, from, to))?),
-            )
-        };
-        let in_another_file = || {
-            let (code, lines) = (self.code(&old.name, from)?, lines?);
-            let wanted =
-                Some(code.ids_on(lines)).filter(|ids| ids.len() >= FEWEST_TOKENS_ELSEWHERE)?;
-            let each_line = (lines.first..=lines.last).map(|line| code.ids_on(Lines::one(line)));
-            self.files_with(old.language_or_default(), each_line, to).iter().find_map(|name| {
-                let had_it = self
-                    .code(name, from)
-                    .is_some_and(|then| then.find(wanted, 0..then.ids.len()).next().is_some());
-                if had_it {
-                    return None;
-                }
-                let versions = versions(name)?;
-                Some(versions.trace(lines, versions.search(lines)?))
-            })
-        };
-        let deleted = || Trace {
-            drift: Drift::Deleted,
-            place: new.clone().map(|file| Place { file, lines: None }),
-        };
-        in_its_file().or_else(in_another_file).unwrap_or_else(deleted)
+fn trace_anew(ws: &Workspace, located: &Located, to: Option<&str>) -> Trace {
+    let (old, from) = (&located.file, located.pin.commit());
+    let new = counterpart(ws, &old.name, from, to);
+    let lines = located.valid_lines();
+    if let Some(file) = new.clone().filter(|new| new.text == old.text) {
+        let drift = if file.name == old.name { Drift::Unchanged } else { Drift::Moved };
+        return Trace { drift, place: Some(Place { file, lines }) };
     }
-
-    fn line_map(&self, versions: &Versions, from: Option<&str>, to: Option<&str>) -> Arc<LineMap> {
-        let Versions { old, new } = versions;
-        let sides = [(&old.file.name, from), (&new.file.name, to)];
-        self.memo(sides.map(|(name, revision)| (name.clone(), revision.map(str::to_owned))), |ws| {
-            for (name, revision) in sides {
-                ws.code(name, revision);
+    let versions =
+        |new: &str| Some(Versions { old: ws.code(&old.name, from)?, new: ws.code(new, to)? });
+    let in_its_file = || {
+        let versions = versions(&new.as_ref()?.name)?;
+        let Some(lines) = lines else {
+            let drift = versions.compare(whole(&versions.old), whole(&versions.new));
+            return Some(Trace {
+                drift,
+                place: Some(Place { file: versions.new.file.clone(), lines: None }),
+            });
+        };
+        Some(versions.trace(lines, versions.follow(lines, || line_map(ws, &versions, from, to))?))
+    };
+    let in_another_file = || {
+        let (code, lines) = (ws.code(&old.name, from)?, lines?);
+        let wanted = Some(code.ids_on(lines)).filter(|ids| ids.len() >= FEWEST_TOKENS_ELSEWHERE)?;
+        let each_line = (lines.first..=lines.last).map(|line| code.ids_on(Lines::one(line)));
+        ws.files_with(old.language_or_default(), each_line, to).iter().find_map(|name| {
+            let had_it = ws
+                .code(name, from)
+                .is_some_and(|then| then.find(wanted, 0..then.ids.len()).next().is_some());
+            if had_it {
+                return None;
             }
-            LineMap::new(old, whole(old), new, whole(new))
+            let versions = versions(name)?;
+            Some(versions.trace(lines, versions.search(lines)?))
         })
-    }
+    };
+    let deleted = || Trace {
+        drift: Drift::Deleted,
+        place: new.clone().map(|file| Place { file, lines: None }),
+    };
+    in_its_file().or_else(in_another_file).unwrap_or_else(deleted)
+}
+
+fn line_map(
+    ws: &Workspace,
+    versions: &Versions,
+    from: Option<&str>,
+    to: Option<&str>,
+) -> Arc<LineMap> {
+    let Versions { old, new } = versions;
+    let sides = [(&old.file.name, from), (&new.file.name, to)];
+    ws.memo(sides.map(|(name, revision)| (name.clone(), revision.map(str::to_owned))), |ws| {
+        for (name, revision) in sides {
+            ws.code(name, revision);
+        }
+        LineMap::new(old, whole(old), new, whole(new))
+    })
 }
 
 impl Versions {

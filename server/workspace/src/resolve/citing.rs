@@ -3,7 +3,7 @@
 use findings_syntax::{Citation, Finding, Origin, Severity};
 use findings_text::Lines;
 
-use crate::{FileKind, FindingFile, Target, Workspace};
+use crate::{FileKind, FindingFile, Target, Workspace, history};
 
 /// A citation of some lines of the working copy.
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ impl<'a> Workspace<'a> {
                     .resolve(finding, citation)
                     .located()
                     .filter(|located| located.valid_lines().is_some());
-                let now = located.and_then(|located| self.place_now(&located));
+                let now = located.and_then(|located| history::place_now(self, &located));
                 cited.extend(
                     now.and_then(|now| Some((now.file.name.clone(), now.lines?, place, index))),
                 );

@@ -20,7 +20,7 @@ pub use self::moving::Moving;
 pub use self::named_code::NamedCode;
 pub use self::path::PathMatch;
 pub use self::references::{Reference, ReferenceForm, Standpoint};
-use crate::{HistoryError, ReadError, SourceFile, Workspace};
+use crate::{HistoryError, ReadError, SourceFile, Workspace, history};
 
 /// The most cited files of one finding that its names and its code are first looked for in.
 const MOST_CITED_FILES: usize = 12;
@@ -153,7 +153,7 @@ impl Workspace<'_> {
             return known;
         }
         let own_pin = citation.commit().map(str::to_owned);
-        let pin = own_pin.or_else(|| self.pin_at(finding, citation.span));
+        let pin = own_pin.or_else(|| history::pin_at(self, finding, citation.span));
         let resolution = self.resolve_in(finding, citation, pin.as_deref());
         if let Some(at) = place {
             self.resolved.borrow_mut().of(finding)[at] = Some(resolution.clone());
@@ -225,7 +225,7 @@ impl Workspace<'_> {
         if link.repository.is_empty() {
             return Resolution::External;
         }
-        let repository = self.repository_of_link(link);
+        let repository = history::repository_of_link(self, link);
         // A branch's name may hold a `/`, and the root may be a folder inside the repository.
         let root_name = self.root().file_name().unwrap_or_default().to_string_lossy();
         let below_root = path.split_once(&format!("{root_name}/")).map(|(_, rest)| rest);
@@ -268,7 +268,7 @@ impl Workspace<'_> {
                 // and is found in the working copy alone.
                 Ok(_) => {
                     if let PathMatch::One(name) = &found
-                        && let Some(old) = self.counterpart(name, None, pin)
+                        && let Some(old) = history::counterpart(self, name, None, pin)
                         && let Ok(Some(located)) = self.read_pinned(revision, &old.name)
                     {
                         return Resolution::Found(located);
@@ -308,8 +308,9 @@ impl Workspace<'_> {
     }
 
     fn read_pinned(&self, revision: &str, name: &str) -> Result<Option<Located>, HistoryError> {
-        let commit = self.commit_of(name, revision)?;
-        let file = self.file_at(revision, name)?.filter(|file| !paths::is_hidden(&file.name));
+        let commit = history::commit_of(self, name, revision)?;
+        let file =
+            history::file_at(self, revision, name)?.filter(|file| !paths::is_hidden(&file.name));
         Ok(file.map(|file| Located::new(file, None, Some(&commit))))
     }
 }

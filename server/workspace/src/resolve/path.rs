@@ -4,7 +4,7 @@
 use findings_code::solidity::is_solidity;
 use findings_text::{nearest, paths};
 
-use crate::{HistoryError, Workspace};
+use crate::{HistoryError, Workspace, history};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PathMatch {
@@ -108,13 +108,13 @@ impl Workspace<'_> {
     ) -> Result<PathMatch, HistoryError> {
         let listing = self.listing();
         let repositories: Vec<&str> = match now {
-            PathMatch::One(name) => vec![self.repository_of(name)],
+            PathMatch::One(name) => vec![history::repository_of(self, name)],
             PathMatch::OutsideRoot => return Ok(PathMatch::OutsideRoot),
             _ => listing.repositories.iter().map(String::as_str).chain([""]).collect(),
         };
         let mut answer = Err(HistoryError::NoRepository);
         for repository in repositories {
-            match self.tree(repository, revision) {
+            match history::tree(self, repository, revision) {
                 Ok(tree) => {
                     let current = if let PathMatch::One(name) = now { name.as_str() } else { path };
                     let exact =

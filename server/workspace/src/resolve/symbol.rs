@@ -5,7 +5,7 @@ use std::sync::Arc;
 use findings_code::is_source;
 use findings_syntax::{Citation, Origin};
 
-use crate::{Absent, Located, Member, Resolution, Symbol, Workspace};
+use crate::{Absent, Located, Member, Resolution, Symbol, Workspace, history};
 
 impl Workspace<'_> {
     /// `path:symbol`. A member that the file's contract inherits counts.
@@ -85,11 +85,12 @@ impl Workspace<'_> {
     fn found_symbol(&self, symbol: &Symbol, revision: Option<&str>) -> Resolution {
         let name = &symbol.file.name;
         let is_from = |revision: &&str| {
-            self.version_of(name, Some(revision))
+            history::version_of(self, name, Some(revision))
                 .is_some_and(|file| Arc::ptr_eq(&file, &symbol.file))
         };
-        let commit =
-            revision.filter(is_from).and_then(|revision| self.commit_of(name, revision).ok());
+        let commit = revision
+            .filter(is_from)
+            .and_then(|revision| history::commit_of(self, name, revision).ok());
         let lines = Some(symbol.declaration().lines);
         Resolution::Found(Located::new(symbol.file.clone(), lines, commit.as_deref()))
     }

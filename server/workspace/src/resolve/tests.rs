@@ -1,4 +1,5 @@
 use super::*;
+use crate::history;
 use crate::testing::Fixture;
 
 const CODE: &str = "
@@ -86,7 +87,7 @@ fn pinned_lines_mean_the_commit_and_are_followed_to_the_working_copy() {
     let located =
         ws.resolve_at(&Citation::parse("A.sol:2").unwrap(), Some("abc1234")).located().unwrap();
     assert_eq!(located.file.text.line(2), "two");
-    assert_eq!(ws.place_now(&located).unwrap().lines, Some(Lines::one(3)));
+    assert_eq!(history::place_now(&ws, &located).unwrap().lines, Some(Lines::one(3)));
     assert_eq!(resolved(files, "Old.sol:1", Some("abc1234")), "Old.sol:1");
     assert_eq!(resolved(files, "A.sol:1", Some("fffffff")), "A.sol:1?");
     assert_eq!(

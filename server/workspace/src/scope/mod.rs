@@ -4,7 +4,6 @@
 mod files;
 mod list;
 mod readme;
-mod reviewed;
 mod size;
 
 use std::fmt;
@@ -15,7 +14,6 @@ use findings_text::paths;
 pub use self::files::{LeftOut, ScopeFiles};
 use self::list::ScopeList;
 pub(crate) use self::list::is_scope_list;
-pub use self::reviewed::{Marks, Progress};
 pub use self::size::Size;
 use crate::Workspace;
 

@@ -6,7 +6,7 @@ use findings_code::{Import, ImportGraph, Visible};
 use rustc_hash::FxHashSet;
 
 use super::words::Usage;
-use crate::{SourceFile, Symbol, Workspace};
+use crate::{SourceFile, Symbol, Workspace, history};
 
 /// A contract, then its bases.
 pub struct Lineage {
@@ -81,7 +81,8 @@ impl Version<'_> {
     /// A file that the commit lacks, such as a submodule's, is taken from the working copy.
     fn file(&self, name: &str) -> Option<(Arc<SourceFile>, Option<&str>)> {
         let mut versions = [self.revision, None].into_iter();
-        versions.find_map(|revision| Some((self.ws.version_of(name, revision)?, revision)))
+        versions
+            .find_map(|revision| Some((history::version_of(self.ws, name, revision)?, revision)))
     }
 }
 

@@ -8,7 +8,7 @@ use findings_code::Language;
 use findings_text::{Lines, Span, starts_word};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Located, SourceFile, Workspace};
+use crate::{Located, SourceFile, Workspace, history};
 
 /// Equal for tokens that mean the same.
 pub type TokenId = u64;
@@ -26,7 +26,8 @@ impl Workspace<'_> {
     /// The tokens of the file of that name, at `revision` or in the working copy.
     pub fn code(&self, name: &str, revision: Option<&str>) -> Option<Arc<Code>> {
         let key = (name.to_owned(), revision.map(str::to_owned));
-        (*self.memo(key, |ws| Some(Arc::new(Code::new(ws.version_of(name, revision)?))))).clone()
+        (*self.memo(key, |ws| Some(Arc::new(Code::new(history::version_of(ws, name, revision)?)))))
+            .clone()
     }
 
     /// The tokens of the version of the file that `located` is in.

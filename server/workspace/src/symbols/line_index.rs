@@ -9,7 +9,7 @@ use findings_text::Lines;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::{Code, TokenId, token_id};
-use crate::{SourceFile, Workspace};
+use crate::{SourceFile, Workspace, history};
 
 /// A line that more files than this share says nothing of where code is from.
 const MOST_SHARERS: usize = 24;
@@ -32,7 +32,7 @@ impl Workspace<'_> {
         revision: Option<&str>,
     ) -> Vec<String> {
         let index = self.memo((language.name(), revision.map(str::to_owned)), |ws| {
-            ws.over_version(revision, |ws| ws.index_lines(language, revision))
+            history::over_version(ws, revision, |ws| ws.index_lines(language, revision))
         });
         let mut votes: FxHashMap<u32, usize> = FxHashMap::default();
         for line in lines {
@@ -59,7 +59,11 @@ impl Workspace<'_> {
         let mut keys = Vec::new();
         for (place, file) in (0..).zip(files.iter()) {
             let scan = |ws: &Workspace| {
-                FileKeys(ws.version_of(&file.name, revision).map(file_keys).unwrap_or_default())
+                FileKeys(
+                    history::version_of(ws, &file.name, revision)
+                        .map(file_keys)
+                        .unwrap_or_default(),
+                )
             };
             let own = self.memo((file.name.clone(), revision.map(str::to_owned)), scan);
             keys.extend(own.0.iter().map(|key| (*key, place)));

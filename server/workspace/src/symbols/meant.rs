@@ -3,7 +3,7 @@
 use findings_code::DeclarationKind;
 use findings_syntax::Finding;
 
-use crate::{Symbol, Workspace};
+use crate::{Symbol, Workspace, history};
 
 /// The declarations of `name`: those in the files that `finding` cites, if there are any.
 pub fn declarations_meant(ws: &Workspace, finding: &Finding, name: &str) -> Vec<Symbol> {
@@ -23,7 +23,7 @@ pub fn cited_symbols(ws: &Workspace, finding: &Finding) -> impl Iterator<Item = 
     let mut files: Vec<_> = ws
         .cited_files(finding)
         .iter()
-        .filter_map(|located| Some(ws.place_now(located)?.file))
+        .filter_map(|located| Some(history::place_now(ws, located)?.file))
         .collect();
     files.sort_by(|a, b| a.name.cmp(&b.name));
     files.dedup_by(|a, b| a.name == b.name);

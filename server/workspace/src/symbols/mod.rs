@@ -19,7 +19,7 @@ pub use self::code::{Code, TokenId, token_id};
 pub use self::imports::{ImportedDependencies, ImportedFile};
 pub use self::meant::{cited_symbols, declarations_meant};
 pub use self::words::{FileWords, Usage, Vocabulary, letters};
-use crate::{SourceFile, Workspace};
+use crate::{SourceFile, Workspace, history};
 
 /// A declaration and its file.
 #[derive(Clone, Debug)]
@@ -130,8 +130,10 @@ impl Workspace<'_> {
     pub fn members_named(&self, owner: &str, name: &str, revision: Option<&str>) -> Vec<Symbol> {
         let mut found = Vec::new();
         for language in self.audited_languages().iter().filter(|it| **it != SOLIDITY) {
-            let vocabulary =
-                self.vocabulary(*language, revision.filter(|it| self.find_commit(it).is_ok()));
+            let vocabulary = self.vocabulary(
+                *language,
+                revision.filter(|it| history::find_commit(self, it).is_ok()),
+            );
             let named = declared_among(&vocabulary.files, name);
             found.extend(named.into_iter().filter(|it| it.belongs_to(owner)));
         }
@@ -161,8 +163,8 @@ impl Workspace<'_> {
     pub(crate) fn contracts_at(&self, name: &str, revision: Option<&str>) -> Vec<Symbol> {
         let declared_in = |file: Arc<SourceFile>| Symbol::contract_in(&file, name);
         let at_revision = |file: &String| {
-            let then = revision.and_then(|_| self.counterpart(file, None, revision));
-            declared_in(then.or_else(|| self.version_of(file, None))?)
+            let then = revision.and_then(|_| history::counterpart(self, file, None, revision));
+            declared_in(then.or_else(|| history::version_of(self, file, None))?)
         };
         let among = |index: &ContractFiles| -> Vec<Symbol> {
             index.0.get(name).into_iter().flatten().filter_map(at_revision).collect()
@@ -177,14 +179,14 @@ impl Workspace<'_> {
             })
         }));
         if let (true, Some(revision)) = (found.is_empty(), revision) {
-            let namesakes = self.names_at(revision, |file| {
+            let namesakes = history::names_at(self, revision, |file| {
                 SOLIDITY.has_file(file)
                     && Path::new(file).file_stem().is_some_and(|stem| stem == name)
             });
             found.extend(
-                namesakes
-                    .iter()
-                    .filter_map(|file| declared_in(self.version_of(file, Some(revision))?)),
+                namesakes.iter().filter_map(|file| {
+                    declared_in(history::version_of(self, file, Some(revision))?)
+                }),
             );
         }
         if found.is_empty() {

@@ -6,7 +6,7 @@ use findings_code::{Language, TokenKind};
 use findings_text::{Span, paths, split_words};
 use rustc_hash::FxHashMap;
 
-use crate::{SourceFile, Workspace};
+use crate::{SourceFile, Workspace, history};
 
 /// The most that a word is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,8 +45,10 @@ pub struct Word {
 impl Workspace<'_> {
     pub fn words(&self, name: &str, revision: Option<&str>) -> Option<Arc<FileWords>> {
         let key = (name.to_owned(), revision.map(str::to_owned));
-        (*self.memo(key, |ws| Some(Arc::new(FileWords::new(ws.version_of(name, revision)?)))))
-            .clone()
+        (*self.memo(key, |ws| {
+            Some(Arc::new(FileWords::new(history::version_of(ws, name, revision)?)))
+        }))
+        .clone()
     }
 
     pub fn vocabulary(
@@ -75,7 +77,7 @@ impl Workspace<'_> {
             vocabulary
         };
         self.memo((language.name(), revision.map(str::to_owned)), |ws| {
-            ws.over_version(revision, gather)
+            history::over_version(ws, revision, gather)
         })
     }
 

@@ -12,12 +12,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, anyhow};
 use findings_commands::{
-    Context, Definition, EditorCommand, Ending, Outcome, Shown, Unanswered, all, editor_commands,
-    writable_folders,
+    Context, EditorCommand, Shown, Unanswered, editor_commands, writable_folders,
 };
-use findings_text::Text;
-use findings_workspace::{Change, Snapshot, Step};
-use serde_json::{Map, Value, json};
+use findings_workspace::Snapshot;
+use serde_json::Value;
 use tower_lsp::jsonrpc::{self, Error, ErrorCode};
 use tower_lsp::lsp_types::ExecuteCommandParams;
 

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use findings_commands::{
-    Definition, EditorCommand, Ending, Format, Note, NoteLevel, Outcome, Places, Printed, Shown,
-    Unanswered,
+    EditorCommand, Ending, Format, Note, NoteLevel, Outcome, Places, Printed, Shown, Unanswered,
 };
 use findings_text::capitalized;
 use findings_workspace::{Change, Listed, Step};

@@ -17,7 +17,7 @@ use serde::Deserialize;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Format, NoteLevel, Outcome, Printed, Shown};
+use crate::{Context, Format, NoteLevel, Outcome, Printed};
 use findings_evidence::Totals;
 
 /// Report what is wrong in findings, and fix what can be fixed

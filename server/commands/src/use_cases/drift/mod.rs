@@ -12,7 +12,7 @@ use findings_poc::{PocOutcome, Proved, Version};
 use findings_text::plural;
 use findings_workspace::{
     Anchoring, Change, Commit, DriftRow, Filed, FindingDrift, FixReview, Reanchored, Unexplained,
-    Workspace, short_commit,
+    Workspace, history, short_commit,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ use super::poc::running::{Subject, Trial, ensure_trust};
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, EditorCommand, Outcome, Question, Shown};
+use crate::{Context, Outcome, Question};
 
 /// Review the fixes: tell what became of each finding's code since it was audited
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -163,11 +163,11 @@ impl Drift {
     fn compare<'a>(&self, audit: &'a Audit) -> Result<Comparison<'a>> {
         let (ws, from, to) = (audit.workspace(), self.from.as_deref(), self.to.as_deref());
         for revision in from.into_iter().chain(to) {
-            ws.find_commit(revision)?;
+            history::find_commit(&ws, revision)?;
         }
         let entry = |ws: &Workspace, &filed: &Filed<'a>| {
-            let mut drift = ws.drift(filed.1, from, to);
-            let review = ws.fix_review(&drift.rows, to).unwrap_or_else(|why| {
+            let mut drift = history::drift(ws, filed.1, from, to);
+            let review = history::fix_review(ws, &drift.rows, to).unwrap_or_else(|why| {
                 drift.unreadable.push(why);
                 FixReview::default()
             });
@@ -179,27 +179,28 @@ impl Drift {
     }
 
     fn audited(&self, ws: &Workspace, (_, finding): Filed) -> Option<String> {
-        self.from.clone().or_else(|| ws.audited_commit_of(finding))
+        self.from.clone().or_else(|| history::audited_commit_of(ws, finding))
     }
 
     /// `None` if no commit is that of the whole audit.
     fn unexplained(&self, ws: &Workspace) -> Option<Vec<Unexplained>> {
-        let from = ws.find_commit(self.from.as_ref().or(ws.settings().commit.as_ref())?).ok()?;
+        let from =
+            history::find_commit(ws, self.from.as_ref().or(ws.settings().commit.as_ref())?).ok()?;
         let drifts = Vec::from_iter(
-            ws.findings().map(|(_, it)| ws.drift(it, Some(&from), self.to.as_deref())),
+            ws.findings().map(|(_, it)| history::drift(ws, it, Some(&from), self.to.as_deref())),
         );
         let cited = Vec::from_iter(drifts.iter().flat_map(|it| &it.rows).map(|row| &row.before));
-        Some(ws.unexplained(&from, self.to.as_deref(), &cited))
+        Some(history::unexplained(ws, &from, self.to.as_deref(), &cited))
     }
 
     fn run_pocs(&self, ctx: &Context, ws: &Workspace, comparison: &mut Comparison) -> Result<()> {
         let limit = Duration::from_secs(ws.settings().poc.timeout.get().into());
-        let fixed = self.to.as_ref().map(|it| ws.find_commit(it)).transpose()?;
+        let fixed = self.to.as_ref().map(|it| history::find_commit(ws, it)).transpose()?;
         let (mut commits, mut count) = (Vec::from_iter(fixed.clone()), 0);
         for entry in comparison.0.iter_mut().filter(|it| it.poc.is_some()) {
             let Some(audited) = self.audited(ws, entry.filed) else { continue };
             let (audited, subjects) = (
-                ws.find_commit(&audited)?,
+                history::find_commit(ws, &audited)?,
                 Subject::of_finding(ws, entry.filed).unwrap_or_default(),
             );
             let [trial, changed] = [Some(&*audited), fixed.as_deref()].map(|commit| Trial {
@@ -245,7 +246,7 @@ impl Drift {
         for of_one_file in findings.chunk_by(|a, b| a.0.path == b.0.path) {
             let (mut all_edits, mut moved_to) = (Vec::new(), Vec::new());
             for &filed in of_one_file {
-                match ws.reanchor(filed.1, anchoring) {
+                match history::reanchor(ws, filed.1, anchoring) {
                     Reanchored::Moved { edits, .. } if edits.is_empty() => {}
                     Reanchored::Moved { edits, commit } => {
                         all_edits.extend(edits);

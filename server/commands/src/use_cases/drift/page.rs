@@ -6,7 +6,7 @@ use findings_syntax::{Finding, Status};
 use findings_text::page::{Button, Inline, Tone, code, line_break, link, toned};
 use findings_text::{CommandId, Lines, Page, inline, listed, markdown, plural};
 use findings_workspace::Drift::{Changed, Deleted, Moved, Unchanged};
-use findings_workspace::{DriftRow, Located, Unexplained, Workspace, short_commit};
+use findings_workspace::{DriftRow, Located, Unexplained, Workspace, history, short_commit};
 
 use super::{Comparison, Drift, Entry};
 use crate::Context;
@@ -89,7 +89,7 @@ pub(super) fn of_unexplained(ws: &Workspace, asked: &Drift, changes: &[Unexplain
 
 /// With the commit's id, if `revision` is a name.
 fn revision(ws: &Workspace, revision: &str) -> Inline {
-    let id = ws.find_commit(revision).ok().filter(|id| !id.starts_with(revision));
+    let id = history::find_commit(ws, revision).ok().filter(|id| !id.starts_with(revision));
     inline![code(short_commit(revision)), id.map(|id| inline![" (", code(short_commit(&id)), ")"])]
 }
 
@@ -221,8 +221,9 @@ fn proved(proved: &Proved, has_cited_code_changed: bool) -> Inline {
 
 /// It leads to the working copy, which may lack the change.
 fn file_of(ws: &Workspace, change: &Unexplained, to: Option<&str>) -> Inline {
-    let then =
-        |line| Some(Located::new(ws.version_of(&change.file, to)?, Some(Lines::one(line)), to));
+    let then = |line| {
+        Some(Located::new(history::version_of(ws, &change.file, to)?, Some(Lines::one(line)), to))
+    };
     let now = change.line.and_then(then).and_then(|it| ws.destination(&it));
     link(
         code(change.line.map_or(change.file.clone(), |line| format!("{}:{line}", change.file))),

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 /// Group duplicate findings, and list similar ones
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

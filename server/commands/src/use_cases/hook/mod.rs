@@ -19,7 +19,7 @@ use self::message::Message;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::loading::{self, Root};
-use crate::{Context, EditorCommand, Format, Outcome};
+use crate::{Context, Format, Outcome};
 
 /// Check the findings that a coding agent has written, given its hook's event on stdin
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use findings_syntax::Shape;
 use findings_workspace::settings::{self, Layers};
-use findings_workspace::{Change, HistoryError, Settings, Step, Workspace, short_commit};
+use findings_workspace::{Change, HistoryError, Settings, Step, Workspace, history, short_commit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -17,7 +17,7 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::loading::repository_of;
-use crate::{Context, EditorCommand, Format, Outcome, Printed, Question, Shown};
+use crate::{Context, Format, Outcome, Printed, Question};
 
 /// Set up a folder for an audit
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -131,7 +131,7 @@ fn start_audit(ctx: &Context, root: &Path, mut platform: Option<String>) -> Resu
         Change::default().folder(root.join("grimoire/findings")).folder(root.join("grimoire/pocs"));
     ctx.apply(root, &folders)?;
     let audit = Audit::at_root(ctx, root, Reach::Chosen)?;
-    let head = audit.workspace().tree("", "HEAD").map(|tree| tree.commit.clone());
+    let head = history::tree(&audit.workspace(), "", "HEAD").map(|tree| tree.commit.clone());
     if let Err(why @ (HistoryError::NoGit | HistoryError::TimedOut(_) | HistoryError::Failed(_))) =
         &head
     {
@@ -168,7 +168,7 @@ fn shipped_reports(audit: &Audit) -> Vec<String> {
     let reports = audit.files().into_iter().filter(|file| file.document.shape == Shape::Report);
     let is_shipped = |name: &String| {
         !name.split('/').any(|folder| folder.ends_with("findings"))
-            && matches!(ws.file_at("HEAD", name), Ok(Some(_)))
+            && matches!(history::file_at(&ws, "HEAD", name), Ok(Some(_)))
     };
     reports.map(|file| ws.name_of(&file.path)).filter(is_shipped).collect()
 }
@@ -177,7 +177,7 @@ fn shipped_reports(audit: &Audit) -> Vec<String> {
 /// count, because git may change them in a checkout.
 fn is_checked_out(ws: &Workspace, commit: &str) -> bool {
     ws.findings().flat_map(|(_, finding)| ws.cited_lines(finding)).all(|(_, cited)| {
-        let then = || ws.file_at(commit, &cited.file.name).ok().flatten();
+        let then = || history::file_at(ws, commit, &cited.file.name).ok().flatten();
         cited.pin.commit().is_some()
             || then().is_some_and(|then| then.text.lines().eq(cited.file.text.lines()))
     })

@@ -15,7 +15,7 @@ use findings_poc::fix::{FixVerdict, Judgement};
 use findings_poc::{LastRun, NEW_FILE, PocOutcome, Unplaced, Verdict, last_run, pocs, runnable};
 use findings_syntax::{key, yaml};
 use findings_text::Span;
-use findings_workspace::{Change, FileKind, FindingFile, Workspace};
+use findings_workspace::{Change, FileKind, FindingFile, Workspace, history};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -26,7 +26,7 @@ use super::review::project_root;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Cursor, EditorCommand, Outcome, Question, Shown};
+use crate::{Context, Outcome, Question};
 
 /// Run a finding's PoC with the project's Foundry, Hardhat or Ape. This runs the audited code
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -82,7 +82,8 @@ impl Command for Poc {
             if self.with_tests { Opening::reaching(Reach::WholeRoot) } else { Opening::default() };
         let opening = Opening { root: Some(project_root(ctx, &position.path)), ..usual };
         let mut audit = Audit::open(ctx, std::slice::from_ref(&self.file), opening)?;
-        let commit = self.at.as_ref().map(|it| audit.workspace().find_commit(it)).transpose()?;
+        let commit =
+            self.at.as_ref().map(|it| history::find_commit(&audit.workspace(), it)).transpose()?;
         if self.show_fix {
             return proving::show_fixes(
                 ctx,
@@ -242,7 +243,8 @@ impl Poc {
         (path, line): (String, usize),
     ) -> Result<Row> {
         let finding = subject.filed.map(|it| it.1);
-        let audited = finding.and_then(|it| ws.find_commit(&ws.audited_commit_of(it)?).ok());
+        let audited = finding
+            .and_then(|it| history::find_commit(ws, &history::audited_commit_of(ws, it)?).ok());
         let is_audited = trial.commit.is_some() && trial.commit == audited.as_deref();
         let attempt = subject.run(ctx, ws, trial)?;
         let mut proof = None;

@@ -14,7 +14,7 @@ use findings_poc::{
 };
 use findings_review::{DocumentKind, Review};
 use findings_text::{Text, listed};
-use findings_workspace::{Change, Filed, SourceFile, Workspace};
+use findings_workspace::{Change, Filed, SourceFile, Workspace, history};
 
 use crate::Context;
 use crate::machine::{End, Job, MAX_OUTPUT, spellings};
@@ -248,7 +248,7 @@ impl<'a> Subject<'a> {
 
 /// Each version has a folder of its own, so that going from one to the other compiles nothing again.
 fn scratch_name(ws: &Workspace, trial: Trial, tests: Tests) -> String {
-    let audited = ws.settings().commit.as_ref().and_then(|it| ws.find_commit(it).ok());
+    let audited = ws.settings().commit.as_ref().and_then(|it| history::find_commit(ws, it).ok());
     let version = match trial.commit {
         _ if trial.fix.is_some() => "with-fix",
         Some(commit) if audited.as_deref() == Some(commit) => "audited",

@@ -13,7 +13,7 @@ use findings_review::{
     DocumentKind, Entry, INDEX_FILE, IndexEntry, Item, Judgement, RESULT_FILE, Review, STATE_FILE,
 };
 use findings_text::{Text, paths};
-use findings_workspace::{Change, FileKind, Snapshot, Workspace};
+use findings_workspace::{Change, FileKind, Snapshot, Workspace, history};
 
 use crate::audit::{Audit, Opening, Reach, folder_of};
 use crate::loading::{find_root, is_marked, repository_of};
@@ -147,8 +147,9 @@ impl OpenReview {
     /// Says so if the code that is checked out is no longer the audited code.
     pub fn other_checkout(&self) -> Option<String> {
         let ws = self.workspace();
-        let repository = ws.repository_of(&self.review.folder);
-        let audited = ws.tree(repository, self.review.state.sheet.value("Commit")).ok()?;
+        let repository = history::repository_of(&ws, &self.review.folder);
+        let audited =
+            history::tree(&ws, repository, self.review.state.sheet.value("Commit")).ok()?;
         super::init::other_checkout(&ws, repository, &audited)
     }
 }

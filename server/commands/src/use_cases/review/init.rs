@@ -7,7 +7,7 @@ use findings_poc::{Framework, Project};
 use findings_review::{Header, INDEX_FILE, IndexEntry, STATE_FILE, State};
 use findings_syntax::{Shape, slug};
 use findings_text::{paths, plural};
-use findings_workspace::{Change, FindingFile, HistoryError, REVIEWS, Tree, Workspace};
+use findings_workspace::{Change, FindingFile, HistoryError, REVIEWS, Tree, Workspace, history};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use super::folder::{anchored_root, index_text, project_root};
 use crate::arguments::{Spelt, Word};
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 /// List a report's findings in a new folder among the project's tests
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -109,7 +109,7 @@ fn start(ctx: &Context, ws: &Workspace, report: &FindingFile, options: &Init) ->
         .filter(|name| ws.listing().contains(name))
         .collect();
     let (framework, tests) = test_folder(ws, &cited, options, &mut warnings)?;
-    let repository = ws.repository_of(&tests);
+    let repository = history::repository_of(ws, &tests);
     let commit = audited_commit(ws, repository, report, options, &mut warnings)?;
     warnings.extend(edited(ws, &cited).map(|name| {
         format!("{name} has changes that are not committed, and the PoCs will run against them")
@@ -190,14 +190,14 @@ fn audited_commit(
 ) -> Result<String> {
     let given = options.commit.clone().or_else(|| ws.settings().commit.clone());
     let Some(revision) = given.clone().or_else(|| findings_review::stated_commit(report)) else {
-        let head = ws.tree(repository, "HEAD").map(|tree| tree.commit.clone());
+        let head = history::tree(ws, repository, "HEAD").map(|tree| tree.commit.clone());
         warnings.push(format!(
             "the report names no commit{}; pass --commit to have it checked",
             if head.is_ok() { ", so HEAD is assumed" } else { "" }
         ));
         return Ok(head.unwrap_or_else(|_| "unknown".to_owned()));
     };
-    let (commit, problem, is_certain) = match ws.tree(repository, &revision) {
+    let (commit, problem, is_certain) = match history::tree(ws, repository, &revision) {
         Ok(tree) => (tree.commit.clone(), other_checkout(ws, repository, &tree), true),
         // What a report names may be a commit of another copy of the repository.
         Err(why) => {
@@ -217,7 +217,7 @@ fn audited_commit(
 
 /// A later commit with the same contracts, such as the one that added the report, is as good.
 pub(super) fn other_checkout(ws: &Workspace, repository: &str, audited: &Tree) -> Option<String> {
-    let head = ws.tree(repository, "HEAD").ok()?;
+    let head = history::tree(ws, repository, "HEAD").ok()?;
     let is_code = |name: &str| findings_code::has_outline(name);
     let (changed, _) = audited
         .files
@@ -231,7 +231,7 @@ pub(super) fn other_checkout(ws: &Workspace, repository: &str, audited: &Tree) -
 
 /// The first of `names` whose text is not that of HEAD.
 fn edited<'a>(ws: &Workspace, names: &[&'a str]) -> Option<&'a str> {
-    names.iter().copied().find(|name| match (ws.file_at("HEAD", name), ws.file(name)) {
+    names.iter().copied().find(|name| match (history::file_at(ws, "HEAD", name), ws.file(name)) {
         (Ok(Some(committed)), Ok(now)) => !committed.text.lines().eq(now.text.lines()),
         _ => false,
     })

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use findings_review::{Item, ItemStatus, ReviewStatus, SCORECARD_FILE, STATE_FILE, briefing};
 use findings_text::{Page, plural};
-use findings_workspace::{Change, FileKind};
+use findings_workspace::Change;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -22,7 +22,7 @@ pub(super) use self::record::Record;
 use crate::arguments::one_or_many;
 use crate::command::Command;
 use crate::seal::sealed;
-use crate::{Context, Cursor, EditorCommand, Format, Outcome, Shown};
+use crate::{Context, Format, Outcome};
 
 /// How many findings are in progress at once, unless the user says otherwise.
 const SLOTS: usize = 3;

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::folder::{OpenReview, ensure_saved};
 use crate::arguments::{Spelt, Word, one_or_many};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 /// Write a finding's outcome: its document and its RESULT
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

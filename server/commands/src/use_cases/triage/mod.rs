@@ -22,7 +22,7 @@ use self::ledger::{LedgerFile, Saved};
 use self::revision::Revised;
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
-use crate::{Context, Cursor, EditorCommand, Outcome, Shown};
+use crate::{Context, Outcome};
 
 /// Check a report's eligibility and readiness under a bounty program
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

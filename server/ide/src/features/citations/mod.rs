@@ -6,7 +6,7 @@ mod paths;
 
 use findings_syntax::{Citation, Finding, Origin};
 use findings_text::Span;
-use findings_workspace::{Located, PathMatch, Resolution, Target, Workspace};
+use findings_workspace::{Located, PathMatch, Resolution, Target, Workspace, history};
 
 use crate::{At, Completion, Feature, Hint, Hover, Link};
 
@@ -123,8 +123,10 @@ fn own_file(ws: &Workspace, found: PathMatch) -> Resolution {
 
 /// Where the cited code is now. A range that is partly wrong still leads to its part of the file.
 fn target(ws: &Workspace, located: &Located) -> Option<Target> {
-    let place =
-        ws.place_now(&Located { lines: hover::nearest_lines(located), ..located.clone() })?;
+    let place = history::place_now(
+        ws,
+        &Located { lines: hover::nearest_lines(located), ..located.clone() },
+    )?;
     Some(Target::source(&place.file, place.lines))
 }
 

@@ -7,7 +7,8 @@ use std::path::Path;
 use findings_syntax::key;
 use findings_text::markdown;
 use findings_workspace::{
-    Anchoring, Change, Drift as Became, DriftRow, Reanchored, Workspace, is_place, short_commit,
+    Anchoring, Change, Drift as Became, DriftRow, Reanchored, Workspace, history, is_place,
+    short_commit,
 };
 
 use crate::{Action, At, Feature, Hover};
@@ -22,7 +23,7 @@ impl Feature for Drift {
             at.ws.resolve(finding, citation).located().filter(|located| {
                 located.pin.commit().is_some() && located.valid_lines().is_some()
             })?;
-        let row = DriftRow { citation, after: at.ws.trace(&before, None), before };
+        let row = DriftRow { citation, after: history::trace(at.ws, &before, None), before };
         let since = short_commit(row.before.pin.commit()?);
         let markdown = match (row.after.drift, row.place()) {
             (Became::Unchanged, _) => return None,
@@ -49,10 +50,11 @@ impl Feature for Drift {
         {
             return Vec::new();
         }
-        let offer = |accept_changed: bool| match at
-            .ws
-            .reanchor(finding, Anchoring { accept_changed, ..Anchoring::default() })
-        {
+        let offer = |accept_changed: bool| match history::reanchor(
+            at.ws,
+            finding,
+            Anchoring { accept_changed, ..Anchoring::default() },
+        ) {
             Reanchored::Moved { edits, commit: Some(commit) } if !edits.is_empty() => {
                 let caveat = if accept_changed { ", changed code included" } else { "" };
                 Some(Action::refactor(

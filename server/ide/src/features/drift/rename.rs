@@ -4,7 +4,7 @@ use std::path::Path;
 
 use findings_syntax::{Citation, Finding};
 use findings_text::{Edit, paths};
-use findings_workspace::{Change, Moving, PathMatch, Resolution, Workspace};
+use findings_workspace::{Change, Moving, PathMatch, Resolution, Workspace, history};
 
 pub(super) fn follow(ws: &Workspace, renames: &[(&Path, &Path)]) -> Change {
     let moving =
@@ -35,7 +35,7 @@ fn edits(
             Resolution::Opaque { name, .. } => name,
             _ => return None,
         };
-        let edit = ws.repath(citation, &old, &new_name(&old)?)?;
+        let edit = history::repath(ws, citation, &old, &new_name(&old)?)?;
         Some(finding.respell(citation, edit.span, &edit.text))
     });
     let proofs = finding.poc_paths.iter().filter_map(|path| match ws.find_path(&path.value) {

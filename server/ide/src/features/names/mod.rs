@@ -3,10 +3,9 @@
 mod complete;
 mod registry;
 
-use findings_code::DeclarationKind;
 use findings_syntax::Finding;
 use findings_text::{Span, dedented, markdown, split_words};
-use findings_workspace::{Symbol, Target, Workspace, declarations_meant};
+use findings_workspace::{Symbol, Target, declarations_meant};
 
 use crate::{At, Completion, Feature, Hover};
 

@@ -1,15 +1,14 @@
 //! A finding's PoC in the editor: a lens and an action to run it, its last result on hover, and an
 //! action to start one.
 
-use findings_code::solidity::is_solidity;
 use findings_poc::fix::{FixVerdict, Judgement, diffs};
 use findings_poc::{
     LastRun, Poc as PocFile, PocOutcome, Verdict, create, mark_verified, poc_sections,
     proof_of_fix, runnable,
 };
-use findings_syntax::{Fence, Finding, Role, key};
-use findings_text::{CommandId, Edit, Span, capitalized, markdown, paths, shortened};
-use findings_workspace::{Change, FindingFile, Workspace};
+use findings_syntax::{Fence, Finding, Role};
+use findings_text::{CommandId, Edit, Span, capitalized, markdown, shortened};
+use findings_workspace::{Change, Workspace};
 
 use crate::{Action, At, Feature, Hover, Invocation, Lens};
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use findings_evidence::{Tag, tag_on, tags_in};
 use findings_syntax::Severity;
 use findings_text::{CommandId, Lines, markdown};
-use findings_workspace::{Citing, Listed, Target, Workspace};
+use findings_workspace::{Citing, Target};
 
 use crate::{Action, At, Feature, Hover, Invocation, Lens};
 

@@ -1,10 +1,10 @@
 //! Quotes cited lines into a finding, and cites the lines that it quotes.
 
 use findings_evidence::quotations;
-use findings_syntax::{BlockKind, Finding, Origin, Role};
-use findings_text::{Edit, Span, dedented, markdown};
+use findings_syntax::{BlockKind, Finding, Origin};
+use findings_text::{Edit, Span};
 use findings_workspace::quoting::{add_evidence, below, snippet};
-use findings_workspace::{Change, Located, Pin, Workspace, outgoing};
+use findings_workspace::{Change, Located, Pin, history};
 
 use crate::{Action, At};
 
@@ -39,7 +39,7 @@ fn quote_citation(at: &At, finding: &Finding) -> Option<Edit> {
 
 fn cite_snippet(at: &At, finding: &Finding) -> Option<Edit> {
     let fence = finding.fences.iter().find(|fence| fence.span.touches(at.offset()))?;
-    let pin = at.ws.pin_of(finding);
+    let pin = history::pin_of(at.ws, finding);
     let quoted =
         quotations(at.ws, finding).into_iter().filter(|quotation| quotation.fence == fence.span);
     let mut places: Vec<Located> = quoted
@@ -48,16 +48,17 @@ fn cite_snippet(at: &At, finding: &Finding) -> Option<Edit> {
             Pin::Read { commit }
                 if pin
                     .as_ref()
-                    .and_then(|pin| at.ws.commit_of(&quotation.source.file.name, pin).ok())
+                    .and_then(|pin| {
+                        history::commit_of(at.ws, &quotation.source.file.name, pin).ok()
+                    })
                     .as_ref()
                     == Some(commit) =>
             {
                 Some(quotation.source)
             }
-            _ => at
-                .ws
-                .place_now(&quotation.source)
-                .and_then(|now| at.ws.pinned(&now.file, Some(now.lines?), pin.as_deref())),
+            _ => history::place_now(at.ws, &quotation.source).and_then(|now| {
+                history::pinned(at.ws, &now.file, Some(now.lines?), pin.as_deref())
+            }),
         })
         .collect();
     let around = |at: usize| finding.blocks.get(at).map(|block| block.span);

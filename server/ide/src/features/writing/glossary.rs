@@ -1,7 +1,5 @@
 //! What the words of Grimoire's format mean: the types of flaw, and what makes a severity.
 
-use findings_syntax::Severity;
-
 /// Grimoire's taxonomy, then classes that are common in smart contracts. Any other is accepted.
 pub(super) const TYPES: &[(&str, &str)] = &[
     ("reentrancy", "An external call hands over control while the state is not yet up to date."),

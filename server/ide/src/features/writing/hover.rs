@@ -1,6 +1,6 @@
 //! What a severity, a type, a key or a section means.
 
-use findings_syntax::{FieldInfo, Finding, Template, key};
+use findings_syntax::{FieldInfo, Finding, key};
 use findings_text::markdown;
 
 use super::glossary::{self, FACTORS};

@@ -2,6 +2,7 @@
 
 use findings_syntax::{Citation, Finding, Origin, key, yaml};
 use findings_text::Edit;
+use findings_workspace::history;
 
 use crate::{Check, Context, Fix, Level, Rule, Sink};
 
@@ -22,7 +23,7 @@ fn link_in_context(ctx: &Context, finding: &Finding, out: &mut Sink) {
         };
         let Some(citation) = finding.citations.iter().find(is_its_link) else { continue };
         let Some(located) = ctx.resolve(finding, citation).located() else { continue };
-        let pin = ctx.pin_of(finding);
+        let pin = history::pin_of(ctx, finding);
         let new_pin = citation
             .commit()
             .filter(|commit| !pin.as_deref().is_some_and(|pin| is_same_commit(pin, commit)));

@@ -1,7 +1,7 @@
 //! Links that will move with their branch.
 
 use findings_syntax::Finding;
-use findings_workspace::{Place, short_commit};
+use findings_workspace::{Place, history, short_commit};
 
 use crate::{Check, Context, Fix, Level, Rule, Sink};
 
@@ -33,19 +33,19 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
         else {
             continue;
         };
-        let located = ctx
-            .resolve(finding, citation)
-            .located()
-            .filter(|located| located.lines == located.valid_lines() && ctx.may_pin(link));
-        let Some((located, (commit, pinned))) =
-            located.and_then(|located| Some((located.clone(), ctx.committed(&located).ok()?)))
+        let located = ctx.resolve(finding, citation).located().filter(|located| {
+            located.lines == located.valid_lines() && history::may_pin(ctx, link)
+        });
+        let Some((located, (commit, pinned))) = located
+            .and_then(|located| Some((located.clone(), history::committed(ctx, &located).ok()?)))
         else {
             continue;
         };
         let is_safe = pinned.lines == located.lines
-            && ctx.repository_of_link(link).is_some()
-            && ctx.doubt_about(&commit, &pinned).is_none();
-        let edits = ctx.recite(
+            && history::repository_of_link(ctx, link).is_some()
+            && history::doubt_about(ctx, &commit, &pinned).is_none();
+        let edits = history::recite(
+            ctx,
             finding,
             citation,
             &located.file.name,

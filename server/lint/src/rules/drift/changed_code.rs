@@ -1,7 +1,7 @@
 //! Citations whose code has changed since the pin.
 
 use findings_syntax::{Finding, Status};
-use findings_workspace::{Drift, short_commit};
+use findings_workspace::{Drift, history, short_commit};
 
 use crate::{Check, Context, Level, Rule, Sink};
 
@@ -32,7 +32,7 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
     if Status::of(finding).is_some_and(Status::has_fix) {
         return;
     }
-    let mut rows = ctx.drift(finding, None, None).rows;
+    let mut rows = history::drift(ctx, finding, None, None).rows;
     // In a fix review changes are expected, and one mark says that the finding is due.
     if ctx.settings().fix_commit.is_some() {
         rows.retain(|row| row.before.lines.is_some() && !row.after.drift.is_same_code());

@@ -1,7 +1,7 @@
 //! A pin whose commit cannot be read.
 
 use findings_syntax::key;
-use findings_workspace::{Located, Pin, short_commit};
+use findings_workspace::{Located, Pin, history, short_commit};
 
 use crate::{Check, Context, Level, Rule, Sink};
 
@@ -28,11 +28,11 @@ See src/Vault.sol:1.",
 /// Says it once for a file, however many citations it has.
 fn check(ctx: &Context, out: &mut Sink) {
     for (_, finding) in ctx.file.findings() {
-        let is_pinned = ctx.pin_of(finding).is_some();
+        let is_pinned = history::pin_of(ctx, finding).is_some();
         for citation in finding.citations.iter().filter(|citation| citation.path.is_some()) {
             let own = citation.link.as_ref().filter(|link| link.commit().is_some());
             // The commits of a fork or a mirror are not expected here.
-            if own.map_or(is_pinned, |link| ctx.repository_of_link(link).is_some())
+            if own.map_or(is_pinned, |link| history::repository_of_link(ctx, link).is_some())
                 && let Some(Located { pin: Pin::Unreadable { commit, why }, .. }) =
                     ctx.resolve(finding, citation).located()
             {

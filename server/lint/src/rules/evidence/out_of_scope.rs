@@ -2,7 +2,7 @@
 
 use findings_syntax::{Citation, Finding, Role};
 use findings_text::paths;
-use findings_workspace::{Resolution, ScopeSource, is_place};
+use findings_workspace::{Resolution, ScopeSource, history, is_place};
 
 use crate::{Check, Context, Level, Rule, Sink};
 
@@ -39,7 +39,12 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
             _ => match ctx.resolve(finding, citation) {
                 Resolution::Found(located) if paths::is_markdown(&located.file.name) => Vec::new(),
                 Resolution::Found(located) => {
-                    vec![ctx.place_now(&located).map_or(located.file, |now| now.file).name.clone()]
+                    vec![
+                        history::place_now(ctx, &located)
+                            .map_or(located.file, |now| now.file)
+                            .name
+                            .clone(),
+                    ]
                 }
                 Resolution::Ambiguous(names) => names,
                 Resolution::External => Vec::new(),

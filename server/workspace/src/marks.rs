@@ -65,105 +65,97 @@ pub struct Progress {
     pub auditors: BTreeSet<String>,
 }
 
-impl Workspace<'_> {
-    pub fn marks(&self) -> Arc<Marks> {
-        self.memo((), |ws| ws.marks_for(ws))
-    }
+pub fn marks(ws: &Workspace) -> Arc<Marks> {
+    ws.memo((), |ws| marks_for(ws, ws))
+}
 
-    /// The marks that are stored here, for the files of `version`, which may be a checkout.
-    pub fn marks_for(&self, version: &Workspace) -> Marks {
-        let (folder, mut marks) = (self.name_of(&self.marks_folder()), Marks::default());
-        for name in self.listing().files.iter().filter(|it| paths::parent(it) == folder) {
-            let Some(auditor) = paths::file_name(name).strip_suffix(".toml") else { continue };
-            match self.stored_marks(name) {
-                Ok(stored) => {
-                    marks.problems.extend(stored.had_shipped.then(|| format!("{name} came with the audited code, so the marks that it had then do not count")));
-                    for mark in stored.file {
-                        let of_file = marks.all.entry(version.file_of(&mark)).or_default();
-                        of_file.push((auditor.to_owned(), mark));
-                    }
+/// The marks that are stored here, for the files of `version`, which may be a checkout.
+pub fn marks_for(ws: &Workspace, version: &Workspace) -> Marks {
+    let (folder, mut marks) = (ws.name_of(&marks_folder(ws)), Marks::default());
+    for name in ws.listing().files.iter().filter(|it| paths::parent(it) == folder) {
+        let Some(auditor) = paths::file_name(name).strip_suffix(".toml") else { continue };
+        match stored_marks(ws, name) {
+            Ok(stored) => {
+                marks.problems.extend(stored.had_shipped.then(|| format!("{name} came with the audited code, so the marks that it had then do not count")));
+                for mark in stored.file {
+                    let of_file = marks.all.entry(file_of(version, &mark)).or_default();
+                    of_file.push((auditor.to_owned(), mark));
                 }
-                Err(why) => marks.problems.push(why),
             }
+            Err(why) => marks.problems.push(why),
         }
-        marks
     }
+    marks
+}
 
-    /// The change by which `auditor` marks those lines as read, or takes their marks back.
-    pub fn marking(
-        &self,
-        auditor: &str,
-        places: &[(Arc<SourceFile>, Option<Lines>)],
-        is_read: bool,
-    ) -> Result<Change, String> {
-        let path = self.marks_folder().join(format!("{}.toml", file_stem(auditor)));
-        let name = self.name_of(&path);
-        let mut marks = ByFile::default();
-        for mark in self.stored_marks(&name)?.file {
-            marks.entry(self.file_of(&mark)).or_default().push(mark);
-        }
-        for (file, lines) in places {
-            let (digests, mut read) = (digests(file), BTreeSet::new());
-            let chosen = code_lines(&digests)
-                .map(|it| it.0)
-                .filter(|it| lines.is_none_or(|own| own.contains(*it)));
-            let chosen = BTreeSet::from_iter(chosen);
-            // An older version keeps only what the new one cannot say: the lines that have changed since.
-            let near =
-                marks.get_disjoint_mut([&Some(file.name.clone()), &None]).into_iter().flatten();
-            for mark in near.flatten().filter(|it| it.is_about(file, &digests)) {
-                let mut old = mark.read();
-                for (then, now) in mark.pairs(&digests) {
-                    read.extend(old.remove(&then).then_some(now));
-                }
-                mark.reviewed = written(&old, &mark.digests());
+/// The change by which `auditor` marks those lines as read, or takes their marks back.
+pub fn marking(
+    ws: &Workspace,
+    auditor: &str,
+    places: &[(Arc<SourceFile>, Option<Lines>)],
+    is_read: bool,
+) -> Result<Change, String> {
+    let path = marks_folder(ws).join(format!("{}.toml", file_stem(auditor)));
+    let name = ws.name_of(&path);
+    let mut marks = ByFile::default();
+    for mark in stored_marks(ws, &name)?.file {
+        marks.entry(file_of(ws, &mark)).or_default().push(mark);
+    }
+    for (file, lines) in places {
+        let (digests, mut read) = (digests(file), BTreeSet::new());
+        let chosen = code_lines(&digests)
+            .map(|it| it.0)
+            .filter(|it| lines.is_none_or(|own| own.contains(*it)));
+        let chosen = BTreeSet::from_iter(chosen);
+        // An older version keeps only what the new one cannot say: the lines that have changed since.
+        let near = marks.get_disjoint_mut([&Some(file.name.clone()), &None]).into_iter().flatten();
+        for mark in near.flatten().filter(|it| it.is_about(file, &digests)) {
+            let mut old = mark.read();
+            for (then, now) in mark.pairs(&digests) {
+                read.extend(old.remove(&then).then_some(now));
             }
-            let read = if is_read { &read | &chosen } else { &read - &chosen };
-            let reviewed = written(&read, &digests);
-            let mark = Mark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
-            marks.entry(self.file_of(&mark)).or_default().push(mark);
+            mark.reviewed = written(&old, &mark.digests());
         }
-        let mut stored =
-            Stored { file: marks.into_values().flatten().collect(), had_shipped: false };
-        stored.file.retain(|it| !it.reviewed.is_empty());
-        stored.file.sort_by(|a, b| a.path.cmp(&b.path));
-        let text = toml::to_string(&stored).map_err(|error| error.to_string())?;
-        let old = self.file(&name).ok();
-        Ok(Change::default().replace(
-            path,
-            old.as_ref().map(|it| &it.text),
-            &format!("{HEADER}{text}"),
-        ))
+        let read = if is_read { &read | &chosen } else { &read - &chosen };
+        let reviewed = written(&read, &digests);
+        let mark = Mark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
+        marks.entry(file_of(ws, &mark)).or_default().push(mark);
     }
+    let mut stored = Stored { file: marks.into_values().flatten().collect(), had_shipped: false };
+    stored.file.retain(|it| !it.reviewed.is_empty());
+    stored.file.sort_by(|a, b| a.path.cmp(&b.path));
+    let text = toml::to_string(&stored).map_err(|error| error.to_string())?;
+    let old = ws.file(&name).ok();
+    Ok(Change::default().replace(path, old.as_ref().map(|it| &it.text), &format!("{HEADER}{text}")))
+}
 
-    fn marks_folder(&self) -> PathBuf {
-        self.beside_findings("reviewed")
-    }
+fn marks_folder(ws: &Workspace) -> PathBuf {
+    ws.beside_findings("reviewed")
+}
 
-    /// Without those that came with the audited code.
-    fn stored_marks(&self, name: &str) -> Result<Stored, String> {
-        let read = |file: &SourceFile| {
-            toml::from_str::<Stored>(&file.text).map_err(|error| {
-                let line = error.span().map_or(1, |it| file.text.line_of(it.start));
-                format!("{name}:{line}: the marks cannot be read ({}); restore the file from git, or remove it", error.message().trim())
-            })
-        };
-        let mut stored = match self.file(name) {
-            Ok(file) => read(&file)?,
-            Err(ReadError::NotFound) => return Ok(Stored::default()),
-            Err(why) => return Err(format!("{name} {why}")),
-        };
-        if let Some(Ok(shipped)) = provenance::as_shipped(self, name).map(|it| read(&it)) {
-            let before = stored.file.len();
-            stored.file.retain(|mark| !shipped.file.contains(mark));
-            stored.had_shipped = stored.file.len() < before;
-        }
-        Ok(stored)
+/// Without those that came with the audited code.
+fn stored_marks(ws: &Workspace, name: &str) -> Result<Stored, String> {
+    let read = |file: &SourceFile| {
+        toml::from_str::<Stored>(&file.text).map_err(|error| {
+            let line = error.span().map_or(1, |it| file.text.line_of(it.start));
+            format!("{name}:{line}: the marks cannot be read ({}); restore the file from git, or remove it", error.message().trim())
+        })
+    };
+    let mut stored = match ws.file(name) {
+        Ok(file) => read(&file)?,
+        Err(ReadError::NotFound) => return Ok(Stored::default()),
+        Err(why) => return Err(format!("{name} {why}")),
+    };
+    if let Some(Ok(shipped)) = provenance::as_shipped(ws, name).map(|it| read(&it)) {
+        let before = stored.file.len();
+        stored.file.retain(|mark| !shipped.file.contains(mark));
+        stored.had_shipped = stored.file.len() < before;
     }
+    Ok(stored)
+}
 
-    fn file_of(&self, mark: &Mark) -> Option<String> {
-        self.listing().contains(&mark.path).then(|| mark.path.clone())
-    }
+fn file_of(ws: &Workspace, mark: &Mark) -> Option<String> {
+    ws.listing().contains(&mark.path).then(|| mark.path.clone())
 }
 
 impl Marks {
@@ -299,7 +291,7 @@ mod tests {
         let fixture =
             Fixture::new(&format!("--- grimoire/reviewed/ada.toml\n{marks}\n--- A.sol\n{code}"));
         let ws = fixture.workspace();
-        let change = ws.marking("Ada", &[(ws.file("A.sol").unwrap(), lines)], is_read).unwrap();
+        let change = marking(&ws, "Ada", &[(ws.file("A.sol").unwrap(), lines)], is_read).unwrap();
         let [Step::Edit { text, edits, .. }] = &change.steps[..] else { panic!("{change:?}") };
         findings_text::Edit::apply(&Text::new(text.as_str()), edits)
     }
@@ -308,7 +300,7 @@ mod tests {
         let fixture =
             Fixture::new(&format!("--- grimoire/reviewed/ada.toml\n{marks}\n--- {name}\n{code}"));
         let ws = fixture.workspace();
-        listed(ws.marks().progress(&ws.file(name).unwrap()).unread_runs())
+        listed(super::marks(&ws).progress(&ws.file(name).unwrap()).unread_runs())
     }
 
     #[test]
