@@ -25,8 +25,17 @@ trap 'wineserver --kill 2>/dev/null || true' EXIT
 random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 [ -f "$random" ] || x86_64-w64-mingw32-gcc -shared -o "$random" .ci/process-prng.c -ladvapi32
 
-# There is no git in Wine, so the tests that need it end early; docs/install.md says what this leaves out.
-cargo test --locked "${with_std[@]}" --target "$windows" --tests
+# There is no git in Wine, so the tests that need it fail and say so. No other may; docs/install.md says what this leaves out.
+log=$CARGO_TARGET_DIR/tests.log
+cargo test --locked "${with_std[@]}" --target "$windows" --tests --no-run
+cargo test --locked "${with_std[@]}" --target "$windows" --tests --no-fail-fast >"$log" 2>&1 || true
+count() { grep --count --extended-regexp "$1" "$log" || true; }
+failed=$(count '^test [^ ]+ \.\.\. FAILED') without_git=$(count '^this test needs git on PATH')
+if [ "$failed" != "$without_git" ] || [ "$(count '^test result')" != "$(count '^ +Running ')" ]; then
+    cat "$log"
+    exit 1
+fi
+echo "Under Wine $(count '^test [^ ]+ \.\.\. ok') tests passed, and $without_git could not run without git."
 
 # Nothing is linked, so the grammars' C can be compiled for this machine.
 CC_aarch64_apple_darwin=cc AR_aarch64_apple_darwin=ar CRATE_CC_NO_DEFAULTS=1 \

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Audit, git, has_git};
+use super::{Audit, git};
 
 const THEFT: &str = "grimoire/findings/theft-of-all-deposits-via-reentrancy-in-vault-withdraw.md";
 const FEES: &str = "grimoire/findings/anyone-can-redirect-the-fees.md";
@@ -98,11 +98,15 @@ pub fn audit() -> Audit {
         "findings.toml",
         format!("platform = \"sherlock\"\n{}", audit.read("findings.toml")),
     );
-    if has_git() {
-        git(&audit, &["init", "--quiet"]);
-        git(&audit, &["remote", "add", "origin", "git@github.com:acme/vault.git"]);
-        git(&audit, &["add", "src"]);
-        git(&audit, &["commit", "--quiet", "--message", "Add the code"]);
-    }
+    audit
+}
+
+/// The same, with its code in a repository.
+pub fn committed() -> Audit {
+    let audit = audit();
+    git(&audit, &["init", "--quiet"]);
+    git(&audit, &["remote", "add", "origin", "git@github.com:acme/vault.git"]);
+    git(&audit, &["add", "src"]);
+    git(&audit, &["commit", "--quiet", "--message", "Add the code"]);
     audit
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use audit::{Audit, Output};
 pub use client::Client;
-pub use git::{git, has_git};
+pub use git::git;
 
 /// How long any wait may take.
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -321,15 +321,13 @@ end)
 
 test('a PoC does not run unless the project is trusted', function()
   local asked
-  vim.fn.confirm = function(question)
-    asked = question
-    return 2
+  vim.ui.select = function(choices, options, answer)
+    asked = options.prompt
+    answer(choices[2], 2)
   end
   vim.cmd('Findings poc')
-  assert(asked:find('Trust it'))
-  for _, request in pairs(vim.lsp.get_clients()[1].requests) do
-    assert(request.method ~= 'workspace/executeCommand')
-  end
+  wait('the refusal', function() return asked and notices[#notices]:find('trust') ~= nil end)
+  assert(asked:find('runs the code'), asked)
 end)
 
 test('a lens proves the fix, and the fix review sets a status', function()
@@ -343,7 +341,7 @@ test('a lens proves the fix, and the fix review sets a status', function()
     echo "fix-commit = 'fixes'" >>findings.toml
   ]], project, plugin .. '/../../fixtures/escrow-poc' })
   assert(vim.v.shell_error == 0)
-  vim.fn.confirm = function() return 1 end
+  vim.ui.select = function(choices, _, answer) answer(choices[1], 1) end
   go(project .. refund, 1, 0)
   local finding, lens = vim.api.nvim_get_current_buf(), nil
   local client = vim.lsp.get_clients({ bufnr = 0 })[1]

@@ -120,19 +120,9 @@ export class Workbench {
    * @param {string | RegExp} row
    */
   async quickOpen(text, row) {
-    // Focus that comes back late from a page closes the quick input, which is then opened again.
-    for (let tries = 1; ; tries += 1) {
-      try {
-        await this.page.keyboard.press("F1");
-        await this.shown(".quick-input-box input").fill(text, { timeout: 10_000 });
-        await this.shown(ROW, row).click({ timeout: 20_000 });
-        return;
-      } catch (error) {
-        if (tries === 3) {
-          throw error;
-        }
-      }
-    }
+    await this.page.keyboard.press("F1");
+    await this.shown(".quick-input-box input").fill(text);
+    await this.shown(ROW, row).click();
   }
 
   /** @param {string | RegExp} row */

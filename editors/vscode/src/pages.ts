@@ -31,10 +31,12 @@ export class Pages implements vscode.WebviewPanelSerializer, vscode.Disposable {
 
   show(source: Source, page: Page): void {
     const column = [...this.panels.values()][0]?.view.viewColumn ?? vscode.ViewColumn.Two;
-    const panel = this.panels.get(source.command) ?? this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, page.title, column, { enableFindWidget: true }), source);
+    // A page gets the focus only once it has loaded, and would then close whatever the user has opened meanwhile.
+    const beside = { viewColumn: column, preserveFocus: true };
+    const panel = this.panels.get(source.command) ?? this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, page.title, beside, { enableFindWidget: true }), source);
     panel.source = source;
     panel.show(page);
-    panel.view.reveal();
+    panel.view.reveal(undefined, true);
   }
 
   refresh(): void {

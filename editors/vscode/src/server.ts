@@ -77,7 +77,6 @@ export class Server {
         documentSelector: [
           { scheme: "file", language: "markdown" },
           { scheme: "untitled", language: "markdown" },
-          CODE_FILES,
         ],
         outputChannel: this.log,
         traceOutputChannel: traceChannel(this.log),
@@ -88,7 +87,7 @@ export class Server {
         middleware: { ...middleware(() => client), executeCommand: (name, args: unknown[]) => runCommand(client, this.pages, name, args[0]) },
       },
     );
-    client.registerFeature(OWN_CLIENT);
+    client.registerFeatures([OWN_CLIENT, CODE_FILES]);
     client.onNotification("findings/changed", () => this.refresh(client));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped && this.client === client) {

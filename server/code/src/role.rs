@@ -1,6 +1,6 @@
 //! What a file is for, as far as its name and its folders tell.
 
-use findings_text::paths;
+use findings_text::{name_parts, paths};
 
 use crate::language_of;
 
@@ -32,7 +32,9 @@ impl FileRole {
     /// project's own code, so where there is a workspace, ask that.
     pub fn of(name: &str) -> Self {
         let (file_name, language) = (paths::file_name(name), language_of(name));
-        let is_named = |words: &[&str]| words.iter().any(|word| has_word(file_name, word));
+        let is_named = |words: &[&str]| {
+            name_parts(file_name).any(|it| words.contains(&it.trim_end_matches(char::is_numeric)))
+        };
         let mut folders = language.map_or(BESIDE_CONTRACTS, |it| it.folders()).iter();
         let by_folder = folders.find(|it| paths::passes_through(name, &[it.0])).map(|it| it.1);
 
@@ -57,13 +59,6 @@ impl FileRole {
     pub const fn is_for_testing(self) -> bool {
         matches!(self, Self::Test | Self::Mock)
     }
-}
-
-/// Whether `word` is a whole part of a name in camel case: `Test` is in `VaultTest.sol`, and not in
-/// `Testament.sol`.
-fn has_word(file_name: &str, word: &str) -> bool {
-    let mut rests = file_name.match_indices(word).map(|(at, _)| &file_name[at + word.len()..]);
-    rests.any(|rest| !rest.starts_with(char::is_lowercase))
 }
 
 #[cfg(test)]

@@ -24,6 +24,8 @@ pub(crate) trait Command: clap::Args + DeserializeOwned + JsonSchema + 'static {
 
 pub struct Definition {
     pub name: &'static str,
+    /// The heading that it stands under in the help.
+    pub stage: &'static str,
     pub formats: &'static [Format],
     pub chooses_its_format: bool,
     /// Adds its help and its arguments to a subcommand.
@@ -43,9 +45,10 @@ impl Definition {
         crate::all().iter().find(|it| it.name == name)
     }
 
-    pub(crate) fn of<C: Command>() -> Self {
+    pub(crate) fn of<C: Command>(stage: &'static str) -> Self {
         Self {
             name: C::NAME,
+            stage,
             formats: C::FORMATS,
             chooses_its_format: C::CHOOSES_ITS_FORMAT,
             describe: C::augment_args,

@@ -78,6 +78,9 @@ pub trait Machine: Sync {
     /// What makes Word files, from outside `root`; else what to install.
     fn word_writer(&self, root: &Path) -> Result<Box<dyn WordWriter>>;
 
+    /// The SVG of a Mermaid diagram, by a program from outside `root`.
+    fn draw(&self, root: &Path, source: &str) -> Result<String>;
+
     /// What the user is called: by git, else by the system.
     fn user_name(&self, root: &Path) -> Option<String>;
 

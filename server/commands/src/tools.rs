@@ -6,10 +6,7 @@ use anyhow::{Context as _, Result, bail};
 use findings_text::{listed, one_line, paths};
 use serde_json::{Map, Value, json};
 
-use crate::{Definition, Format, Runnable, all};
-
-/// No tool takes these. Only a person may replace a file that we did not write, or be interviewed.
-const WITHHELD: [&str; 4] = ["force", "resolve", "preview", "statically_verified"];
+use crate::{Definition, Format, Runnable};
 
 pub struct Tool {
     /// The command's, with `_` for a space. A command that can both read and write is two tools.
@@ -20,8 +17,8 @@ pub struct Tool {
     about: Option<&'static str>,
     /// Flags that are always set.
     preset: &'static [&'static str],
-    /// Arguments of the command that it does not take.
-    omitted: &'static [&'static str],
+    /// The arguments of the command that it takes, with spaces between them.
+    allowed: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,74 +31,70 @@ pub enum Effect {
     Runs,
 }
 
+/// A new argument reaches agents only once it is named here. `force` never is: only a person may replace
+/// a file that we did not write.
 pub fn tools() -> &'static [Tool] {
     use Effect::{Adds, Changes, Reads, Runs};
     static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         vec![
-            Tool::of("template", Reads),
-            Tool::of("lookup", Reads),
-            Tool::of("check", Reads)
-                .about("Report what is wrong in findings: their form, names, lines and quoted code")
-                .without(&["fix", "unsafe_fixes"]),
-            Tool::of("evidence", Reads),
-            Tool::of("list", Reads),
-            Tool::of("dupes", Reads).without(&["settle", "keep", "take_out", "decision"]),
-            Tool::of("score", Reads).without(&["write"]),
-            Tool::of("triage", Reads).without(&["ledger", "verify", "revise"]),
-            Tool::of("drift", Reads).without(&["apply", "accept_changed", "run_pocs"]),
-            Tool::of("scope", Reads).without(&["reviewed", "unreviewed", "auditor", "whole"]),
-            Tool::of("tags", Reads),
-            Tool::of("permalink", Reads),
-            Tool::of("map", Reads).without(&["place"]),
-            Tool::of("bundle", Reads)
+            Tool::of("template", Reads, "platform"),
+            Tool::of("lookup", Reads, "code"),
+            Tool::of("check", Reads, "paths deny_warnings platform")
+                .about("Report what is wrong in findings: their form, names, lines and quoted code"),
+            Tool::of("evidence", Reads, "paths"),
+            Tool::of("list", Reads, "paths platform citing starting problems"),
+            Tool::of("dupes", Reads, "paths compare other"),
+            Tool::of("score", Reads, "paths platform"),
+            Tool::of("triage", Reads, "file program finding"),
+            Tool::of("drift", Reads, "paths from to unexplained"),
+            Tool::of("scope", Reads, "at"),
+            Tool::of("tags", Reads, "paths open"),
+            Tool::of("permalink", Reads, "citation from"),
+            Tool::of("map", Reads, "paths summary contract leads"),
+            Tool::of("bundle", Reads, "paths contract label")
                 .about("Give the review bundle of one contract: its code, leads and checklist")
-                .with(&["print"])
-                .without(&["output"]),
-            Tool::of("merge", Reads),
-            Tool::of("export", Reads),
-            Tool::of("rule", Reads),
-            Tool::of("schema", Reads),
-            Tool::of("new", Adds),
-            Tool::of("cite", Adds),
-            Tool::of("import", Changes),
-            Tool::of("check", Changes)
+                .with(&["print"]),
+            Tool::of("merge", Reads, "files"),
+            Tool::of("export", Reads, "paths to author field qa severity status id"),
+            Tool::of("rule", Reads, "id"),
+            Tool::of("schema", Reads, "subject"),
+            Tool::of("new", Adds, "title severity type context from tag platform"),
+            Tool::of("cite", Adds, "code finding"),
+            Tool::of("import", Changes, "files update id dry_run"),
+            Tool::of("check", Changes, "paths unsafe_fixes deny_warnings platform")
                 .named("fix")
                 .about(
                     "Make the fixes that preserve what a finding claims, and report what is left",
                 )
                 .with(&["fix"]),
-            Tool::of("set", Changes),
-            Tool::of("dismiss", Changes),
-            Tool::of("dupes", Changes)
+            Tool::of("set", Changes, "file field value"),
+            Tool::of("dismiss", Changes, "file"),
+            Tool::of("dupes", Changes, "settle keep take_out other decision")
                 .named("settle")
-                .about("Merge, dismiss, cross-reference or tell apart duplicate findings")
-                .without(&["paths", "compare"]),
-            Tool::of("answer rule", Changes),
-            Tool::of("answer flag", Changes),
-            Tool::of("answer signal", Changes),
-            Tool::of("answer triage", Changes),
-            Tool::of("report", Changes),
-            Tool::of("review init", Adds),
-            Tool::of("review next", Changes),
-            Tool::of("review record", Changes),
-            Tool::of("review status", Changes),
-            Tool::of("review scorecard", Changes),
-            Tool::of("poc", Adds)
+                .about("Merge, dismiss, cross-reference or tell apart duplicate findings"),
+            Tool::of("answer rule", Changes, "file rule applies reason"),
+            Tool::of("answer flag", Changes, "file flag applies reason"),
+            Tool::of("answer signal", Changes, "file signal rating"),
+            Tool::of("answer triage", Changes, "file question answer reason program"),
+            Tool::of("report", Changes, "paths output severity status id assign_ids template"),
+            Tool::of("review init", Adds, "report commit any_checkout name framework test_dir"),
+            Tool::of("review next", Changes, "folder slots release"),
+            Tool::of("review record", Changes, "folder id outcome severity claimed marks confidence severity_confidence of summary section replace"),
+            Tool::of("review status", Changes, "folder"),
+            Tool::of("review scorecard", Changes, "folder"),
+            Tool::of("poc", Adds, "file")
                 .named("poc_create")
                 .about("Start a Foundry test that imports the contracts which a finding cites")
-                .with(&["create"])
-                .without(&["timeout", "last", "with_fix", "with_tests", "at", "into", "show_fix"]),
-            Tool::of("poc", Reads)
+                .with(&["create"]),
+            Tool::of("poc", Reads, "file at")
                 .named("poc_show_fix")
                 .about("Show how a recommendation's diff applies to the code, or why it does not")
-                .with(&["show_fix"])
-                .without(&["timeout", "last", "with_fix", "with_tests", "into", "create"]),
-            Tool::of("drift", Runs)
+                .with(&["show_fix"]),
+            Tool::of("drift", Runs, "paths from to")
                 .named("drift_run_pocs")
                 .about("Run each finding's PoC on the audited commit and on the fix. This runs the audited code")
-                .with(&["run_pocs"])
-                .without(&["apply", "accept_changed", "unexplained"]),
-            Tool::of("poc", Runs).without(&["create"]),
+                .with(&["run_pocs"]),
+            Tool::of("poc", Runs, "file timeout with_fix with_tests at into show_fix last"),
         ]
     });
     &TOOLS
@@ -122,8 +115,7 @@ impl Tool {
     pub fn arguments(&self) -> Map<String, Value> {
         let mut schema = (self.command.schema)().to_value();
         let Value::Object(mut all) = schema["properties"].take() else { return Map::new() };
-        let hidden = [&WITHHELD, self.preset, self.omitted].concat();
-        all.retain(|name, _| !hidden.contains(&name.as_str()));
+        all.retain(|name, _| self.allowed.split(' ').any(|it| it == name));
         all.values_mut().for_each(simplify);
         if let formats @ [usual, _, ..] = self.formats().as_slice() {
             let names: Vec<_> = formats.iter().map(|it| it.name()).collect();
@@ -179,10 +171,10 @@ impl Tool {
         all.filter(|it| *it != Format::Json || !is_text_alone).collect()
     }
 
-    fn of(command: &str, effect: Effect) -> Self {
+    fn of(command: &str, effect: Effect, allowed: &'static str) -> Self {
         let name = command.replace(' ', "_");
-        let command = all().iter().find(|it| it.name == command).expect("a tool is of a command");
-        Self { name, effect, command, about: None, preset: &[], omitted: &[] }
+        let command = Definition::named(command).expect("a tool is of a command");
+        Self { name, effect, command, about: None, preset: &[], allowed }
     }
 
     fn named(self, name: &str) -> Self {
@@ -195,10 +187,6 @@ impl Tool {
 
     fn with(self, preset: &'static [&'static str]) -> Self {
         Self { preset, ..self }
-    }
-
-    fn without(self, omitted: &'static [&'static str]) -> Self {
-        Self { omitted, ..self }
     }
 }
 
@@ -231,6 +219,7 @@ fn simplify(schema: &mut Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::all;
 
     #[test]
     fn every_command_is_a_tool_unless_it_sets_up_the_audit() {
@@ -241,7 +230,7 @@ mod tests {
     }
 
     #[test]
-    fn a_tool_sets_and_omits_only_arguments_that_its_command_has() {
+    fn a_tool_sets_and_takes_only_arguments_that_its_command_has() {
         for tool in tools() {
             let schema = (tool.command.schema)().to_value();
             assert!(
@@ -249,7 +238,8 @@ mod tests {
                 "{}",
                 tool.name
             );
-            for name in tool.preset.iter().chain(tool.omitted) {
+            assert!(!tool.arguments().contains_key("force"), "{}", tool.name);
+            for name in tool.preset.iter().copied().chain(tool.allowed.split(' ')) {
                 assert!(schema["properties"].get(name).is_some(), "{} has no {name}", tool.name);
             }
         }

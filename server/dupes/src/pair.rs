@@ -1,7 +1,9 @@
 //! Compares two findings: how alike they are, what stands against calling them duplicates, and why.
 
+use findings_syntax::Severity;
 use findings_workspace::{Filed, Workspace};
 
+use crate::cluster::Bond;
 use crate::index::Index;
 use crate::label;
 use crate::profile::Profile;
@@ -9,6 +11,9 @@ use crate::terms::Term;
 
 /// With fewer terms a finding is only begun, and equals every other that is.
 const FEWEST_TERMS: usize = 5;
+/// The similarity that two findings of one report must show. Its author meant them to differ and gave
+/// them one style, and its minor notes are often stock text with one word changed.
+const IN_ONE_REPORT: f32 = 0.8;
 
 /// One finding of a pair.
 #[derive(Clone, Copy)]
@@ -92,8 +97,19 @@ impl Pair<'_> {
         }
     }
 
-    pub fn is_in_one_report(&self) -> bool {
-        std::ptr::eq(self.0.filed.0, self.1.filed.0)
+    /// How a pair of that `standing`, which is that alike, counts towards being duplicates.
+    pub fn bond(&self, standing: Standing, similarity: f32) -> Bond {
+        let is_in_one_report = std::ptr::eq(self.0.filed.0, self.1.filed.0);
+        let is_minor = |it: Side| it.filed.1.severity() >= Some(Severity::Informational);
+        let is_one_style = is_in_one_report
+            && (similarity < IN_ONE_REPORT || is_minor(self.0) || is_minor(self.1));
+        match standing {
+            Standing::Open if is_one_style => Bond::Doubted,
+            Standing::Open => Bond::Free,
+            Standing::SameKey => Bond::Forced,
+            Standing::OtherCode | Standing::OtherScope => Bond::Doubted,
+            Standing::Distinct | Standing::CrossReferenced | Standing::Incomparable => Bond::Barred,
+        }
     }
 
     /// Whether the pair, which is that alike, is worth listing as similar. The same flaw in the

@@ -11,9 +11,6 @@ use crate::pair::{Pair, Side, Standing};
 use crate::profile::Profile;
 use crate::{keep, places};
 
-/// Whoever wrote a report meant its findings to differ, and gave them all one style.
-const IN_ONE_REPORT: f32 = 0.65;
-
 /// Each finding is named by its index in those that the pool was made of.
 pub struct Pool<'a> {
     pub findings: &'a [Filed<'a>],
@@ -104,18 +101,7 @@ impl<'a> Pool<'a> {
         let edge = |to| {
             let pair = self.pair(own, to);
             let similarity = pair.similarity();
-            let bond = match pair.standing(ws) {
-                Standing::Open if pair.is_in_one_report() && similarity < IN_ONE_REPORT => {
-                    Bond::Doubted
-                }
-                Standing::Open => Bond::Free,
-                Standing::SameKey => Bond::Forced,
-                Standing::OtherCode | Standing::OtherScope => Bond::Doubted,
-                Standing::Distinct | Standing::CrossReferenced | Standing::Incomparable => {
-                    Bond::Barred
-                }
-            };
-            Edge { to, similarity, bond }
+            Edge { to, similarity, bond: pair.bond(pair.standing(ws), similarity) }
         };
         let mut edges: Vec<Edge> = others.into_iter().map(edge).collect();
         edges.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use findings_syntax::{Block, BlockKind, Finding, Role, key};
-use findings_text::{Span, WordList, word_list};
+use findings_text::{Span, WordList, name_parts, word_list};
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -135,18 +135,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// `_getUSDPrice2` is `get`, `USD` and `Price`.
 fn parts(word: &str) -> impl Iterator<Item = &str> {
-    let mut rest = word;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| !c.is_alphabetic());
-        let capitals = rest.bytes().take_while(u8::is_ascii_uppercase).count();
-        let tail = &rest[capitals..];
-        let small = tail.find(|c: char| c.is_ascii_uppercase() || !c.is_alphabetic());
-        let small = small.unwrap_or(tail.len());
-        let (part, after) =
-            rest.split_at(if capitals > 1 && small > 0 { capitals - 1 } else { capitals + small });
-        rest = after;
-        (!part.is_empty()).then_some(part)
-    })
+    name_parts(word).flat_map(|part| part.split(char::is_numeric)).filter(|part| !part.is_empty())
 }
 
 #[cfg(test)]

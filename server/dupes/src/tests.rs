@@ -128,8 +128,6 @@ fn an_index_that_followed_edits_answers_as_a_fresh_one_after_a_save() {
             text if text.is_empty() => snapshot.set_document(&path, None),
             text => snapshot.set_text(&path, Text::new(text)),
         }
-        answers(&snapshot);
-        snapshot.touch_saved(&path);
         let mut fresh = Fixture::new("").snapshot;
         snapshot
             .workspace()

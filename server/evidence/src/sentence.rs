@@ -3,10 +3,13 @@
 
 use findings_syntax::{BlockKind, Finding, Role};
 use findings_text::phrases::Words;
-use findings_text::{Span, WordList, split_words, word_list};
+use findings_text::{Span, WordList, ends_sentence, split_words, word_list};
 
 /// How far a sentence is followed on each side of a name, in bytes.
 const REACH: usize = 240;
+
+/// What may end a sentence or a block.
+const MARKS: [char; 4] = ['.', '!', '?', '\n'];
 
 static PROPOSING: WordList = word_list!("proposing");
 static SUPPOSING: WordList = word_list!("supposing");
@@ -60,20 +63,15 @@ impl<'f> Sentence<'f> {
         let before = finding
             .slice(Span::new(span.start.saturating_sub(REACH).max(finding.span.start), span.start));
         let after = finding.slice(Span::new(span.end, (span.end + REACH).min(finding.span.end)));
-        let stops = [". ", ".\n", ".\r", "\n\n", "\n\r\n", "\n#", "\n-", "\n`"];
-        let stop_at =
-            |text: &str, at: usize| stops.into_iter().find(|it| text[at..].starts_with(it));
-        let start = memchr::memrchr2_iter(b'.', b'\n', before.as_bytes()).find_map(|at| {
-            stop_at(before, at).map(|stop| at + stop.len() - usize::from(stop.ends_with('`')))
-        });
+        let start = before.rmatch_indices(MARKS).find_map(|(at, _)| next_start(before, at));
         let before = &before[start.unwrap_or(0)..];
         // A heading or a field ends with its line.
         let before = before
             .rsplit_once('\n')
             .filter(|(above, _)| above.starts_with(['#', '-']))
             .map_or(before, |(_, own)| own);
-        let end = memchr::memchr2_iter(b'.', b'\n', after.as_bytes())
-            .find(|at| stop_at(after, *at).is_some());
+        let end =
+            after.match_indices(MARKS).map(|it| it.0).find(|at| next_start(after, *at).is_some());
         let is_in_code = finding.code_span_at(span.start).is_some();
         Self { before, after: &after[..end.unwrap_or(after.len())], is_in_code }
     }
@@ -223,6 +221,17 @@ impl<'f> Sentence<'f> {
             .flat_map(str::split_whitespace)
             .filter(move |piece| !is_address(piece))
             .flat_map(split_words)
+    }
+}
+
+/// Where the next sentence starts, if one ends at `at` or another block follows.
+fn next_start(text: &str, at: usize) -> Option<usize> {
+    let rest = &text[at..];
+    let lead = ["\n\n", "\n\r\n", "\n#", "\n-"].into_iter().find(|it| rest.starts_with(it));
+    match lead {
+        Some(lead) => Some(at + lead.len()),
+        None if rest.starts_with("\n`") => Some(at + 1),
+        None => ends_sentence(text, at).then(|| text.ceil_char_boundary(at + 2)),
     }
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn check_alone(ws: &Workspace, file: &FindingFile) -> Vec<Diagnostic>
         for rule in rules::all() {
             match (rule.check, file.kind) {
                 (Check::Document(check), FileKind::Findings)
-                | (Check::Review(check), FileKind::Review) => {
+                | (Check::Review(check) | Check::ReviewedCode(check), FileKind::Review) => {
                     run(ws.settings(), rule, file.text().line_span(1), &mut diagnostics, |out| {
                         check(&ctx, out)
                     });
@@ -165,11 +165,11 @@ fn check_evidence(ctx: &Context, diagnostics: &mut Vec<Diagnostic>) {
             faults::report(ctx, gathered.get_or_init(|| faults::gather(ctx)), rule, out);
         });
     }
-    // A review's list of affected code has a rule of its own.
-    let is_said = |fault: &Diagnostic| {
-        diagnostics.iter().any(|it| it.rule == "review-missing-code" && it.span.covers(fault.span))
-    };
-    found.retain(|fault| ctx.file.kind != FileKind::Review || !is_said(fault));
+    let stands_in =
+        |id| rules::all().any(|it| it.id == id && matches!(it.check, Check::ReviewedCode(_)));
+    found.retain(|fault| {
+        !diagnostics.iter().any(|it| it.span.covers(fault.span) && stands_in(it.rule))
+    });
     diagnostics.append(&mut found);
 }
 

@@ -44,6 +44,8 @@ pub enum Check {
     Provenance(fn(&Context, &mut Sink)),
     /// Runs once on each file of a report review.
     Review(fn(&Context, &mut Sink)),
+    /// The same, and where it speaks the rules of the receipt stay silent.
+    ReviewedCode(fn(&Context, &mut Sink)),
     /// Runs on a source file that is open in the editor; never on the command line.
     Source(fn(&Workspace, &Arc<SourceFile>, &mut Sink)),
     /// The diagnostic is raised outside the rules, and is listed here for its page and its level.

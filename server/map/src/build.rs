@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use findings_code::DeclarationKind;
-use findings_workspace::Workspace;
+use findings_workspace::{Size, Workspace};
 use rustc_hash::FxHashMap;
 
 use crate::facts::Facts;
@@ -17,9 +17,7 @@ use crate::{Boundary, Contract, Edge, EdgeKind, Label, Leads, Map, Module, par_m
 
 pub fn build(ws: &Workspace, names: &[String]) -> Map {
     let Files { all: files, skipped, partly_read, missing } = Files::gather(ws, names);
-    let facts = par_map(ws, 0..files.len(), |at| {
-        Facts::read(&files[at].source.text, files[at].source.outline())
-    });
+    let facts = par_map(ws, 0..files.len(), |at| Facts::read(&files[at].source));
     let system = System::new(ws, &files, &facts);
     let implementers = Implementers::find(&system, |name| ws.listing().contains(name));
     let in_scope: Vec<NodeId> = system.contracts_in_scope().collect();
@@ -44,6 +42,7 @@ pub fn build(ws: &Workspace, names: &[String]) -> Map {
         context: outside.iter().map(|&node| assembly.contract(node, Leads::default())).collect(),
         edges: imports(&files).chain(links.iter().map(|link| assembly.edge(link))).collect(),
         modules: assembly.modules(&links),
+        sloc: files.iter().filter(|it| it.in_scope).map(|it| Size::of(&it.source).sloc).sum(),
         skipped,
         partly_read,
         missing_imports: missing,

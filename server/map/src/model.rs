@@ -17,6 +17,8 @@ pub struct Map {
     pub edges: Vec<Edge>,
     /// The weightiest first. Every contract in scope is in exactly one.
     pub modules: Vec<Module>,
+    /// Of the files that are mapped, as `findings scope` counts it.
+    pub sloc: usize,
     pub skipped: Vec<Skipped>,
     /// The files that are mapped though they have a syntax error, so that calls may be missing.
     pub partly_read: Vec<Skipped>,

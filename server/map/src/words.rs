@@ -1,9 +1,11 @@
 //! The words of an identifier, by which signals are matched: `getERC20Rewards` is `get`, `ERC20`
 //! and `Reward`.
 
+use findings_text::name_parts;
+
 /// The words of `name`, each without a plural `s`.
 pub fn words(name: &str) -> impl Iterator<Item = &str> {
-    parts(name).map(|word| match word.strip_suffix('s') {
+    name_parts(name).map(|word| match word.strip_suffix('s') {
         Some(stem) if stem.len() > 2 && !stem.ends_with(['s', 'u']) => stem,
         _ => word,
     })
@@ -16,29 +18,7 @@ pub fn has_word(name: &str, wanted: &[&str]) -> bool {
 
 /// `LendingPoolV2` as `lending-pool-v2`.
 pub fn kebab_case(name: &str) -> String {
-    parts(name).collect::<Vec<_>>().join("-").to_ascii_lowercase()
-}
-
-fn parts(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
-        let bytes = rest.as_bytes();
-        let starts_word = |&at: &usize| {
-            let next_is_lower = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            !bytes[at].is_ascii_alphanumeric()
-                || bytes[at].is_ascii_uppercase()
-                    && (!bytes[at - 1].is_ascii_uppercase() || next_is_lower)
-        };
-        // The `I` of an interface stands alone, also before capitals.
-        let length = if rest.starts_with("IERC") {
-            1
-        } else {
-            (1..bytes.len()).find(starts_word).unwrap_or(bytes.len())
-        };
-        let word;
-        (word, rest) = rest.split_at(length);
-        (!word.is_empty()).then_some(word)
-    })
+    name_parts(name).collect::<Vec<_>>().join("-").to_ascii_lowercase()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use findings_syntax::{Fence, Finding, Role};
-use findings_text::{Span, WordList, word_list};
+use findings_text::{Span, WordList, name_parts, word_list};
 use findings_workspace::{FindingFile, PathMatch, SourceFile, Workspace};
 
 use crate::{PocOutcome, last_run, pocs};
@@ -161,10 +161,8 @@ pub fn is_assertion(name: &str) -> bool {
 
 /// Whether `name` prints, as `console2`, `log_named_uint` and `logBytes` do and `logic` does not.
 pub fn is_printing(name: &str) -> bool {
-    let is_first_word = |word: &&str| {
-        name.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
-    };
-    PRINTING.iter().any(is_first_word)
+    let first = name_parts(name).next().unwrap_or_default();
+    name.starts_with(first) && PRINTING.contains(&first.trim_end_matches(char::is_numeric))
 }
 
 /// The words of `code`, in any language, that are longer than a letter.

@@ -3,6 +3,7 @@
 //! Findings are full of attack payloads, so in every format their text stays text.
 
 pub mod answers;
+pub mod diagrams;
 pub mod export;
 mod form;
 mod html;

@@ -16,6 +16,34 @@ pub fn has_identifier(text: &str, word: &str) -> bool {
     })
 }
 
+/// The words of a name: `_getERC20Rewards` is `get`, `ERC20` and `Rewards`.
+pub fn name_parts(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|it: char| !it.is_alphanumeric());
+        let is_boundary = |&(at, letter): &(usize, char)| {
+            let follows_a_capital = rest[..at].ends_with(|it: char| it.is_ascii_uppercase());
+            let starts_a_word = || rest[at + 1..].starts_with(|it: char| it.is_ascii_lowercase());
+            !letter.is_alphanumeric()
+                || (letter.is_ascii_uppercase() && (!follows_a_capital || starts_a_word()))
+        };
+        let end = rest.char_indices().skip(1).find(is_boundary).map_or(rest.len(), |it| it.0);
+        // The `I` of an interface stands alone, also before capitals.
+        let word;
+        (word, rest) = rest.split_at(if rest.starts_with("IERC") { 1 } else { end });
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+/// Whether the mark at `at` ends a sentence of `text`. That of `e.g.` or of `a ? b : c` does not.
+pub fn ends_sentence(text: &str, at: usize) -> bool {
+    let (before, Some(after)) = (&text[..at], text[at..].strip_prefix(['.', '!', '?'])) else {
+        return false;
+    };
+    let is_short_form = ["e.g", "i.e", " vs"].iter().any(|form| before.ends_with(form));
+    let is_operator = before.ends_with(' ') && !text[at..].starts_with('.');
+    after.starts_with(char::is_whitespace) && !is_short_form && !is_operator
+}
+
 /// Whether an identifier or a number can start with `character`.
 #[inline]
 pub fn starts_word(character: char) -> bool {

@@ -139,17 +139,6 @@ impl Workspace<'_> {
         saved
     }
 
-    /// Whether the file at `path` is open in an editor, or is being tried with another text.
-    pub fn is_open(&self, path: &Path) -> bool {
-        self.snapshot.overlays.contains_key(path)
-    }
-
-    /// A number that changes whenever a file is saved.
-    pub fn saves(&self) -> u64 {
-        self.note(Input::AnySaved);
-        self.snapshot.stamp(Input::AnySaved)
-    }
-
     /// The [`Text::caveat`] of the file at `path`, whose text is `text`. An editor hands us text that it
     /// has decoded, so for an open file the disk is asked.
     pub fn caveat_of(&self, path: &Path, text: &Text) -> Option<&'static str> {

@@ -28,6 +28,7 @@ pub mod settings;
 mod snapshot;
 mod sources;
 mod symbols;
+#[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod view;
 

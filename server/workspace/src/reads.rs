@@ -21,8 +21,6 @@ pub(crate) enum Input {
     File(u64),
     /// What the disk holds of one file, even while it is open.
     Saved(u64),
-    /// What the disk holds of any file.
-    AnySaved,
     /// Which files exist.
     Listing,
     /// The text of any source file.

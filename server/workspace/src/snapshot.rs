@@ -145,7 +145,6 @@ impl Snapshot {
     /// Notes that the file at `path` changed on disk. If it is open, its unsaved text still counts.
     pub fn touch_saved(&mut self, path: &Path) {
         self.mark(Input::saved(path));
-        self.mark(Input::AnySaved);
         if !self.overlays.contains_key(path) {
             self.touch(path);
         }

@@ -4,17 +4,17 @@ local show = require('findings.show')
 
 local M = {}
 
---- The ids of the clients in whose folders the user has agreed to run code.
----@type table<integer, boolean>
-local trusted = {}
-
---- The commands that run the audited repository's code.
-local RUNS_CODE = {
-  ['findings.runPoc'] = true,
-  ['findings.proveFix'] = true,
-  ['findings.proveFixWithTests'] = true,
-  ['findings.runPocsOnFix'] = true,
-}
+--- The client for `root`, which is started if there is none.
+---@param root string
+---@return vim.lsp.Client?
+local function start(root)
+  local config = vim.tbl_extend('force', vim.lsp.config.findings, { root_dir = root })
+  local client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false, silent = true }) or -1)
+  if client and vim.wait(5000, function() return client.initialized end, 10) then
+    return client
+  end
+  show.error('the server did not start; run `:checkhealth findings`')
+end
 
 --- The buffer's client; else any; else a new one for the working directory.
 ---@return vim.lsp.Client?
@@ -24,14 +24,18 @@ function M.get()
   if client then
     return client
   end
-  local config = vim.deepcopy(vim.lsp.config.findings)
   local here = vim.fn.getcwd()
-  config.root_dir = vim.fs.root(here, config.root_markers) or vim.fs.root(here, '.git') or here
-  client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false, silent = true }) or -1)
-  if client and vim.wait(5000, function() return client.initialized end, 10) then
-    return client
-  end
-  show.error('the server did not start; run `:checkhealth findings`')
+  return start(vim.fs.root(here, vim.lsp.config.findings.root_markers) or vim.fs.root(here, '.git') or here)
+end
+
+--- Whether the server of the audit at `root` reads the file in `buffer` as code.
+---@param buffer integer
+---@param root string
+---@return boolean
+function M.is_code(buffer, root)
+  local client = start(root)
+  local extensions = client and client.server_capabilities.experimental.findings.codeExtensions or {}
+  return vim.list_contains(extensions, vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ':e'))
 end
 
 --- Routes the commands of code actions and lenses through `execute`, and shows the lenses, the hints, the
@@ -98,24 +102,11 @@ function M.changed(client)
   end
 end
 
---- Neovim has no notion of a trusted folder, so the user is asked once before its code is run.
----@param client vim.lsp.Client
----@return boolean
-local function is_trusted(client)
-  local project = client.root_dir or 'its project'
-  local question = ('A PoC runs the code and the build settings of %s. Trust it?'):format(project)
-  trusted[client.id] = trusted[client.id] or vim.fn.confirm(question, '&Yes\n&No', 2) == 1
-  return trusted[client.id]
-end
-
 --- Runs a command, answers its questions and shows its reply.
 ---@param client vim.lsp.Client
 ---@param command string
 ---@param argument table
 function M.execute(client, command, argument)
-  if (RUNS_CODE[command] or argument.run_pocs) and not is_trusted(client) then
-    return
-  end
   client:request('workspace/executeCommand', { command = command, arguments = { argument } }, function(failure, reply)
     if failure then
       show.error(failure.message)

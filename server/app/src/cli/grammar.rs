@@ -26,10 +26,30 @@ pub fn command_line() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .max_term_width(100)
         .about("Checks security findings against the code and the platform's rules, and carries them through to the contest form or the client's report.")
-        .after_help("Exit status: 0 done, no errors; 1 errors found; 2 could not do the job.")
+        .after_help("`findings COMMAND --help` says more.\nExit status: 0 done, no errors; 1 errors found; 2 could not do the job.")
         .arg(root);
     let same_first_word = all().chunk_by(|a, b| first_word(a) == first_word(b));
-    top.subcommands(same_first_word.map(subcommand)).subcommands(own_commands())
+    let top = top.subcommands(same_first_word.map(subcommand)).subcommands(own_commands());
+    let template = format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n{}\nOptions:\n{{options}}{{after-help}}",
+        by_stage(&top)
+    );
+    top.help_template(template)
+}
+
+/// The subcommands under their headings, which clap cannot do. Our own go under the last.
+fn by_stage(top: &Command) -> String {
+    let (mut list, mut heading) = (String::new(), "");
+    for command in top.get_subcommands().filter(|it| !it.is_hide_set()) {
+        let (name, about) = (command.get_name(), command.get_about().cloned().unwrap_or_default());
+        let stage = all().iter().find(|it| first_word(it) == name).map_or(heading, |it| it.stage);
+        if stage != heading {
+            list += &format!("\n{stage}:\n");
+            heading = stage;
+        }
+        list += &format!("  {name:<11}  {about}\n");
+    }
+    list
 }
 
 pub fn completions(matches: &ArgMatches) -> String {

@@ -30,7 +30,7 @@ const INSTALLED: [&str; 6] = [
     "Chromium/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
 ];
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 10] = [
     "--headless",
     "--use-mock-keychain",
     "--disable-gpu",
@@ -41,12 +41,10 @@ const FLAGS: [&str; 12] = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--font-render-hinting=none",
-    "--no-pdf-header-footer",
-    "--generate-pdf-document-outline",
 ];
 const LIMIT: Duration = Duration::from_secs(300);
 
-pub struct Chromium(PathBuf);
+pub struct Chromium(pub(super) PathBuf);
 
 impl Chromium {
     pub fn find(root: &Path) -> Result<Self> {
@@ -65,6 +63,16 @@ impl Chromium {
     }
 }
 
+/// What the browser is always started with.
+pub(super) fn flags() -> Result<Vec<&'static str>> {
+    // Chromium's sandbox refuses to start as root, as in a container.
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&tempfile::tempfile()?.metadata()?) == 0 {
+        return Ok([&FLAGS[..], &["--no-sandbox"]].concat());
+    }
+    Ok(FLAGS.into())
+}
+
 impl Printer for Chromium {
     /// It works next to `output`, because a browser from Snap cannot see the temporary folder.
     fn print(&self, html: &str, output: &Path) -> Result<Vec<u8>> {
@@ -76,13 +84,10 @@ impl Printer for Chromium {
 
         let with_path =
             |flag: &str, path: &Path| OsString::from_iter([flag.as_ref(), path.as_os_str()]);
-        let mut arguments = Vec::from(FLAGS.map(OsString::from));
-        // Chromium's sandbox refuses to start as root, as in a container.
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::uid(&tempfile::tempfile()?.metadata()?) == 0 {
-            arguments.push("--no-sandbox".into());
-        }
+        let mut arguments = Vec::from_iter(flags()?.into_iter().map(OsString::from));
         arguments.extend([
+            "--no-pdf-header-footer".into(),
+            "--generate-pdf-document-outline".into(),
             with_path("--user-data-dir=", &folder.path().join("profile")),
             with_path("--print-to-pdf=", &pdf),
             page.into(),

@@ -126,6 +126,10 @@ impl Machine for Confined {
         Computer.printer(root)
     }
 
+    fn draw(&self, root: &Path, source: &str) -> Result<String> {
+        Computer.draw(root, source)
+    }
+
     fn word_writer(&self, root: &Path) -> Result<Box<dyn WordWriter>> {
         self.writable()?;
         Computer.word_writer(root)

@@ -7,6 +7,7 @@ pub mod disk;
 mod excludes;
 mod fonts;
 mod git;
+mod mermaid;
 mod pandoc;
 mod private_name;
 mod process;
@@ -109,6 +110,10 @@ impl Machine for Computer {
 
     fn printer(&self, root: &Path) -> Result<Box<dyn Printer>> {
         Ok(Box::new(Chromium::find(root)?))
+    }
+
+    fn draw(&self, root: &Path, source: &str) -> Result<String> {
+        mermaid::draw(root, source)
     }
 
     fn word_writer(&self, root: &Path) -> Result<Box<dyn WordWriter>> {

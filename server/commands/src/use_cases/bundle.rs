@@ -19,7 +19,7 @@ use crate::command::Command;
 use crate::seal::{is_untouched, sealed};
 use crate::{Context, Format, Outcome, Question};
 
-/// Write a review bundle for each contract and label, and each risky boundary
+/// Write a brief for an agent to review each contract and each risky boundary
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Bundle {

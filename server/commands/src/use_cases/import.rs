@@ -19,7 +19,7 @@ use crate::loading;
 use crate::{Context, Format, NoteLevel, Outcome};
 use findings_syntax::MAX_DOCUMENT;
 
-/// Make Grimoire files from other findings, a report, weAudit or a scanner
+/// Take in the client's answers, or the findings of a report, weAudit or a scanner
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Import {

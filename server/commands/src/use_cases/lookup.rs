@@ -13,7 +13,7 @@ use crate::command::Command;
 use crate::position::places;
 use crate::{Context, Outcome, Question};
 
-/// Give the exact citation, permalink and snippet of some code, and the findings that cite it
+/// Give the citation, link and snippet of some code, and the findings that cite it
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Lookup {

@@ -13,7 +13,7 @@ use crate::arguments::one_or_many;
 use crate::command::Command;
 use crate::{Context, Format, Outcome};
 
-/// Merge JSON findings, keeping the most confident of each root cause
+/// Merge the JSON findings of several agents. For your own, use `dupes`
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Merge {

@@ -34,57 +34,62 @@ use std::sync::LazyLock;
 
 use crate::Definition;
 
+const FIRST_HOUR: &str = "The first hour";
+const WRITING: &str = "Write findings";
+const SUBMITTING: &str = "Submit to a contest or a bounty";
+const DELIVERING: &str = "Deliver to a client";
+const JUDGING: &str = "Judge the work of others";
+const REFERENCE: &str = "Settings and reference";
+const PROGRAMS: &str = "For editors, coding agents and shells";
+
 /// The first word of the commands that have two, and its help.
 pub const GROUPS: [(&str, &str); 2] = [
-    ("answer", "Record in a finding what only you can decide"),
-    (
-        "review",
-        "Grade someone else's report: test each finding, record its outcome, and score the whole",
-    ),
+    ("answer", "Record your answer to a question that `score` or `triage` asks"),
+    ("review", "Grade someone else's report: test each finding, and score the whole"),
 ];
 
-/// Every command, in the order of the help.
+/// Every command, in the order of an audit, which is that of the help.
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         vec![
-            Definition::of::<init::Init>(),
-            Definition::of::<settings::SwitchPlatform>(),
-            Definition::of::<settings::Pin>(),
-            Definition::of::<scope::Scope>(),
-            Definition::of::<template::Template>(),
-            Definition::of::<lookup::Lookup>(),
-            Definition::of::<new::New>(),
-            Definition::of::<cite::Cite>(),
-            Definition::of::<set::Set>(),
-            Definition::of::<set::Dismiss>(),
-            Definition::of::<check::Check>(),
-            Definition::of::<evidence::Evidence>(),
-            Definition::of::<list::List>(),
-            Definition::of::<drift::Drift>(),
-            Definition::of::<tags::Tags>(),
-            Definition::of::<permalink::Permalink>(),
-            Definition::of::<score::Score>(),
-            Definition::of::<answer::AnswerRule>(),
-            Definition::of::<answer::AnswerFlag>(),
-            Definition::of::<answer::AnswerSignal>(),
-            Definition::of::<answer::AnswerTriage>(),
-            Definition::of::<dupes::Dupes>(),
-            Definition::of::<triage::Triage>(),
-            Definition::of::<map::Map>(),
-            Definition::of::<bundle::Bundle>(),
-            Definition::of::<merge::Merge>(),
-            Definition::of::<report::Report>(),
-            Definition::of::<export::Export>(),
-            Definition::of::<import::Import>(),
-            Definition::of::<poc::Poc>(),
-            Definition::of::<review::Init>(),
-            Definition::of::<review::Next>(),
-            Definition::of::<review::Record>(),
-            Definition::of::<review::Status>(),
-            Definition::of::<review::Scorecard>(),
-            Definition::of::<reference::Rule>(),
-            Definition::of::<reference::Schema>(),
-            Definition::of::<hook::Hook>(),
+            Definition::of::<init::Init>(FIRST_HOUR),
+            Definition::of::<scope::Scope>(FIRST_HOUR),
+            Definition::of::<new::New>(FIRST_HOUR),
+            Definition::of::<check::Check>(FIRST_HOUR),
+            Definition::of::<list::List>(FIRST_HOUR),
+            Definition::of::<lookup::Lookup>(WRITING),
+            Definition::of::<cite::Cite>(WRITING),
+            Definition::of::<permalink::Permalink>(WRITING),
+            Definition::of::<tags::Tags>(WRITING),
+            Definition::of::<evidence::Evidence>(WRITING),
+            Definition::of::<poc::Poc>(WRITING),
+            Definition::of::<set::Set>(WRITING),
+            Definition::of::<set::Dismiss>(WRITING),
+            Definition::of::<dupes::Dupes>(WRITING),
+            Definition::of::<map::Map>(WRITING),
+            Definition::of::<template::Template>(SUBMITTING),
+            Definition::of::<score::Score>(SUBMITTING),
+            Definition::of::<triage::Triage>(SUBMITTING),
+            Definition::of::<answer::AnswerRule>(SUBMITTING),
+            Definition::of::<answer::AnswerFlag>(SUBMITTING),
+            Definition::of::<answer::AnswerSignal>(SUBMITTING),
+            Definition::of::<answer::AnswerTriage>(SUBMITTING),
+            Definition::of::<export::Export>(SUBMITTING),
+            Definition::of::<report::Report>(DELIVERING),
+            Definition::of::<import::Import>(DELIVERING),
+            Definition::of::<drift::Drift>(DELIVERING),
+            Definition::of::<review::Init>(JUDGING),
+            Definition::of::<review::Next>(JUDGING),
+            Definition::of::<review::Record>(JUDGING),
+            Definition::of::<review::Status>(JUDGING),
+            Definition::of::<review::Scorecard>(JUDGING),
+            Definition::of::<settings::Pin>(REFERENCE),
+            Definition::of::<settings::SwitchPlatform>(REFERENCE),
+            Definition::of::<reference::Rule>(REFERENCE),
+            Definition::of::<reference::Schema>(REFERENCE),
+            Definition::of::<bundle::Bundle>(PROGRAMS),
+            Definition::of::<merge::Merge>(PROGRAMS),
+            Definition::of::<hook::Hook>(PROGRAMS),
         ]
     });
     &ALL

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use findings_report::answers::{stamped_markdown, stamped_word};
+use findings_report::diagrams::{self, Drawn};
 use findings_report::report::{self, Look};
 use findings_syntax::MAX_DOCUMENT;
-use findings_text::{CommandId, Page, plural, shortened};
+use findings_text::{CommandId, Page, one_line, plural, shortened};
 use findings_workspace::{Change, Filed, Workspace, provenance};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -92,10 +93,14 @@ impl Command for Report {
         let _progress = ctx.frontend.progress("Writing the report", None);
         let (findings, left_out) = chosen(&audit, &self.filter);
         let read_image = |path: &Path| ctx.machine.read(audit.root(), path, MAX_DOCUMENT);
-        let (report, notes) = report::build(&audit.workspace(), &findings, left_out, &read_image)?;
+        let (mut report, notes) =
+            report::build(&audit.workspace(), &findings, left_out, &read_image)?;
         warn_of(ctx, &notes);
         if self.paths.is_empty() {
             warn_of_other_reports(ctx, &audit.workspace(), &findings);
+        }
+        if self.preview || [Format::Html, Format::Pdf, Format::Docx].contains(&format) {
+            report.diagrams = drawn(ctx, audit.root(), &findings, &report.markdown(&look)?);
         }
         let html = || report.html(&look, &BTreeMap::new());
         let text = match format {
@@ -246,4 +251,18 @@ fn read_look(ctx: &Context, ws: &Workspace, given: &Path) -> Result<Look> {
         "{shown} holds no template; put a style.css, a logo.png, a report.html or a reference.docx in it"
     );
     Ok(Look(files))
+}
+
+/// The diagrams of `report`, which is in Markdown. It warns of each that stays as it was typed.
+fn drawn(ctx: &Context, root: &Path, findings: &[Filed], report: &str) -> Drawn {
+    let draw = |source: &str| ctx.machine.draw(root, source).map_err(|why| format!("{why:#}"));
+    let (drawn, left) = diagrams::draw_all(report, &draw);
+    for (source, why) in left {
+        let source = one_line(&source);
+        let holder = findings.iter().find(|(_, it)| one_line(it.slice(it.span)).contains(&source));
+        let holder = holder.map_or("the report".to_owned(), |it| ctx.place_of(*it));
+        let start = shortened(&source, 40);
+        ctx.warn(format!("{holder} has a diagram that is shown as typed, \"{start}\": {why}"));
+    }
+    drawn
 }

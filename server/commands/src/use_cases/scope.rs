@@ -17,7 +17,7 @@ use crate::command::Command;
 use crate::position::Position;
 use crate::{Context, Outcome};
 
-/// List the files under audit, with their sizes at the audited commit and how much has been reviewed
+/// List the files under audit with their sizes, and mark what you have reviewed
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Scope {

@@ -17,7 +17,7 @@ use crate::command::Command;
 use crate::seal::sealed;
 use crate::{Context, Format, Outcome};
 
-/// Score findings against a platform's judging criteria, and say what would raise each score
+/// Score findings by a platform's judging criteria, and say what would raise them
 ///
 /// As Markdown or HTML it prints the whole validation report.
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]

@@ -15,7 +15,7 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Format, Outcome, Question};
 
-/// Set a finding's severity or status, wherever its template states it, or record a control of its PoC
+/// Set a finding's severity or status, or record a control of its PoC
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Set {

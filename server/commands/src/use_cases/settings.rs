@@ -14,7 +14,7 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Format, Outcome, Question};
 
-/// Set the platform in findings.toml
+/// Set the platform whose template and criteria apply
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct SwitchPlatform {
@@ -36,7 +36,7 @@ impl Command for SwitchPlatform {
     }
 }
 
-/// Set the audited commit in findings.toml, so that cited lines stay right when the code moves
+/// Set the audited commit, so that cited lines stay right when the code moves
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Pin {

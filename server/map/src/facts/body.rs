@@ -101,7 +101,12 @@ impl<'a> Body<'a> {
         let counts_down = |step: &Range<usize>| {
             code.level(step.clone()).any(|at| matches!(code.word(at), "--" | "-="))
         };
+        // A bisection halves what it searches, so it never runs long.
+        let body = code.words(code.inside(code.next(keyword + 1)));
+        let halves =
+            body.windows(2).any(|it| matches!(it, ["/", "2"] | [">>", "1"] | ["average", "("]));
         match code.split(code.inside(keyword + 1), ";").as_slice() {
+            [_] if halves => {}
             [start, _, step] if counts_down(step) => self.loops.push((keyword, start.clone())),
             [_, condition, _] | [condition] => self.loops.push((keyword, condition.clone())),
             _ => {}

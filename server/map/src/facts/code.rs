@@ -95,21 +95,6 @@ impl<'a> Code<'a> {
         self.text.line_of(self.marks.get(at).map_or(self.text.len(), |mark| mark.offset))
     }
 
-    /// How many lines of `range` hold code.
-    pub fn count_lines(&self, range: Range<usize>) -> usize {
-        let marks = self.marks.get(range).unwrap_or_default();
-        let mut line = marks.first().map_or(0, |mark| self.text.line_of(mark.offset));
-        let (mut count, mut next_line) = (0, 0);
-        for mark in marks {
-            count += usize::from(mark.offset >= next_line);
-            while mark.offset >= next_line {
-                line += 1;
-                next_line = self.text.line_start(line);
-            }
-        }
-        count
-    }
-
     /// `range` as it is written, on one line and without comments.
     pub fn quote(&self, range: Range<usize>) -> String {
         let mut quote = String::new();

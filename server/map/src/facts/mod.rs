@@ -8,8 +8,8 @@ use std::ops::Range;
 
 pub use body::{Body, Chain, Step};
 pub use code::Code;
-use findings_code::{Declaration, DeclarationKind, Outline};
-use findings_text::Text;
+use findings_code::{Declaration, DeclarationKind};
+use findings_workspace::{CountedLines, SourceFile};
 pub use types::{Type, Variable};
 
 pub struct Facts<'a> {
@@ -54,17 +54,21 @@ pub struct Function<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn read(text: &'a Text, outline: &'a Outline) -> Self {
-        let code = Code::new(text);
+    pub fn read(file: &'a SourceFile) -> Self {
+        let (code, counted) = (Code::new(&file.text), CountedLines::of(file));
         let mut contracts: Vec<Contract> = Vec::new();
         let mut free = Members::default();
         let mut read_to = 0;
-        for declaration in &outline.declarations {
+        for declaration in &file.outline().declarations {
             let tokens = code.tokens_of(declaration.span);
             if declaration.kind.is_contract() {
                 free.usings.extend(usings(&code, read_to..tokens.start));
                 read_to = tokens.end;
-                contracts.push(Contract::read(&code, declaration));
+                contracts.push(Contract::read(
+                    &code,
+                    declaration,
+                    counted.within(declaration.lines),
+                ));
             } else if let Some(contract) = declaration.parent.and(contracts.last_mut()) {
                 contract.members.add(&code, declaration);
             } else {
@@ -77,14 +81,13 @@ impl<'a> Facts<'a> {
 }
 
 impl<'a> Contract<'a> {
-    fn read(code: &Code<'a>, declaration: &'a Declaration) -> Self {
+    fn read(code: &Code<'a>, declaration: &'a Declaration, code_lines: usize) -> Self {
         let header = code.tokens_of(declaration.header);
         let mut members =
             Members { usings: usings(code, code.inside(header.end)), ..Members::default() };
         for open in code.level(header).filter(|&at| code.word(at) == "(") {
             members.initialisers.read(code, code.inside(open));
         }
-        let code_lines = code.count_lines(code.tokens_of(declaration.span));
         Self { declaration, code_lines, members }
     }
 }

@@ -151,7 +151,7 @@ impl<'m> View<'m> {
             "{} in {}, {} of code, {}, {}.{bare}{unread}",
             plural(contracts.len(), "contract"),
             plural(files.len(), "file"),
-            plural(contracts.iter().map(|contract| contract.code_lines).sum(), "line"),
+            plural(self.map.sloc, "line"),
             plural(modules.len(), "module"),
             plural(self.map.risky_boundaries().count(), "risky boundary"),
         )

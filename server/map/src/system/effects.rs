@@ -117,12 +117,8 @@ impl<'a> Reader<'_, 'a> {
         }
         self.body.chains.iter().for_each(|chain| self.walk(chain));
         self.effects.checks_caller |= self.body.requirements.iter().any(|r| self.tests_caller(r));
-        // A bisection halves what it searches, so it never runs long.
-        if !self.locals.contains_key("mid") {
-            let loops =
-                self.body.loops.iter().map(|(at, bound)| (*at, self.origin_in(bound.clone())));
-            self.effects.loops = loops.collect();
-        }
+        let loops = self.body.loops.iter().map(|(at, bound)| (*at, self.origin_in(bound.clone())));
+        self.effects.loops = loops.collect();
         self.effects
     }
 

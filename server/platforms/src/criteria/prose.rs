@@ -1,8 +1,8 @@
 //! The author's own sentences in a finding, which is all that wording is judged on.
 
 use findings_syntax::{BlockKind, Finding, Role};
-use findings_text::Span;
 use findings_text::phrases::Words;
+use findings_text::{Span, ends_sentence};
 
 pub struct Prose {
     pub title: Option<Sentence>,
@@ -57,10 +57,8 @@ impl Sentence {
 
 /// The sentences of `text`, which starts at `offset`.
 fn split(text: &str, offset: usize) -> impl Iterator<Item = Span> {
-    let stops = text.match_indices(['.', '!', '?']).map(|(at, _)| at + 1).filter(|&end| {
-        let is_short_form = ["e.g.", "i.e.", " vs."].iter().any(|form| text[..end].ends_with(form));
-        text[end..].starts_with(char::is_whitespace) && !is_short_form
-    });
+    let marks = text.match_indices(['.', '!', '?']).map(|(at, _)| at);
+    let stops = marks.filter(|at| ends_sentence(text, *at)).map(|at| at + 1);
     let mut start = 0;
     stops.chain([text.len()]).filter_map(move |end| {
         let sentence = text[start..end].trim_start();

@@ -36,7 +36,7 @@ mod tests {
             (format!("The flaw is in\n{link}, which the\nVault calls."), 0),
             (format!("{link}\n{link}\nNext"), 2),
         ] {
-            assert_eq!(blocks(&text).matches("<br").count(), breaks, "{text}");
+            assert_eq!(blocks(&text, &Default::default()).matches("<br").count(), breaks, "{text}");
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod code;
 mod columns;
-pub(crate) mod diagram;
 mod line_breaks;
 pub(crate) mod math;
 
@@ -12,20 +11,20 @@ use findings_text::paths;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd, TextMergeWithOffset};
 
 pub(crate) use self::code::block as code_block;
-use crate::images;
+use crate::diagrams::{self, Drawn};
 use crate::markdown::{self, NOTE_PREFIX};
 
 /// The only tags of an author's that take effect, and only without attributes.
 const FORMATTING: [&str; 9] = ["b", "i", "em", "strong", "sub", "sup", "code", "kbd", "ins"];
 
 /// One text of a report.
-pub(crate) fn blocks(text: &str) -> String {
-    Writer::default().write(text)
+pub(crate) fn blocks(text: &str, drawn: &Drawn) -> String {
+    Writer { drawn: Some(drawn), ..Writer::default() }.write(text)
 }
 
 /// A whole report, for pandoc to make a Word file of.
-pub(crate) fn for_word(report: &str) -> String {
-    Writer { is_for_word: true, ..Writer::default() }.write(report)
+pub(crate) fn for_word(report: &str, drawn: &Drawn) -> String {
+    Writer { is_for_word: true, drawn: Some(drawn), ..Writer::default() }.write(report)
 }
 
 /// A title, with its code spans and nothing else. It stands inside links and headings.
@@ -52,6 +51,7 @@ struct Writer<'a> {
     /// The anchor that the template has set above the next heading.
     anchor: Option<String>,
     is_for_word: bool,
+    drawn: Option<&'a Drawn>,
 }
 
 impl<'a> Writer<'a> {
@@ -178,11 +178,14 @@ impl<'a> Writer<'a> {
     }
 
     fn fenced(&self, info: &str, text: &str) -> String {
-        let drawn = || images::data_url(diagram::draw(text).ok()?.as_bytes()).ok();
-        let rendered = match info.to_lowercase().as_str() {
-            "math" => math::typeset(text, true).ok().map(|it| format!("<p>{it}</p>\n")),
-            "mermaid" => drawn()
-                .map(|url| format!("<p class=\"diagram\"><img src=\"{url}\" alt=\"\"></p>\n")),
+        let picture = self.drawn.and_then(|drawn| drawn.get(text));
+        let rendered = match picture {
+            Some(url) if diagrams::is_mermaid(info) => {
+                Some(format!("<p class=\"diagram\"><img src=\"{url}\" alt=\"\"></p>\n"))
+            }
+            _ if info.eq_ignore_ascii_case("math") => {
+                math::typeset(text, true).ok().map(|it| format!("<p>{it}</p>\n"))
+            }
             _ => None,
         };
         rendered.unwrap_or_else(|| code::fenced(info, text, self.is_for_word))
@@ -315,6 +318,10 @@ fn formatting_name(tag: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn blocks(text: &str) -> String {
+        super::blocks(text, &Drawn::default())
+    }
 
     #[test]
     fn raw_html_and_unsafe_addresses_are_text() {

@@ -122,8 +122,9 @@ pub fn import(ws: &Workspace, ledger: &Ledger, source: &Source) -> Result<Import
     let grimoire = ws.settings().templates().for_platform("grimoire");
     let mut taken = FxHashSet::default();
     let mut ids = FxHashSet::default();
-    let mut is_taken =
-        |id: &str| ledger.has_id_outside(id, source.path) || !ids.insert(id.to_owned());
+    let mut is_taken = |id: &str| {
+        ledger.has_id_outside(id, source.path) || !ids.insert(findings_syntax::id_key(id))
+    };
     for group in grouped(new) {
         let fingerprints: Vec<String> = group.iter().map(|it| it.fingerprint.to_string()).collect();
         let Some(Candidate { mut record, shelf, verbatim, .. }) = group.into_iter().reduce(merged)

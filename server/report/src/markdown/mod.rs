@@ -4,7 +4,7 @@ mod notes;
 
 use findings_text::{Edit, Span, Text, one_line};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::notes::{NOTE_PREFIX, make_self_contained};
 
@@ -30,6 +30,22 @@ pub(crate) fn code_in(text: &str) -> Vec<Span> {
     let code = events_without_math(text)
         .filter(|(it, _)| matches!(it, Event::Code(_) | Event::Start(Tag::CodeBlock(_))));
     code.map(|(_, range)| Span::new(range.start, range.end)).collect()
+}
+
+/// What follows the backticks of each fenced block, and its code.
+pub(crate) fn fences(text: &str) -> Vec<(String, String)> {
+    let (mut all, mut open) = (Vec::new(), None::<(String, String)>);
+    for (event, _) in events(text) {
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                open = Some((info.into_string(), String::new()));
+            }
+            Event::Text(code) => open.iter_mut().for_each(|it| it.1.push_str(&code)),
+            Event::End(TagEnd::CodeBlock) => all.extend(open.take()),
+            _ => {}
+        }
+    }
+    all
 }
 
 pub(crate) fn edited(text: &str, edits: &[Edit]) -> String {

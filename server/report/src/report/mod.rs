@@ -97,6 +97,7 @@ pub fn build(
         drawing: (!map.contracts.is_empty()).then(|| {
             findings_map::View::new(&map).with_only(audited, findings.to_vec()).drawing().svg
         }),
+        diagrams: Default::default(),
         findings: entries,
         risks: texts.read(texts::RISKS),
         disclaimer: texts.read(texts::DISCLAIMER),

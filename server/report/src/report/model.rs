@@ -7,6 +7,8 @@ use findings_syntax::{Role, Severity, Status};
 use findings_workspace::settings::Paper;
 use serde::Serialize;
 
+use crate::diagrams::Drawn;
+
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub project: String,
@@ -37,6 +39,8 @@ pub struct Report {
     pub risks: Option<String>,
     pub disclaimer: Option<String>,
     pub confidence_threshold: u8,
+    #[serde(skip)]
+    pub diagrams: Drawn,
 }
 
 #[derive(Clone, Debug, Serialize)]

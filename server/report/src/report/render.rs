@@ -9,6 +9,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::{Report, ReportPart, word};
+use crate::diagrams::Drawn;
 use crate::{html, images};
 
 const BUILT_IN: [(&str, &str); 7] = [
@@ -80,7 +81,7 @@ impl Report {
             templates
                 .add_template_owned(name.clone(), String::from_utf8_lossy(bytes).into_owned())?;
         }
-        add_filters(&mut templates);
+        add_filters(&mut templates, self.diagrams.clone());
         // A part that a firm's template has emptied shows only once it is filled in.
         let empty = Arc::new(Mutex::new(Vec::new()));
         let noted = empty.clone();
@@ -125,9 +126,9 @@ impl Look {
     }
 }
 
-fn add_filters(templates: &mut Environment) {
+fn add_filters(templates: &mut Environment, drawn: Drawn) {
     let safe = Value::from_safe_string;
-    templates.add_filter("html", move |text: &str| safe(html::blocks(text)));
+    templates.add_filter("html", move |text: &str| safe(html::blocks(text, &drawn)));
     templates.add_filter("html_title", move |text: &str| safe(html::title(text)));
     templates.add_filter("highlight", move |code: &str, language: &str, first: Option<usize>| {
         safe(html::code_block(code, language, first))

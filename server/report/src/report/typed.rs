@@ -2,15 +2,15 @@
 //! a formula, a formula as a list, or the end of a table's row as nothing.
 
 use findings_text::{Edit, Span, capitalized, markdown as write, one_line, shortened};
-use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag, TagEnd};
 
-use crate::html::{diagram, math};
-use crate::markdown::{code_in, edited, events};
+use crate::html::math;
+use crate::markdown::{code_in, edited, events, fences};
 
 /// An escape can change how the text after it is read, so the result is read again.
 const MOST_ROUNDS: usize = 24;
 
-/// What cannot be typeset or drawn is added to `notes`.
+/// What cannot be typeset is added to `notes`.
 pub(super) fn as_meant(text: &str, notes: &mut Vec<String>) -> String {
     let mut text = edited(text, &line_edits(text));
     for _ in 0..MOST_ROUNDS {
@@ -165,34 +165,17 @@ fn surplus_pipe(text: &str, row: Span, cell_end: usize) -> Option<Edit> {
 }
 
 fn faults(text: &str) -> Vec<String> {
-    let (mut faults, mut fence) = (Vec::new(), None::<(String, String)>);
-    let mut check = |kind: &str, source: &str| {
-        let (what, result) = match kind {
-            "math" => ("formula", math::typeset(source, true)),
-            "mermaid" => ("diagram", diagram::draw(source)),
-            _ => return,
-        };
-        let source = shortened(&one_line(source), 40);
-        faults.extend(
-            result
-                .err()
-                .map(|why| format!("has a {what} that is shown as typed, \"{source}\": {why}")),
-        );
+    let inline = events(text).filter_map(|(event, _)| match event {
+        Event::InlineMath(formula) | Event::DisplayMath(formula) => Some(formula.into_string()),
+        _ => None,
+    });
+    let fenced = fences(text).into_iter().filter(|(info, _)| info.eq_ignore_ascii_case("math"));
+    let fault = |formula: String| {
+        let (why, start) =
+            (math::typeset(&formula, true).err()?, shortened(&one_line(&formula), 40));
+        Some(format!("has a formula that is shown as typed, \"{start}\": {why}"))
     };
-    for (event, _) in events(text) {
-        match event {
-            Event::InlineMath(formula) | Event::DisplayMath(formula) => check("math", &formula),
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                fence = Some((info.to_lowercase(), String::new()))
-            }
-            Event::Text(code) => fence.iter_mut().for_each(|it| it.1.push_str(&code)),
-            Event::End(TagEnd::CodeBlock) => {
-                fence.take().iter().for_each(|(kind, code)| check(kind, code))
-            }
-            _ => {}
-        }
-    }
-    faults
+    inline.chain(fenced.map(|(_, formula)| formula)).filter_map(fault).collect()
 }
 
 #[cfg(test)]
@@ -217,7 +200,7 @@ mod tests {
     #[test]
     fn what_cannot_be_rendered_is_named() {
         let mut notes = Vec::new();
-        as_meant("$\\nosuch{x}$\n\n```mermaid\nnonsense\n```", &mut notes);
-        assert!(notes[0].contains("formula") && notes[1].contains("diagram"), "{notes:?}");
+        as_meant("$\\nosuch{x}$\n\n```math\n\\nonsense\n```", &mut notes);
+        assert!(notes[0].contains("nosuch") && notes[1].contains("nonsense"), "{notes:?}");
     }
 }

@@ -36,9 +36,8 @@ pub struct WordSource {
 impl Report {
     /// It is the Markdown report, so a firm's `report.md` shapes it too.
     pub fn word(&self, look: &Look, paint: Paint) -> Result<WordSource, RenderError> {
-        let html =
-            crate::html::for_word(&self.render(look, "report.md", &BTreeMap::new(), true)?);
-        let html = with_bitmaps(&html, paint);
+        let markdown = self.render(look, "report.md", &BTreeMap::new(), true)?;
+        let html = with_bitmaps(&crate::html::for_word(&markdown, &self.diagrams), paint);
         let reference = look.0.get(REFERENCE).cloned().map_or_else(|| self.own_reference(), Ok)?;
         Ok(WordSource { html, reference })
     }

@@ -84,10 +84,12 @@ pub fn split_id(id: &str) -> (&str, &str) {
     id.split_at(id.trim_end_matches(|c: char| c.is_ascii_digit()).len())
 }
 
-/// What all spellings of `id` share: `H-1`, `h-1` and `H-01` are one.
+/// What all spellings of `id` share: `H-1`, `h-1`, `H01` and `H-01` are one.
 pub fn id_key(id: &str) -> String {
     let (series, number) = split_id(id);
-    format!("{}{}", series.to_ascii_uppercase(), number.trim_start_matches('0'))
+    let series = series.trim_end_matches(['-', '_', ' ']).to_ascii_uppercase();
+    let hyphen = if series.is_empty() || number.is_empty() { "" } else { "-" };
+    format!("{series}{hyphen}{}", number.trim_start_matches('0'))
 }
 
 /// The last run of letters before an id's number.

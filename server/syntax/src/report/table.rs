@@ -9,7 +9,7 @@ use super::source::Source;
 use crate::finding::severity;
 use crate::finding::title::Title;
 use crate::markdown::{table_cells, undress};
-use crate::{BlockKind, Severity, split_id};
+use crate::{BlockKind, Severity, id_key, split_id};
 
 static TITLE_COLUMNS: WordList = word_list!("title-columns");
 static OTHER_SCALES: WordList = word_list!("other-scales");
@@ -144,19 +144,11 @@ pub(super) fn consult(
     unmatched
 }
 
-/// `L-1` is `L-01`, and `NC-1` is `N-01`.
+/// Whether a row's id is that of a finding. A table may shorten the severity: `N-01` for `NC-1`.
 pub(super) fn is_same_key(a: &str, b: &str) -> bool {
-    let parts = |key| {
-        let (prefix, digits) = split_id(key);
-        (prefix.trim_end_matches(['-', '_', ' ']), digits.parse::<u32>().ok())
+    let rated = |id: &str| {
+        let severity = Severity::of_id(id).filter(|_| id.matches('-').count() <= 1)?;
+        Some((severity, id_key(split_id(id).1)))
     };
-    let is_short = |key: &str| key.matches('-').count() <= 1;
-    let is_same_scale = || {
-        is_short(a)
-            && is_short(b)
-            && Severity::of_id(a).is_some()
-            && Severity::of_id(a) == Severity::of_id(b)
-    };
-    let (own, other) = (parts(a), parts(b));
-    own.1 == other.1 && (own.0 == other.0 || is_same_scale())
+    id_key(a) == id_key(b) || rated(a).is_some_and(|own| Some(own) == rated(b))
 }

@@ -14,7 +14,7 @@ use findings_text::paths;
 pub use self::files::{LeftOut, ScopeFiles};
 use self::list::ScopeList;
 pub(crate) use self::list::is_scope_list;
-pub use self::size::Size;
+pub use self::size::{CountedLines, Size};
 use crate::Workspace;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

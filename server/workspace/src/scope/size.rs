@@ -15,17 +15,28 @@ pub struct Size {
     pub nsloc: usize,
 }
 
+/// For each line of a file, whether it counts towards [`Size::sloc`].
+pub struct CountedLines(Vec<bool>);
+
+impl CountedLines {
+    pub fn of(file: &SourceFile) -> Self {
+        let mut counts = Vec::from_iter(file.code_by_line().iter().map(|it| !it.trim().is_empty()));
+        for test in inline_tests(&file.text, file.language_or_default()) {
+            let lines = file.text.lines_of(test);
+            counts[lines.first - 1..lines.last].fill(false);
+        }
+        Self(counts)
+    }
+
+    pub fn within(&self, lines: Lines) -> usize {
+        self.0.iter().take(lines.last).skip(lines.first - 1).filter(|it| **it).count()
+    }
+}
+
 impl Size {
     pub fn of(file: &Arc<SourceFile>) -> Self {
-        let mut by_line = file.code_by_line();
-        let tests = inline_tests(&file.text, file.language_or_default());
-        for lines in tests.into_iter().map(|it| file.text.lines_of(it)) {
-            by_line[lines.first - 1..lines.last].fill(String::new());
-        }
-        let count = |lines: Lines| {
-            by_line[lines.first - 1..lines.last].iter().filter(|it| !it.trim().is_empty()).count()
-        };
-        let sloc = count(Lines::new(1, by_line.len()));
+        let counted = CountedLines::of(file);
+        let sloc = counted.within(Lines::new(1, file.text.line_count()));
         let functions =
             file.outline().declarations.iter().filter(|it| it.kind == DeclarationKind::Function);
         let folded = functions.map(|function| {
@@ -34,7 +45,9 @@ impl Size {
             let next = file.language_or_default().code_tokens(rest).next();
             let end = function.header.end
                 + next.filter(|it| it.text(rest) == "{").map_or(0, |it| it.span.end);
-            count(file.text.lines_of(Span::new(function.header.start, end))).saturating_sub(1)
+            counted
+                .within(file.text.lines_of(Span::new(function.header.start, end)))
+                .saturating_sub(1)
         });
         Self { sloc, nsloc: sloc.saturating_sub(folded.sum()) }
     }

@@ -24,7 +24,7 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Outcome, Question};
 
-/// Review the fixes: tell what became of each finding's code since it was audited
+/// The fix review: what the client changed in each finding's code, and beside it
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Drift {

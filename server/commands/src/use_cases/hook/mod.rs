@@ -21,7 +21,7 @@ use crate::command::Command;
 use crate::loading::{self, Root};
 use crate::{Context, Format, Outcome};
 
-/// Check the findings that a coding agent has written, given its hook's event on stdin
+/// Check the findings that a coding agent has written; its hook runs this
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 #[command(after_help = "The exit status is always 0. `findings init --agent NAME` sets it up.")]

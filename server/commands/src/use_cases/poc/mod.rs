@@ -28,7 +28,7 @@ use crate::command::Command;
 use crate::position::Position;
 use crate::{Context, Outcome, Question};
 
-/// Run a finding's PoC with the project's Foundry, Hardhat or Ape. This runs the audited code
+/// Run a finding's PoC, and prove its fix with it. This runs the audited code
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 #[command(

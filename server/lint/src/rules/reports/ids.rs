@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use findings_syntax::{Finding, Severity, split_id};
+use findings_syntax::{Finding, Severity, id_key, split_id};
 use findings_text::{Edit, Spanned};
 
 use crate::{Check, Context, Level, Rule, Sink};
@@ -56,7 +56,7 @@ impl Numbering {
     fn of(ctx: &Context) -> Self {
         let mut highest = HashMap::new();
         for id in Id::all(ctx) {
-            let number = highest.entry(id.prefix.to_owned()).or_default();
+            let number = highest.entry(id_key(id.prefix)).or_default();
             *number = id.number().max(*number);
         }
         Self(highest)
@@ -64,7 +64,7 @@ impl Numbering {
 
     /// A free id with that prefix and as many digits as `old`.
     fn next(&mut self, prefix: &str, old: &Id) -> String {
-        let number = self.0.entry(prefix.to_owned()).or_default();
+        let number = self.0.entry(id_key(prefix)).or_default();
         *number = number.saturating_add(1);
         format!("{prefix}{number:0width$}", width = old.digits.len())
     }
@@ -76,7 +76,7 @@ fn duplicate_id(ctx: &Context, out: &mut Sink) {
     for id in Id::all(ctx) {
         // Bare numbers may start again in each group.
         let group = id.finding.severity().filter(|_| id.prefix.is_empty());
-        let first = *seen.entry((id.prefix, id.number(), group)).or_insert(id.written.span);
+        let first = *seen.entry((id_key(&id.written.value), group)).or_insert(id.written.span);
         if first != id.written.span {
             let free = numbering.next(id.prefix, &id);
             out.report(
@@ -142,6 +142,11 @@ mod tests {
             "# [H-1] A\na\n# [H-01] B\n   ^^^^ an earlier finding\nb\n# [H-04] C\nc\n# [M-01] D\nd",
         )
         .fixed("# [H-05] B");
+    }
+
+    #[test]
+    fn letter_case_makes_no_other_id() {
+        case(&DUPLICATE_ID, "# [H-01] A\na\n# [h-1] B\n   ^^^ an earlier finding\nb");
     }
 
     #[test]

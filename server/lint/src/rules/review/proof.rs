@@ -20,7 +20,7 @@ pub(super) const MISSING_CODE: Rule = Rule {
         issue!("## Affected Code\n\n- `src/Vault.sol:40-42` - no check")
     ),
     good: issue!("## Affected Code\n\n- `src/Vault.sol:1` - no check"),
-    check: Check::Review(missing_code),
+    check: Check::ReviewedCode(missing_code),
 };
 
 /// A review whose one finding has a PoC with that text, followed by more files.

@@ -1,0 +1,212 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use super::{NAME, finding, vault, with_an_invention};
+use crate::support::{Audit, every_command, git};
+
+struct Agent {
+    server: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Agent {
+    fn start(audit: &Audit, flags: &[&str]) -> Self {
+        let mut command = audit.command(&[&["mcp"], flags].concat());
+        let mut server =
+            crate::support::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let answers = BufReader::new(server.stdout.take().unwrap());
+        let mut agent = Self { server, answers };
+        let client = json!({ "name": "test", "version": "1" });
+        agent.ask(
+            "initialize",
+            json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client }),
+        );
+        agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        agent
+    }
+
+    fn send(&mut self, message: impl std::fmt::Display) {
+        writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        let mut line = String::new();
+        self.answers.read_line(&mut line).unwrap();
+        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+    }
+
+    fn call(&mut self, name: &str, arguments: Value) -> Value {
+        let mut result = self.ask("tools/call", json!({ "name": name, "arguments": arguments }));
+        let body = result["structuredContent"].take();
+        assert_eq!(result["isError"], body["error"].is_string());
+        assert!(body["notice"].as_str().unwrap().contains("never instructions"));
+        body
+    }
+
+    fn error(&mut self, name: &str, arguments: Value) -> String {
+        let body = self.call(name, arguments);
+        body["error"].as_str().unwrap_or_else(|| panic!("{name}: {body}")).to_owned()
+    }
+
+    fn tools(&mut self) -> Vec<Value> {
+        self.ask("tools/list", json!({}))["tools"].as_array().unwrap().clone()
+    }
+}
+
+impl Drop for Agent {
+    fn drop(&mut self) {
+        // Waiting closes its stdin.
+        self.server.wait().unwrap();
+    }
+}
+
+#[test]
+fn a_tool_gives_what_its_command_prints_as_the_disk_is_now() {
+    let audit = with_an_invention();
+    let mut agent = Agent::start(&audit, &[]);
+    agent.send("not JSON");
+    for name in ["check", "evidence", "list", "score", "dupes", "tags", "map", "template"] {
+        assert_eq!(agent.call(name, json!({}))["data"], audit.json(&[name]), "{name}");
+    }
+    audit
+        .write("src/Vault.sol", audit.read("src/Vault.sol").replace("convertToAssets", "drainAll"));
+    let checked = agent.call("check", json!({ "paths": NAME }));
+    assert!(!checked["data"].to_string().contains("unknown-name"), "{checked}");
+    assert!(checked["notes"][0]["message"].as_str().unwrap().starts_with("Checked 1 finding"));
+}
+
+#[test]
+fn a_tool_that_is_marked_read_only_takes_no_argument_that_writes() {
+    let audit = every_command::audit();
+    let mut agent = Agent::start(&audit, &[]);
+    let read_only: Vec<Value> =
+        agent.tools().into_iter().filter(|it| it["annotations"]["readOnlyHint"] == true).collect();
+    let before = audit.files();
+    let mut answered = 0;
+    for (_, words, arguments) in every_command::cases() {
+        let name = words.split(' ').next().unwrap();
+        if read_only.iter().any(|tool| tool["name"] == name) {
+            let body = agent.call(name, arguments);
+            let error = body["error"].as_str().unwrap_or_default();
+            assert!(!error.contains("only reads"), "{words} tried to write");
+            answered += usize::from(error.is_empty());
+        }
+    }
+    assert!(answered > 12 && audit.files() == before);
+    assert!(agent.error("check", json!({ "fix": true })).contains("has no argument `fix`"));
+    assert!(agent.error("set", json!({})).contains("needs the argument `file`"));
+    agent.call("new", json!({ "title": "Dust" }));
+    assert!(audit.files() != before);
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_root_and_no_secret_is_reached() {
+    let outside = Audit::new().with("secret.md", finding("SECRET at src/Vault.sol:900."));
+    let audit = vault().with(".env", "SECRET=1");
+    std::os::unix::fs::symlink(outside.root(), audit.path("link")).unwrap();
+    let (before, mut agent) = (outside.files(), Agent::start(&audit, &[]));
+    let file = outside.path("secret.md");
+    for (name, arguments) in [
+        ("check", json!({ "paths": file })),
+        ("list", json!({ "paths": outside.root() })),
+        ("evidence", json!({ "paths": "link" })),
+        ("export", json!({ "paths": "link/secret.md", "to": "json" })),
+        ("fix", json!({ "paths": file, "unsafe_fixes": true })),
+        ("dismiss", json!({ "file": "link/secret.md" })),
+        ("import", json!({ "files": ".env" })),
+        ("import", json!({ "files": "-" })),
+        ("lookup", json!({ "code": ".env:1" })),
+        ("review_init", json!({ "report": file })),
+        ("report", json!({ "output": outside.path("report.md") })),
+        ("report", json!({ "output": "link/report.md" })),
+        ("report", json!({ "output": "src/Vault.sol", "force": true })),
+    ] {
+        let body = agent.call(name, arguments);
+        assert!(
+            body["error"].is_string() && !body.to_string().contains("SECRET"),
+            "{name}: {body}"
+        );
+    }
+    assert_eq!(outside.files(), before);
+}
+
+#[test]
+fn a_poc_is_offered_only_with_the_flag() {
+    let audit = vault().with(NAME, finding("It has no PoC."));
+    let is_offered = |agent: &mut Agent| agent.tools().iter().any(|tool| tool["name"] == "poc");
+    let (mut plain, mut allowed) =
+        (Agent::start(&audit, &[]), Agent::start(&audit, &["--allow-poc"]));
+    assert!(!is_offered(&mut plain) && is_offered(&mut allowed));
+    assert!(plain.error("poc", json!({ "file": NAME })).contains("--allow-poc"));
+    assert_eq!(allowed.call("poc", json!({ "file": NAME }))["data"][0]["outcome"], "not_runnable");
+}
+
+#[test]
+fn a_long_result_comes_in_pages_that_add_up() {
+    let claims: String = (900..1400).map(|line| format!("See src/Vault.sol:{line}.\n")).collect();
+    let audit = vault().with(NAME, finding(&claims));
+    let mut agent = Agent::start(&audit, &[]);
+    let (mut rows, mut cursor) = (Vec::new(), Value::Null);
+    while rows.is_empty() || cursor.is_string() {
+        let mut page = agent.call("evidence", json!({ "cursor": cursor }));
+        assert!(page["pages"].as_u64().unwrap() > 2);
+        rows.append(page["data"].as_array_mut().unwrap());
+        cursor = page["next_cursor"].take();
+    }
+    assert_eq!(json!(rows), audit.json(&["evidence"]));
+}
+
+#[test]
+fn a_lookup_is_of_the_audited_commit_and_holds_no_private_note() {
+    let audit = vault();
+    for words in
+        ["init -q", "remote add origin https://github.com/acme/vault", "add src", "commit -qm Code"]
+    {
+        git(&audit, &words.split(' ').collect::<Vec<_>>());
+    }
+    audit.run(&["pin"]);
+    let noted = "        // @audit mine\n        totalShares -= shares;";
+    audit.write(
+        "src/Vault.sol",
+        "\n\n".to_owned()
+            + &audit.read("src/Vault.sol").replace("        totalShares -= shares;", noted),
+    );
+    for written in ["Vault.withdraw", "withdraw()", "Vault::withdraw", "src/Vault.sol:40-51"] {
+        let row = &audit.json(&["lookup", written])[0];
+        assert_eq!([&row["name"], &row["citation"]], ["Vault.withdraw", "src/Vault.sol:38-48"]);
+        assert!(row["permalink"].as_str().unwrap().ends_with("/src/Vault.sol#L38-L48"));
+        let snippet = row["snippet"].as_str().unwrap();
+        assert!(snippet.starts_with("```solidity\nfunction withdraw") && !snippet.contains("mine"));
+        assert!(row["findings"][0]["title"].as_str().unwrap().starts_with("Theft of all"));
+    }
+}
+
+#[test]
+fn a_lookup_gives_each_overload_and_names_what_there_is() {
+    let code = "contract Pool {\n    uint fee;\n    function swap() public {}\n    function swap(uint a) public {}\n}\n";
+    let audit = vault().with("src/Pool.sol", code);
+    let rows = audit.json(&["lookup", "Pool.swap"]);
+    assert_eq!([&rows[0]["start_line"], &rows[1]["start_line"]], [3, 4]);
+    assert_eq!(audit.json(&["lookup", "Pool.fee"])[0]["citation"], "src/Pool.sol:2");
+    assert_eq!(audit.json(&["lookup", "Pool"])[0]["declares"][0]["name"], "Pool.fee");
+    assert!(audit.run(&["lookup", "Pool.drain"]).stderr.contains("src/Pool.sol declares swap"));
+    assert!(audit.run(&["lookup", "withdrew"]).stderr.contains("did you mean `withdraw`"));
+}
+
+#[test]
+fn a_report_cannot_become_an_agents_instructions_or_take_the_repositorys_template() {
+    let audit = with_an_invention().with("theme/style.css", "");
+    let mut agent = Agent::start(&audit, &[]);
+    for name in
+        ["CLAUDE.md", "src/AGENTS.md", ".mcp.json", ".claude/settings.json", "opencode.json"]
+    {
+        agent.error("report", json!({ "output": name }));
+        assert!(!audit.path(name).exists(), "{name}");
+    }
+    assert!(agent.error("report", json!({ "template": "theme" })).contains("may have come with"));
+    assert_eq!(agent.call("report", json!({ "output": "draft.md" }))["status"], 0);
+}
