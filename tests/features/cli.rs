@@ -236,23 +236,8 @@ fn an_earlier_audit_that_came_with_the_code_is_kept_out() {
     assert!(
         audit.run(&["report"]).stderr.contains("v1.md is a report of its own, and adds 2 findings")
     );
-    let git = |arguments: &[&str]| {
-        let mut git = std::process::Command::new("git");
-        git.args([
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "commit.gpgsign=false",
-        ]);
-        git.args(arguments)
-            .current_dir(audit.root())
-            .output()
-            .map(|output| assert!(output.status.success(), "{output:?}"))
-    };
-    if git(&["init"]).and(git(&["add", "audits"])).and(git(&["commit", "-m", "Code"])).is_err() {
-        return println!("skipped the rest: there is no git");
+    for words in [&["init"][..], &["add", "audits"], &["commit", "-m", "Code"]] {
+        crate::support::git(&audit, words);
     }
     audit.write("mine.md", earlier);
     assert!(audit.run(&["init"]).stderr.contains("v1.md came with the code"));

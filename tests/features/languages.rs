@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Audit, FINDING, git};
+use crate::support::{Audit, Client, FINDING, git};
 
 const NAME: &str = "grimoire/findings/theft.md";
 
@@ -211,9 +211,10 @@ fn what_stays_with_solidity_says_so() {
 }
 
 #[test]
-fn vs_code_sends_every_kind_of_code() {
-    let client =
-        std::fs::read_to_string(Audit::repository().join("editors/vscode/src/code.ts")).unwrap();
-    let all = Vec::from_iter(findings_code::languages().flat_map(|it| it.extensions()).copied());
-    assert!(client.contains(&format!("\"{}\"", all.join(" "))), "{all:?}");
+fn the_server_tells_its_clients_which_files_are_code() {
+    let offered = Client::spawn(&Audit::new()).initialize(json!({ "capabilities": {} }));
+    let extensions =
+        offered["capabilities"]["experimental"]["findings"]["codeExtensions"].to_string();
+    assert!(["sol", "vy", "circom"].iter().all(|it| extensions.contains(&format!("\"{it}\""))));
+    assert!(!extensions.contains("\"md\""), "{extensions}");
 }

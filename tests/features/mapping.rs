@@ -186,7 +186,7 @@ fn an_action_writes_the_module_and_labels_that_the_citations_give() {
 
 #[test]
 fn only_the_loop_that_bisects_is_passed_over() {
-    let code = "contract List {\n uint[] all;\n function add() external { all.push(1); }\n function sum() external {\n  uint mid; uint high = all.length;\n  while (mid < high) { high = (mid + high) / 2; }\n  for (uint i; i < all.length; i++) { all[i] = mid; }\n }\n}\n";
+    let code = "contract List {\n uint[] all;\n function add() external { all.push(1); }\n function withdraw() external {\n  uint mid; uint high = all.length;\n  while (mid < high) { high = (mid + high) / 2; }\n  for (uint i; i < all.length; i++) { all[i] = mid; }\n }\n}\n";
     let map = Audit::new().with("findings.toml", "").with("src/List.sol", code).json(&["map"]);
     let map = map.to_string();
     let loops = map.split_once("\"loops\":").unwrap().1.split_once("}]").unwrap().0;

@@ -1,7 +1,7 @@
 //! Reviewing a report, from `init` to the scorecard.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! The repository keeps to its own documentation.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,8 +24,8 @@ const CRATES: [&str; 17] = [
     "review",
     "lint",
     "report",
-    "ide",
     "commands",
+    "ide",
     "app",
 ];
 
@@ -83,6 +83,29 @@ fn no_front_end_imports_another() {
             assert!(!text.contains(&format!("{other}::")), "{} uses {other}", path.display());
         }
     }
+}
+
+#[test]
+fn the_language_servers_files_import_each_other_in_no_circle() {
+    let folder = Audit::repository().join("server/app/src/lsp");
+    let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
+    for (path, text) in sources(&folder) {
+        let module = path.strip_prefix(&folder).unwrap().iter().next().unwrap().to_str().unwrap();
+        let paths = ["super::", "lsp::"].into_iter().flat_map(|start| text.split(start).skip(1));
+        let ends = |path: &str| if path.starts_with('{') { '}' } else { ':' };
+        let named =
+            paths.flat_map(|it| it.split([ends(it), ';']).next().unwrap().split(['{', ',']));
+        let own = imports.entry(module.trim_end_matches(".rs").to_owned()).or_default();
+        own.extend(named.map(|it| it.trim().to_owned()));
+    }
+    // What imports nothing that is left is taken away, until only circles remain.
+    while let Some(leaf) = imports
+        .keys()
+        .find(|own| imports[*own].iter().all(|it| it == *own || !imports.contains_key(it)))
+    {
+        imports.remove(&leaf.clone());
+    }
+    assert!(imports.is_empty(), "{imports:#?}");
 }
 
 #[test]

@@ -9,13 +9,13 @@ mod mcp;
 
 use std::process::ExitCode;
 
-use cli::Invocation;
+use cli::Mode;
 
 fn main() -> ExitCode {
     cli::exit_code(|| match cli::parse()? {
-        Invocation::Command(command) => command.run(),
-        Invocation::Server { root } => lsp::serve(root),
-        Invocation::Mcp { cwd, root, allows_poc } => mcp::serve(&cwd, root, allows_poc),
-        Invocation::Supervise { program, arguments } => host::supervise(&program, &arguments),
+        Mode::Command(command) => command.run(),
+        Mode::Server { root } => lsp::serve(root),
+        Mode::Mcp { cwd, root, allows_poc } => mcp::serve(&cwd, root, allows_poc),
+        Mode::Supervise { program, arguments } => host::supervise(&program, &arguments),
     })
 }

@@ -2,7 +2,9 @@
 
 use findings_text::{Text, paths, word_list};
 
-use crate::{DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax, braces};
+use crate::{
+    Basics, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax, braces,
+};
 
 static NAMES: Names = Names {
     keywords: word_list!("cairo-keywords"),
@@ -13,24 +15,15 @@ static NAMES: Names = Names {
 pub(crate) struct Cairo;
 
 impl Language for Cairo {
-    fn name(&self) -> &'static str {
-        "cairo"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["cairo"]
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax { separator: "::", has_at_sign: true, ..Syntax::LIKE_C }
-    }
-
-    fn names(&self) -> Option<&'static Names> {
-        Some(&NAMES)
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        "fn"
+    fn basics(&self) -> &Basics {
+        static BASICS: Basics = Basics {
+            name: "cairo",
+            extensions: &["cairo"],
+            syntax: Syntax { separator: "::", has_at_sign: true, ..Syntax::LIKE_C },
+            function_keyword: "fn",
+            names: Some(&NAMES),
+        };
+        &BASICS
     }
 
     fn outline(&self, text: &Text) -> Outline {
@@ -56,12 +49,7 @@ impl Language for Cairo {
     }
 
     fn folders(&self) -> &'static [(&'static str, FileRole)] {
-        &[
-            ("test", FileRole::Test),
-            ("tests", FileRole::Test),
-            ("mock", FileRole::Mock),
-            ("mocks", FileRole::Mock),
-        ]
+        &[]
     }
 
     fn project_layout(&self) -> Option<&'static ProjectLayout> {

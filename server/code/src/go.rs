@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use crate::grammar::{self, span_of, type_name};
 use crate::{
-    Declaration, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax,
+    Basics, Declaration, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax,
 };
 
 static NAMES: Names = Names {
@@ -17,24 +17,15 @@ static NAMES: Names = Names {
 pub(crate) struct Go;
 
 impl Language for Go {
-    fn name(&self) -> &'static str {
-        "go"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["go"]
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax { long_quotes: b"`", has_semicolons: false, ..Syntax::LIKE_C }
-    }
-
-    fn names(&self) -> Option<&'static Names> {
-        Some(&NAMES)
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        "func"
+    fn basics(&self) -> &Basics {
+        static BASICS: Basics = Basics {
+            name: "go",
+            extensions: &["go"],
+            syntax: Syntax { long_quotes: b"`", has_semicolons: false, ..Syntax::LIKE_C },
+            function_keyword: "func",
+            names: Some(&NAMES),
+        };
+        &BASICS
     }
 
     fn function_name(&self, tokens: &[&str]) -> Option<usize> {
@@ -68,14 +59,10 @@ impl Language for Go {
 
     fn folders(&self) -> &'static [(&'static str, FileRole)] {
         &[
-            ("test", FileRole::Test),
-            ("tests", FileRole::Test),
             ("testdata", FileRole::Test),
             ("testutil", FileRole::Test),
             ("testutils", FileRole::Test),
             ("simulation", FileRole::Test),
-            ("mock", FileRole::Mock),
-            ("mocks", FileRole::Mock),
         ]
     }
 

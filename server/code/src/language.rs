@@ -13,6 +13,18 @@ use crate::{
 const OUTLINED: [&dyn Language; 6] =
     [&solidity::Solidity, &rust::Rust, &go::Go, &vyper::Vyper, &move_lang::Move, &cairo::Cairo];
 
+/// All that is needed to read a language's tokens.
+pub struct Basics {
+    /// As in the tag of a code fence.
+    pub name: &'static str,
+    /// Those of its files, without the dot.
+    pub extensions: &'static [&'static str],
+    pub syntax: Syntax,
+    /// The word that starts the declaration of a function.
+    pub function_keyword: &'static str,
+    pub(crate) names: Option<&'static Names>,
+}
+
 /// The names that a language and its libraries define, as lists in `data/words.toml`.
 pub struct Names {
     pub(crate) keywords: WordList,
@@ -32,37 +44,26 @@ pub struct ProjectLayout {
 
 /// No method fails: broken code and quoted fragments are ordinary input.
 pub trait Language: Sync {
-    /// As in the tag of a code fence.
-    fn name(&self) -> &'static str;
-
-    /// The extensions of its files, without the dot.
-    fn extensions(&self) -> &'static [&'static str];
-
-    fn syntax(&self) -> &'static Syntax;
-
-    /// The lists by which the next three methods answer.
-    fn names(&self) -> Option<&'static Names> {
-        None
-    }
+    fn basics(&self) -> &Basics;
 
     /// Whether `word` is reserved, or is an elementary type.
     fn is_keyword(&self, word: &str) -> bool {
-        self.names().is_some_and(|it| it.keywords.contains(&word))
+        self.basics().names.is_some_and(|it| it.keywords.contains(&word))
     }
 
     /// Whether the language or its standard library defines `word`, so that no file needs to.
     fn is_builtin(&self, word: &str) -> bool {
-        self.is_keyword(word) || self.names().is_some_and(|it| it.builtins.contains(&word))
+        self.is_keyword(word) || self.basics().names.is_some_and(|it| it.builtins.contains(&word))
     }
 
     /// Whether `word` belongs to a library that an author may speak of though the code does not use it.
     fn is_well_known(&self, word: &str) -> bool {
-        self.names().is_some_and(|it| it.well_known.contains(&word))
+        self.basics().names.is_some_and(|it| it.well_known.contains(&word))
     }
 
     /// The kind and the length in bytes of the token that `text` starts with.
     fn first_token(&self, text: &str) -> Option<(TokenKind, usize)> {
-        self.syntax().first_token(text, |word| self.is_keyword(word))
+        self.basics().syntax.first_token(text, |word| self.is_keyword(word))
     }
 
     /// The usual spelling of a token that has several: `uint256` for `uint`.
@@ -70,12 +71,9 @@ pub trait Language: Sync {
         token
     }
 
-    /// The word that starts the declaration of a function.
-    fn function_keyword(&self) -> &'static str;
-
     /// What the name after `keyword` is, if `keyword` starts a function, or a contract that others can inherit.
     fn declared_by(&self, keyword: &str) -> Option<DeclarationKind> {
-        (keyword == self.function_keyword()).then_some(DeclarationKind::Function)
+        (keyword == self.basics().function_keyword).then_some(DeclarationKind::Function)
     }
 
     /// Which of a line's `tokens` is the name of the function that the line starts, if it starts one.
@@ -83,10 +81,10 @@ pub trait Language: Sync {
         let is_qualifier = |word: &&&str| self.is_builtin(word) || matches!(**word, "(" | ")");
         let lead = tokens
             .iter()
-            .take_while(|it| **it != self.function_keyword())
+            .take_while(|it| **it != self.basics().function_keyword)
             .take_while(is_qualifier)
             .count();
-        (tokens.get(lead) == Some(&self.function_keyword()) && tokens.len() > lead + 2)
+        (tokens.get(lead) == Some(&self.basics().function_keyword) && tokens.len() > lead + 2)
             .then_some(lead + 1)
     }
 
@@ -109,7 +107,7 @@ pub trait Language: Sync {
         None
     }
 
-    /// The folders that hold something else than its deployed code, wherever they lie.
+    /// The folders beside `test` and `mock` that hold something else than its deployed code.
     fn folders(&self) -> &'static [(&'static str, FileRole)] {
         crate::role::BESIDE_CONTRACTS
     }
@@ -147,6 +145,10 @@ impl PartialEq for dyn Language {
 }
 
 impl dyn Language {
+    pub fn name(&self) -> &'static str {
+        self.basics().name
+    }
+
     /// The tokens of `text`, comments included. Every byte but white space is in exactly one.
     pub fn tokens<'a>(&'static self, text: &'a str) -> impl Iterator<Item = Token> + use<'a> {
         let mut at = 0;
@@ -172,7 +174,9 @@ impl dyn Language {
 
     /// Whether the file at `path` is in it.
     pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
-        path.as_ref().extension().is_some_and(|own| self.extensions().iter().any(|it| own == *it))
+        path.as_ref()
+            .extension()
+            .is_some_and(|own| self.basics().extensions.iter().any(|it| own == *it))
     }
 }
 
@@ -184,12 +188,12 @@ pub fn languages() -> impl Iterator<Item = &'static dyn Language> {
 /// The language of the file at `path`, if it holds code.
 pub fn language_of(path: impl AsRef<Path>) -> Option<&'static dyn Language> {
     let extension = path.as_ref().extension()?.to_str()?;
-    languages().find(|language| language.extensions().contains(&extension))
+    languages().find(|language| language.basics().extensions.contains(&extension))
 }
 
 /// The language that the tag of a code fence names.
 pub fn language_tagged(tag: &str) -> Option<&'static dyn Language> {
-    languages().find(|it| it.name() == tag || it.extensions().contains(&tag))
+    languages().find(|it| it.name() == tag || it.basics().extensions.contains(&tag))
 }
 
 /// The language of the first of the files `names` that has one; else the one that is assumed.

@@ -30,8 +30,8 @@ pub use self::imports::{
 };
 pub use self::inline_tests::inline_tests;
 pub use self::language::{
-    Language, Names, ProjectLayout, has_outline, is_source, language_of, language_or_default,
-    language_tagged, languages,
+    Basics, Language, Names, ProjectLayout, has_outline, is_source, language_of,
+    language_or_default, language_tagged, languages,
 };
 pub use self::nesting::nesting;
 pub use self::notes::{Note, NoteLine, may_have_notes, note_cuts, notes_in};

@@ -2,7 +2,9 @@
 
 use findings_text::{Text, word_list};
 
-use crate::{DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax, braces};
+use crate::{
+    Basics, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax, braces,
+};
 
 static NAMES: Names = Names {
     keywords: word_list!("move-keywords"),
@@ -13,30 +15,21 @@ static NAMES: Names = Names {
 pub(crate) struct Move;
 
 impl Language for Move {
-    fn name(&self) -> &'static str {
-        "move"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["move"]
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax {
-            nests_comments: true,
-            quotes: b"\"",
-            separator: "::",
-            has_at_sign: true,
-            ..Syntax::LIKE_C
-        }
-    }
-
-    fn names(&self) -> Option<&'static Names> {
-        Some(&NAMES)
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        "fun"
+    fn basics(&self) -> &Basics {
+        static BASICS: Basics = Basics {
+            name: "move",
+            extensions: &["move"],
+            syntax: Syntax {
+                nests_comments: true,
+                quotes: b"\"",
+                separator: "::",
+                has_at_sign: true,
+                ..Syntax::LIKE_C
+            },
+            function_keyword: "fun",
+            names: Some(&NAMES),
+        };
+        &BASICS
     }
 
     fn outline(&self, text: &Text) -> Outline {
@@ -63,12 +56,7 @@ impl Language for Move {
     }
 
     fn folders(&self) -> &'static [(&'static str, FileRole)] {
-        &[
-            ("test", FileRole::Test),
-            ("tests", FileRole::Test),
-            ("mock", FileRole::Mock),
-            ("mocks", FileRole::Mock),
-        ]
+        &[]
     }
 
     fn project_layout(&self) -> Option<&'static ProjectLayout> {

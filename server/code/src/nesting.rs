@@ -7,7 +7,7 @@ use crate::Language;
 /// The first line of each statement, with the number of blocks around it. The width of the indentation
 /// does not count. It is empty for a language with braces.
 pub fn nesting(text: &Text, language: &'static dyn Language) -> Vec<(usize, usize)> {
-    if !language.syntax().is_indented {
+    if !language.basics().syntax.is_indented {
         return Vec::new();
     }
     let (mut statements, mut widths) = (Vec::new(), Vec::new());

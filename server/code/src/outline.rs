@@ -33,9 +33,11 @@ pub struct Declaration {
     pub bases: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "snake_case")]
 pub enum DeclarationKind {
     Contract,
+    #[strum(serialize = "abstract contract")]
     AbstractContract,
     Interface,
     Library,
@@ -53,6 +55,7 @@ pub enum DeclarationKind {
     Module,
     Trait,
     /// An `impl` block.
+    #[strum(serialize = "impl")]
     Implementation,
     Macro,
 }
@@ -100,24 +103,7 @@ impl DeclarationKind {
 
     /// What an auditor calls it.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Contract => "contract",
-            Self::AbstractContract => "abstract contract",
-            Self::Interface => "interface",
-            Self::Library => "library",
-            Self::Function => "function",
-            Self::Modifier => "modifier",
-            Self::Variable => "variable",
-            Self::Event => "event",
-            Self::Error => "error",
-            Self::Struct => "struct",
-            Self::Enum => "enum",
-            Self::Type => "type",
-            Self::Module => "module",
-            Self::Trait => "trait",
-            Self::Implementation => "impl",
-            Self::Macro => "macro",
-        }
+        self.into_str()
     }
 }
 
@@ -139,7 +125,7 @@ impl Outline {
             declarations,
             has_errors,
             first_error: None,
-            has_paths: language.syntax().separator == "::",
+            has_paths: language.basics().syntax.separator == "::",
         }
     }
 

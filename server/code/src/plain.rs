@@ -2,10 +2,7 @@
 
 use findings_text::paths;
 
-use crate::{FileRole, Language, Syntax};
-
-/// Its name, its extensions, its syntax, and the word that starts a function.
-pub(crate) struct Plain(&'static str, &'static [&'static str], &'static Syntax, &'static str);
+use crate::{Basics, FileRole, Language, Syntax};
 
 const SCRIPT: Syntax = Syntax { long_quotes: b"`", ..Syntax::LIKE_C };
 const LIKE_RUST: Syntax =
@@ -13,38 +10,35 @@ const LIKE_RUST: Syntax =
 const FUNC: Syntax =
     Syntax { line_comment: ";;", block_comment: ("{-", "-}"), quotes: b"\"", ..Syntax::LIKE_C };
 
-pub(crate) static ALL: [Plain; 14] = [
-    Plain("typescript", &["ts", "tsx", "mts", "cts"], &SCRIPT, "function"),
-    Plain("javascript", &["js", "jsx", "mjs", "cjs"], &SCRIPT, "function"),
-    Plain("python", &["py"], &Syntax::LIKE_PYTHON, "def"),
-    Plain("circom", &["circom"], &Syntax::LIKE_C, "template"),
-    Plain("sway", &["sw"], &LIKE_RUST, "fn"),
-    Plain("noir", &["nr"], &LIKE_RUST, "fn"),
-    Plain("yul", &["yul"], &Syntax::LIKE_C, "function"),
-    Plain("huff", &["huff"], &Syntax::LIKE_C, "macro"),
-    Plain("func", &["fc"], &FUNC, ""),
-    Plain("tact", &["tact"], &Syntax::LIKE_C, "fun"),
-    Plain("protobuf", &["proto"], &Syntax::LIKE_C, "rpc"),
-    Plain("c", &["c", "h"], &Syntax::LIKE_C, ""),
-    Plain("cpp", &["cpp", "cc", "hpp"], &Syntax::LIKE_C, ""),
-    Plain("java", &["java"], &Syntax::LIKE_C, ""),
+pub(crate) static ALL: [Basics; 14] = [
+    plain("typescript", &["ts", "tsx", "mts", "cts"], SCRIPT, "function"),
+    plain("javascript", &["js", "jsx", "mjs", "cjs"], SCRIPT, "function"),
+    plain("python", &["py"], Syntax::LIKE_PYTHON, "def"),
+    plain("circom", &["circom"], Syntax::LIKE_C, "template"),
+    plain("sway", &["sw"], LIKE_RUST, "fn"),
+    plain("noir", &["nr"], LIKE_RUST, "fn"),
+    plain("yul", &["yul"], Syntax::LIKE_C, "function"),
+    plain("huff", &["huff"], Syntax::LIKE_C, "macro"),
+    plain("func", &["fc"], FUNC, ""),
+    plain("tact", &["tact"], Syntax::LIKE_C, "fun"),
+    plain("protobuf", &["proto"], Syntax::LIKE_C, "rpc"),
+    plain("c", &["c", "h"], Syntax::LIKE_C, ""),
+    plain("cpp", &["cpp", "cc", "hpp"], Syntax::LIKE_C, ""),
+    plain("java", &["java"], Syntax::LIKE_C, ""),
 ];
 
-impl Language for Plain {
-    fn name(&self) -> &'static str {
-        self.0
-    }
+const fn plain(
+    name: &'static str,
+    extensions: &'static [&'static str],
+    syntax: Syntax,
+    function_keyword: &'static str,
+) -> Basics {
+    Basics { name, extensions, syntax, function_keyword, names: None }
+}
 
-    fn extensions(&self) -> &'static [&'static str] {
-        self.1
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        self.2
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        self.3
+impl Language for Basics {
+    fn basics(&self) -> &Basics {
+        self
     }
 
     fn role_of(&self, name: &str) -> Option<FileRole> {

@@ -4,12 +4,14 @@ use findings_text::{name_parts, paths};
 
 use crate::language_of;
 
-/// The folders of a project of contracts, and of the scripts and settings around them.
-pub(crate) const BESIDE_CONTRACTS: &[(&str, FileRole)] = &[
+const IN_ANY_LANGUAGE: [(&str, FileRole); 4] = [
     ("test", FileRole::Test),
     ("tests", FileRole::Test),
     ("mock", FileRole::Mock),
     ("mocks", FileRole::Mock),
+];
+/// The folders of a project of contracts, and of the scripts and settings around them.
+pub(crate) const BESIDE_CONTRACTS: &[(&str, FileRole)] = &[
     ("script", FileRole::Script),
     ("broadcast", FileRole::Script),
     ("interfaces", FileRole::Interface),
@@ -35,7 +37,8 @@ impl FileRole {
         let is_named = |words: &[&str]| {
             name_parts(file_name).any(|it| words.contains(&it.trim_end_matches(char::is_numeric)))
         };
-        let mut folders = language.map_or(BESIDE_CONTRACTS, |it| it.folders()).iter();
+        let mut folders =
+            IN_ANY_LANGUAGE.iter().chain(language.map_or(BESIDE_CONTRACTS, |it| it.folders()));
         let by_folder = folders.find(|it| paths::passes_through(name, &[it.0])).map(|it| it.1);
 
         if let Some(role) = language.and_then(|it| it.role_of(name)) {

@@ -6,8 +6,8 @@ use tree_sitter::Node;
 use crate::grammar::{self, type_name};
 use crate::syntax::string_length;
 use crate::{
-    Declaration, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout, Syntax,
-    TokenKind,
+    Basics, Declaration, DeclarationKind, FileRole, Language, Names, Outline, ProjectLayout,
+    Syntax, TokenKind,
 };
 
 static NAMES: Names = Names {
@@ -28,24 +28,15 @@ const SYNTAX: Syntax = Syntax {
 pub(crate) struct Rust;
 
 impl Language for Rust {
-    fn name(&self) -> &'static str {
-        "rust"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["rs"]
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
-    }
-
-    fn names(&self) -> Option<&'static Names> {
-        Some(&NAMES)
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        "fn"
+    fn basics(&self) -> &Basics {
+        static BASICS: Basics = Basics {
+            name: "rust",
+            extensions: &["rs"],
+            syntax: SYNTAX,
+            function_keyword: "fn",
+            names: Some(&NAMES),
+        };
+        &BASICS
     }
 
     fn first_token(&self, text: &str) -> Option<(TokenKind, usize)> {
@@ -75,13 +66,9 @@ impl Language for Rust {
 
     fn folders(&self) -> &'static [(&'static str, FileRole)] {
         &[
-            ("test", FileRole::Test),
-            ("tests", FileRole::Test),
             ("benches", FileRole::Test),
             ("fuzz", FileRole::Test),
             ("trident-tests", FileRole::Test),
-            ("mock", FileRole::Mock),
-            ("mocks", FileRole::Mock),
             ("examples", FileRole::Script),
         ]
     }

@@ -3,7 +3,9 @@
 use findings_text::{Span, Text, word_list};
 
 use crate::syntax::line_length;
-use crate::{Declaration, DeclarationKind, Language, Names, Outline, Syntax, Token, TokenKind};
+use crate::{
+    Basics, Declaration, DeclarationKind, Language, Names, Outline, Syntax, Token, TokenKind,
+};
 
 static NAMES: Names = Names {
     keywords: word_list!("vyper-keywords"),
@@ -14,24 +16,15 @@ static NAMES: Names = Names {
 pub(crate) struct Vyper;
 
 impl Language for Vyper {
-    fn name(&self) -> &'static str {
-        "vyper"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["vy", "vyi"]
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax::LIKE_PYTHON
-    }
-
-    fn names(&self) -> Option<&'static Names> {
-        Some(&NAMES)
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        "def"
+    fn basics(&self) -> &Basics {
+        static BASICS: Basics = Basics {
+            name: "vyper",
+            extensions: &["vy", "vyi"],
+            syntax: Syntax::LIKE_PYTHON,
+            function_keyword: "def",
+            names: Some(&NAMES),
+        };
+        &BASICS
     }
 
     /// Auditors also start a remark with `//`, which is a division only if code follows it.

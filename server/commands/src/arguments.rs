@@ -1,12 +1,12 @@
 //! Kinds of argument that several commands take. Each reads the same from a command line and from JSON.
 
-use std::borrow::Cow;
+use std::fmt;
 use std::str::FromStr;
 
 use findings_syntax::{Severity, Status};
 use findings_text::listed;
 use findings_workspace::Filed;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -39,27 +39,18 @@ impl Format {
     pub fn among(formats: &[Self], word: &str) -> Option<Self> {
         clap::ValueEnum::from_str(word, true).ok().filter(|format| formats.contains(format))
     }
+}
 
-    /// As it is given to `--format`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Json => "json",
-            Self::Markdown => "markdown",
-            Self::Html => "html",
-            Self::Pdf => "pdf",
-            Self::Docx => "docx",
-            Self::Short => "short",
-            Self::Sarif => "sarif",
-            Self::Github => "github",
-            Self::Tsv => "tsv",
-            Self::Mermaid => "mermaid",
-        }
+/// As it is given to `--format`.
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(clap::ValueEnum::to_possible_value(self).ok_or(fmt::Error)?.get_name())
     }
 }
 
 /// A value that users write as a word, in any of the spellings that findings may use for it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(with = "String", inline, bound = "", description = "")]
 pub(crate) struct Word<T>(pub T);
 
 pub(crate) trait Spelt: Sized {
@@ -81,20 +72,6 @@ impl<'de, T: Spelt> Deserialize<'de> for Word<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let word = String::deserialize(deserializer)?;
         word.parse().map_err(|expected| serde::de::Error::custom(format!("`{word}`: {expected}")))
-    }
-}
-
-impl<T> JsonSchema for Word<T> {
-    fn schema_name() -> Cow<'static, str> {
-        String::schema_name()
-    }
-
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
     }
 }
 

@@ -29,5 +29,5 @@ pub use self::frontend::{FileUse, Frontend, Progress, Question, Unanswered, Unse
 pub use self::machine::Machine;
 pub use self::outcome::{Ending, Json, Note, NoteLevel, Outcome, Places, Printed, printable};
 pub use self::seal::can_replace;
-pub use self::tools::{Effect, Tool, tools};
+pub use self::tools::{Tool, ToolEffect, tools};
 pub use self::use_cases::{GROUPS, all};

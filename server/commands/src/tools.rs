@@ -11,7 +11,7 @@ use crate::{Definition, Format, Runnable};
 pub struct Tool {
     /// The command's, with `_` for a space. A command that can both read and write is two tools.
     pub name: String,
-    pub effect: Effect,
+    pub effect: ToolEffect,
     command: &'static Definition,
     /// Instead of the command's own help.
     about: Option<&'static str>,
@@ -22,7 +22,7 @@ pub struct Tool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
+pub enum ToolEffect {
     Reads,
     /// It makes files or adds to them, and takes nothing away.
     Adds,
@@ -34,7 +34,7 @@ pub enum Effect {
 /// A new argument reaches agents only once it is named here. `force` never is: only a person may replace
 /// a file that we did not write.
 pub fn tools() -> &'static [Tool] {
-    use Effect::{Adds, Changes, Reads, Runs};
+    use ToolEffect::{Adds, Changes, Reads, Runs};
     static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         vec![
             Tool::of("template", Reads, "platform"),
@@ -118,8 +118,8 @@ impl Tool {
         all.retain(|name, _| self.allowed.split(' ').any(|it| it == name));
         all.values_mut().for_each(simplify);
         if let formats @ [usual, _, ..] = self.formats().as_slice() {
-            let names: Vec<_> = formats.iter().map(|it| it.name()).collect();
-            let about = format!("The form of the result [default: {}]", usual.name());
+            let names: Vec<_> = formats.iter().map(Format::to_string).collect();
+            let about = format!("The form of the result [default: {usual}]");
             all.insert(
                 "format".to_owned(),
                 json!({ "type": "string", "enum": names, "description": about }),
@@ -148,14 +148,11 @@ impl Tool {
         }
         let formats = self.formats();
         let format = match given.remove("format") {
-            Some(word) => Some(
-                Format::among(&formats, word.as_str().unwrap_or_default()).with_context(|| {
-                    format!(
-                        "unknown format {word}; expected one of {}",
-                        listed(formats.iter().map(|it| it.name()))
-                    )
-                })?,
-            ),
+            Some(word) => {
+                Some(Format::among(&formats, word.as_str().unwrap_or_default()).with_context(
+                    || format!("unknown format {word}; expected one of {}", listed(&formats)),
+                )?)
+            }
             None => formats.first().copied(),
         };
         given.extend(self.preset.iter().map(|flag| ((*flag).to_owned(), true.into())));
@@ -171,7 +168,7 @@ impl Tool {
         all.filter(|it| *it != Format::Json || !is_text_alone).collect()
     }
 
-    fn of(command: &str, effect: Effect, allowed: &'static str) -> Self {
+    fn of(command: &str, effect: ToolEffect, allowed: &'static str) -> Self {
         let name = command.replace(' ', "_");
         let command = Definition::named(command).expect("a tool is of a command");
         Self { name, effect, command, about: None, preset: &[], allowed }
@@ -226,7 +223,7 @@ mod tests {
         let names = all().iter().map(|command| command.name);
         let left: Vec<_> =
             names.filter(|name| tools().iter().all(|it| it.command() != *name)).collect();
-        assert_eq!(left, ["init", "platform", "pin", "hook"]);
+        assert_eq!(left, ["init", "pin", "platform", "hook"]);
     }
 
     #[test]

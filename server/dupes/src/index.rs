@@ -14,7 +14,7 @@ use crate::profile::Profile;
 #[derive(Clone, Default)]
 pub(crate) struct Index {
     /// By slot.
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<Profiled>>,
     free: Vec<usize>,
     holders: FxHashMap<u32, Vec<u32>>,
     keys: FxHashMap<String, Vec<usize>>,
@@ -25,7 +25,7 @@ pub(crate) struct Index {
 }
 
 #[derive(Clone)]
-pub(crate) struct Entry {
+pub(crate) struct Profiled {
     pub profile: Arc<Profile>,
     /// Its file, and its position there. Ties are broken by it.
     pub place: (Arc<Path>, usize),
@@ -41,7 +41,7 @@ pub(crate) struct Effort {
 
 impl Index {
     /// Puts `entry` in place of the one at `slot`, or in a new slot, and returns its slot.
-    pub fn put(&mut self, slot: Option<usize>, entry: Entry) -> usize {
+    pub fn put(&mut self, slot: Option<usize>, entry: Profiled) -> usize {
         let slot = slot.or_else(|| self.free.pop()).unwrap_or_else(|| {
             self.entries.push(None);
             self.entries.len() - 1
@@ -62,7 +62,7 @@ impl Index {
         self.weights.resize_with(self.entries.len(), OnceLock::new);
     }
 
-    pub fn entry(&self, slot: usize) -> &Entry {
+    pub fn entry(&self, slot: usize) -> &Profiled {
         self.entries[slot].as_ref().expect("only a slot that was filled is asked for")
     }
 
@@ -143,7 +143,7 @@ impl Index {
     }
 
     /// Touches only the terms that differ, which after a keystroke are one or two.
-    fn replace(&mut self, slot: usize, entry: Option<Entry>) {
+    fn replace(&mut self, slot: usize, entry: Option<Profiled>) {
         let new = entry.as_ref().map(|entry| entry.profile.clone());
         let old = std::mem::replace(&mut self.entries[slot], entry).map(|entry| entry.profile);
         if old.as_ref().map(Arc::as_ptr) == new.as_ref().map(Arc::as_ptr) {

@@ -9,8 +9,8 @@ use findings_workspace::{FileKind, Filed, FindingFile, Workspace};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::cluster::Bond;
-use crate::index::{Effort, Entry, Index};
-use crate::pair::{Pair, Side, Standing};
+use crate::index::{Effort, Index, Profiled};
+use crate::pair::{Pair, Relation, Side};
 use crate::profile::Profile;
 use crate::{Likeness, places, position};
 
@@ -51,7 +51,7 @@ pub fn closest<'a>(ws: &Workspace<'a>, own: Filed, least: Likeness) -> Option<Cl
         let other = (file, &**file.document.findings.get(*position)?);
         // Resolving citations costs more than all the rest, so it waits for a pair that may pass.
         let bare = Pair(Side::new(index, slot, own, &[]), Side::new(index, candidate, other, &[]));
-        if bare.wording() < floor && bare.standing(ws) != Standing::SameKey {
+        if bare.wording() < floor && bare.standing(ws) != Relation::SameKey {
             continue;
         }
         let (ours, theirs) = (functions(own), functions(other));
@@ -84,11 +84,11 @@ struct Live {
 #[derive(Clone)]
 struct Indexed {
     file: Arc<FindingFile>,
-    findings: Vec<Known>,
+    findings: Vec<Slotted>,
 }
 
 #[derive(Clone, Copy)]
-struct Known {
+struct Slotted {
     fingerprint: u64,
     slot: usize,
 }
@@ -128,9 +128,9 @@ impl Live {
             let known = slot.map(|slot| index.entry(slot).profile.clone());
             let Some(profile) = known.or_else(|| read.next()) else { continue };
             let Indexed { file, findings } = &mut files[at];
-            let entry = Entry { profile, place: (file.path.clone(), findings.len()) };
+            let entry = Profiled { profile, place: (file.path.clone(), findings.len()) };
             let slot = index.put(slot.or_else(|| spare.next()), entry);
-            findings.push(Known { fingerprint, slot });
+            findings.push(Slotted { fingerprint, slot });
         }
         spare.for_each(|slot| index.remove(slot));
         index.finish();

@@ -29,7 +29,7 @@ pub(crate) struct Pair<'a>(pub Side<'a>, pub Side<'a>);
 
 /// What is known of a pair besides its similarity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum Relation {
     Open,
     /// An equal `root_cause_key` settles it.
     SameKey,
@@ -71,7 +71,7 @@ impl Pair<'_> {
         self.shared_terms().fold(0.0, |sum, (_, worth)| sum + worth).min(1.0)
     }
 
-    pub fn standing(&self, ws: &Workspace) -> Standing {
+    pub fn standing(&self, ws: &Workspace) -> Relation {
         let (a, b) = (self.0.profile, self.1.profile);
         let is_marked = |list: fn(&Profile) -> &[String]| {
             [(a, self.1.filed), (b, self.0.filed)]
@@ -79,36 +79,36 @@ impl Pair<'_> {
                 .any(|(own, other)| !list(own).is_empty() && list(own).contains(&label(ws, other)))
         };
         if is_marked(|profile| &profile.distinct) {
-            Standing::Distinct
+            Relation::Distinct
         } else if is_marked(|profile| &profile.related) {
-            Standing::CrossReferenced
+            Relation::CrossReferenced
         } else if self.has_same_key() {
-            Standing::SameKey
+            Relation::SameKey
         } else if a.terms.len().min(b.terms.len()) < FEWEST_TERMS
             || (a.tool.is_some() && a.tool == b.tool)
         {
-            Standing::Incomparable
+            Relation::Incomparable
         } else if a.places.is_elsewhere(&b.places) && self.shared_functions().next().is_none() {
-            Standing::OtherCode
+            Relation::OtherCode
         } else if self.differs_in_scope() {
-            Standing::OtherScope
+            Relation::OtherScope
         } else {
-            Standing::Open
+            Relation::Open
         }
     }
 
     /// How a pair of that `standing`, which is that alike, counts towards being duplicates.
-    pub fn bond(&self, standing: Standing, similarity: f32) -> Bond {
+    pub fn bond(&self, standing: Relation, similarity: f32) -> Bond {
         let is_in_one_report = std::ptr::eq(self.0.filed.0, self.1.filed.0);
         let is_minor = |it: Side| it.filed.1.severity() >= Some(Severity::Informational);
         let is_one_style = is_in_one_report
             && (similarity < IN_ONE_REPORT || is_minor(self.0) || is_minor(self.1));
         match standing {
-            Standing::Open if is_one_style => Bond::Doubted,
-            Standing::Open => Bond::Free,
-            Standing::SameKey => Bond::Forced,
-            Standing::OtherCode | Standing::OtherScope => Bond::Doubted,
-            Standing::Distinct | Standing::CrossReferenced | Standing::Incomparable => Bond::Barred,
+            Relation::Open if is_one_style => Bond::Doubted,
+            Relation::Open => Bond::Free,
+            Relation::SameKey => Bond::Forced,
+            Relation::OtherCode | Relation::OtherScope => Bond::Doubted,
+            Relation::Distinct | Relation::CrossReferenced | Relation::Incomparable => Bond::Barred,
         }
     }
 
@@ -122,15 +122,15 @@ impl Pair<'_> {
                 && self.0.profile.places.first_shared(&self.1.profile.places).is_some())
     }
 
-    pub fn reasons(&self, standing: Standing) -> Vec<String> {
+    pub fn reasons(&self, standing: Relation) -> Vec<String> {
         let (a, b) = (self.0.profile, self.1.profile);
         let key = a.key.as_ref().filter(|_| self.has_same_key());
         let kind = a.kind.as_ref().filter(|_| self.has_same_type() == Some(true));
         let terms = self.telling_words();
         let caveat = match standing {
-            Standing::CrossReferenced => Some("already cross-referenced".to_owned()),
-            Standing::OtherCode => Some("but they cite different code".to_owned()),
-            Standing::OtherScope => Some(format!(
+            Relation::CrossReferenced => Some("already cross-referenced".to_owned()),
+            Relation::OtherCode => Some("but they cite different code".to_owned()),
+            Relation::OtherScope => Some(format!(
                 "but the scope differs: {} lines against {}",
                 a.places.scope.max(b.places.scope),
                 a.places.scope.min(b.places.scope)

@@ -6,8 +6,8 @@ use findings_workspace::{Filed, Workspace};
 use rustc_hash::FxHashSet;
 
 use crate::cluster::{self, Bond, Edge, NEIGHBOURS};
-use crate::index::{Effort, Entry, Index};
-use crate::pair::{Pair, Side, Standing};
+use crate::index::{Effort, Index, Profiled};
+use crate::pair::{Pair, Relation, Side};
 use crate::profile::Profile;
 use crate::{keep, places};
 
@@ -56,7 +56,7 @@ impl<'a> Pool<'a> {
         let (profiles, functions): (Vec<_>, Vec<_>) = read.into_iter().unzip();
         let mut index = Index::default();
         for (at, profile) in profiles.into_iter().enumerate() {
-            index.put(None, Entry { profile, place: (findings[at].0.path.clone(), at) });
+            index.put(None, Profiled { profile, place: (findings[at].0.path.clone(), at) });
         }
         index.finish();
         let pool = Self { findings, index, functions, edges: Vec::new() };
@@ -76,7 +76,7 @@ impl<'a> Pool<'a> {
         let related = self.edges[own].iter().filter(move |edge| {
             let pair = self.pair(own, edge.to);
             pair.is_related(ws, edge.similarity)
-                && !matches!(pair.standing(ws), Standing::Distinct | Standing::Incomparable)
+                && !matches!(pair.standing(ws), Relation::Distinct | Relation::Incomparable)
         });
         related.map(|edge| (edge.to, edge.similarity))
     }
@@ -155,7 +155,7 @@ impl<'a> Pool<'a> {
     fn explain(&self, ws: &Workspace, with: usize, other: usize) -> Match {
         let pair = self.pair(with, other);
         let standing = pair.standing(ws);
-        let is_settled = standing == Standing::CrossReferenced;
+        let is_settled = standing == Relation::CrossReferenced;
         Match {
             with,
             other,

@@ -7,7 +7,7 @@ use findings_workspace::{Located, Place, Workspace, history};
 use serde::Serialize;
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ReceiptRow {
     pub span: Span,
     pub kind: Kind,
     pub status: Status,
@@ -18,7 +18,8 @@ pub struct Entry {
     pub faults: Vec<Fault>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "snake_case")]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Citation,
@@ -27,7 +28,8 @@ pub enum Kind {
     Claim,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "snake_case")]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Verified,
@@ -38,7 +40,7 @@ pub enum Status {
 /// Something to tell the author about an entry.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    pub problem: Problem,
+    pub problem: Mistake,
     pub certainty: Certainty,
     pub span: Span,
     pub message: String,
@@ -50,8 +52,9 @@ pub struct Fault {
     pub offset: Option<isize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Problem {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "kebab-case")]
+pub enum Mistake {
     MissingFile,
     InvalidLineRange,
     MisplacedLines,
@@ -70,39 +73,22 @@ pub enum Certainty {
     Certain,
 }
 
-impl Problem {
+impl Mistake {
     /// The id of the rule that reports it.
     pub const fn rule(self) -> &'static str {
-        match self {
-            Self::MissingFile => "missing-file",
-            Self::InvalidLineRange => "invalid-line-range",
-            Self::MisplacedLines => "misplaced-lines",
-            Self::UnknownName => "unknown-name",
-            Self::StaleSnippet => "stale-snippet",
-            Self::FalseClaim => "false-claim",
-            Self::UncheckedCode => "unchecked-code",
-        }
+        self.into_str()
     }
 }
 
 impl Kind {
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Citation => "citation",
-            Self::Name => "name",
-            Self::Snippet => "snippet",
-            Self::Claim => "claim",
-        }
+        self.into_str()
     }
 }
 
 impl Status {
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Verified => "verified",
-            Self::Wrong => "wrong",
-            Self::Unchecked => "unchecked",
-        }
+        self.into_str()
     }
 }
 
@@ -112,7 +98,7 @@ impl Certainty {
     }
 }
 
-impl Entry {
+impl ReceiptRow {
     pub(crate) fn verified(kind: Kind, span: Span, reason: impl Into<Cow<'static, str>>) -> Self {
         Self { status: Status::Verified, ..Self::unchecked(kind, span, reason) }
     }
@@ -160,7 +146,7 @@ impl Entry {
 
 impl Fault {
     pub(crate) fn new(
-        problem: Problem,
+        problem: Mistake,
         certainty: Certainty,
         span: Span,
         message: impl Into<String>,

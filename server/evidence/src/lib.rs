@@ -19,10 +19,10 @@ use findings_syntax::Finding;
 use findings_workspace::{Located, Workspace, history};
 
 pub use self::citations::{holds_code_like, path_fix};
-pub use self::entry::{Certainty, Entry, Fault, Kind, Problem, Status};
+pub use self::entry::{Certainty, Fault, Kind, Mistake, ReceiptRow, Status};
 pub use self::quotation::{Quotation, quotations};
 pub use self::receipt::{Receipt, Totals, receipt};
-pub use self::reference::{Reference, Registry, RegistryEntry};
+pub use self::reference::{Registry, RegistryEntry, RegistryId};
 pub use self::tags::{Tag, tag_on, tags_in};
 
 /// Why nothing could be held against the code.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use findings_syntax::Finding;
 use findings_workspace::{FindingFile, Workspace};
 
-use crate::{Entry, Fault, Status, Subject, citations, claims, names, quotation};
+use crate::{Fault, ReceiptRow, Status, Subject, citations, claims, names, quotation};
 
 pub struct Receipt<'a> {
     ws: &'a Workspace<'a>,
@@ -21,7 +21,7 @@ pub struct Receipt<'a> {
 struct Kept {
     fingerprint: u64,
     start: usize,
-    entries: Vec<Entry>,
+    entries: Vec<ReceiptRow>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub fn receipt<'a>(
 }
 
 /// Outside its findings a report speaks of tools, methods and other projects, so only its lines count.
-fn check(ws: &Workspace, finding: &Finding, is_finding: bool) -> Vec<Entry> {
+fn check(ws: &Workspace, finding: &Finding, is_finding: bool) -> Vec<ReceiptRow> {
     let subject = Subject::of(ws, finding);
     let blocks = quotation::compare_blocks(ws, finding, &subject);
     let mut entries = citations::entries(ws, finding, &blocks);
@@ -73,12 +73,12 @@ fn check(ws: &Workspace, finding: &Finding, is_finding: bool) -> Vec<Entry> {
 
 impl Receipt<'_> {
     /// In the order of the text. A fault that the user has switched off leaves its entry unchecked.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = ReceiptRow> {
         self.kept.entries.iter().map(|entry| self.current(entry))
     }
 
     /// The entries that have a fault which the user has not switched off.
-    pub fn faulted(&self) -> impl Iterator<Item = Entry> {
+    pub fn faulted(&self) -> impl Iterator<Item = ReceiptRow> {
         let faulted = self.kept.entries.iter().filter(|entry| !entry.faults.is_empty());
         faulted.map(|entry| self.current(entry)).filter(|entry| !entry.faults.is_empty())
     }
@@ -103,14 +103,14 @@ impl Receipt<'_> {
     }
 
     pub fn totals(&self) -> Totals {
-        let status = |entry: &Entry| match entry.status {
+        let status = |entry: &ReceiptRow| match entry.status {
             Status::Wrong => self.current(entry).status,
             other => other,
         };
         self.kept.entries.iter().map(status).map(Totals::from).sum()
     }
 
-    fn current(&self, kept: &Entry) -> Entry {
+    fn current(&self, kept: &ReceiptRow) -> ReceiptRow {
         let mut entry = kept.clone();
         entry.shift(self.finding.span.start.cast_signed() - self.kept.start.cast_signed());
         let is_off = |fault: &Fault| {

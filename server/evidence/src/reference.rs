@@ -19,7 +19,7 @@ pub enum Registry {
 
 /// An id as it is written, which need not exist or even be well formed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reference<'f> {
+pub struct RegistryId<'f> {
     pub registry: Registry,
     pub span: Span,
     /// What follows the registry's name and its hyphen: `107`, `2021-1234`, `01:2025`.
@@ -67,7 +67,7 @@ impl Registry {
     }
 }
 
-impl<'f> Reference<'f> {
+impl<'f> RegistryId<'f> {
     /// The ids in the fields, the title and the prose of `finding`.
     pub fn all_in(finding: &'f Finding) -> Vec<Self> {
         let blocks = finding

@@ -133,7 +133,7 @@ impl<'f> Sentence<'f> {
     }
 
     /// Whether it has a proper name that the code does not know, which may be any protocol's.
-    pub fn names_a_stranger(&self, is_known: impl Fn(&str) -> bool) -> bool {
+    pub fn has_unknown_name(&self, is_known: impl Fn(&str) -> bool) -> bool {
         let first = self.words().next();
         let is_possessive = first.is_some_and(|first| {
             ["'s", "’s"].iter().any(|end| self.before.contains(&format!("{first}{end}")))

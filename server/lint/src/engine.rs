@@ -132,7 +132,7 @@ fn was_read(file: &FindingFile) -> bool {
 }
 
 /// The diagnostics of one of a report's findings, when it started at `start`.
-struct Checked {
+struct OfFinding {
     start: usize,
     diagnostics: Vec<Diagnostic>,
 }
@@ -143,7 +143,7 @@ fn check_findings(ctx: &Context) -> Vec<Diagnostic> {
         [only] => return check_finding(ctx, only),
         several => several,
     };
-    let check_one = |ws: &Workspace, finding: &Arc<Finding>| Checked {
+    let check_one = |ws: &Workspace, finding: &Arc<Finding>| OfFinding {
         start: finding.span.start,
         diagnostics: check_finding(&Context { ws, file }, finding),
     };

@@ -1,6 +1,6 @@
 //! Turns the faults in the receipts of a file into diagnostics.
 
-use findings_evidence::{Certainty, Entry, Fault, Problem, Totals, receipt};
+use findings_evidence::{Certainty, Fault, Mistake, ReceiptRow, Totals, receipt};
 use findings_text::{paths, plural};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,14 +10,14 @@ use crate::{Context, Diagnostic, Fix, Level, Rule, Sink};
 const FEWEST_SHIFTED: usize = 3;
 
 /// The entries of the file that have a fault.
-pub(crate) fn gather(ctx: &Context) -> Vec<Entry> {
+pub(crate) fn gather(ctx: &Context) -> Vec<ReceiptRow> {
     let receipts = ctx.file.passages().map(|(file, passage)| receipt(ctx, file, passage));
     receipts.flat_map(|receipt| receipt.faulted().collect::<Vec<_>>()).collect()
 }
 
-pub(crate) fn report(ctx: &Context, entries: &[Entry], rule: &Rule, out: &mut Sink) {
+pub(crate) fn report(ctx: &Context, entries: &[ReceiptRow], rule: &Rule, out: &mut Sink) {
     let own = entries.iter().flat_map(|entry| entry.faults.iter().map(move |fault| (entry, fault)));
-    let mut own: Vec<(&Entry, &Fault)> =
+    let mut own: Vec<(&ReceiptRow, &Fault)> =
         own.filter(|(_, fault)| fault.problem.rule() == rule.id).collect();
     own.sort_by_key(|(_, fault)| fault.span);
     for shifted in take_shifted(&mut own) {
@@ -30,18 +30,20 @@ pub(crate) fn report(ctx: &Context, entries: &[Entry], rule: &Rule, out: &mut Si
         }
         show_proof(diagnostic, fault);
     }
-    if rule.id == Problem::UncheckedCode.rule() {
+    if rule.id == Mistake::UncheckedCode.rule() {
         report_no_code(ctx, out);
     }
 }
 
 /// Takes out each group of references into one file that are all off by the same number of lines, if
 /// they are at least half of those that are misplaced there.
-fn take_shifted<'e>(all: &mut Vec<(&'e Entry, &'e Fault)>) -> Vec<Vec<(&'e Entry, &'e Fault)>> {
-    let key = |(entry, fault): &(&'e Entry, &Fault)| {
+fn take_shifted<'e>(
+    all: &mut Vec<(&'e ReceiptRow, &'e Fault)>,
+) -> Vec<Vec<(&'e ReceiptRow, &'e Fault)>> {
+    let key = |(entry, fault): &(&'e ReceiptRow, &Fault)| {
         Some((entry.place.as_ref()?.file.name.as_str(), fault.offset?))
     };
-    let mut groups: FxHashMap<(&str, isize), Vec<(&Entry, &Fault)>> = FxHashMap::default();
+    let mut groups: FxHashMap<(&str, isize), Vec<(&ReceiptRow, &Fault)>> = FxHashMap::default();
     let mut of_file: FxHashMap<&str, usize> = FxHashMap::default();
     for (key, pair) in all.iter().filter_map(|pair| Some((key(pair)?, *pair))) {
         groups.entry(key).or_default().push(pair);
@@ -56,8 +58,8 @@ fn take_shifted<'e>(all: &mut Vec<(&'e Entry, &'e Fault)>) -> Vec<Vec<(&'e Entry
     groups.into_values().collect()
 }
 
-fn report_shift(ctx: &Context, group: &[(&Entry, &Fault)], out: &mut Sink) {
-    let [(Entry { place: Some(place), .. }, first), others @ ..] = group else { return };
+fn report_shift(ctx: &Context, group: &[(&ReceiptRow, &Fault)], out: &mut Sink) {
+    let [(ReceiptRow { place: Some(place), .. }, first), others @ ..] = group else { return };
     let offset = first.offset.unwrap_or_default();
     let message = format!(
         "{} references to {} are all {} too {}, so they were probably taken at another commit; pin that one with `commit`, or move them",

@@ -7,7 +7,7 @@ use findings_workspace::{Size, Workspace};
 use rustc_hash::FxHashMap;
 
 use crate::facts::Facts;
-use crate::files::{File, Files};
+use crate::files::{Files, MappedFile};
 use crate::graph::{self, Implementers, Link};
 use crate::labels::{self, Tags};
 use crate::leads::Survey;
@@ -60,7 +60,7 @@ fn ids(system: &System, nodes: impl Iterator<Item = NodeId> + Clone) -> FxHashMa
     nodes.map(|node| (node, id(node))).collect()
 }
 
-fn imports(files: &[File]) -> impl Iterator<Item = Edge> {
+fn imports(files: &[MappedFile]) -> impl Iterator<Item = Edge> {
     files.iter().filter(|file| file.in_scope).flat_map(move |file| {
         let written = file.source.imports().iter().map(|import| &import.path);
         written.zip(&file.imports).filter_map(move |(path, &target)| {

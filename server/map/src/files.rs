@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{MissingImport, Skipped};
 
-pub struct File {
+pub struct MappedFile {
     pub source: Arc<SourceFile>,
     pub in_scope: bool,
     /// The file that each import leads to.
@@ -19,7 +19,7 @@ pub struct File {
 #[derive(Default)]
 pub struct Files {
     /// Those in scope come first, by name.
-    pub all: Vec<File>,
+    pub all: Vec<MappedFile>,
     pub skipped: Vec<Skipped>,
     pub partly_read: Vec<Skipped>,
     pub missing: Vec<MissingImport>,
@@ -41,7 +41,7 @@ impl Files {
                         !outline.has_errors || (has_contract && outline.first_error.is_some());
                     let list = if in_scope { &mut files.partly_read } else { &mut files.skipped };
                     list.extend(outline.has_errors.then(|| fault(why_broken(&source))));
-                    files.all.push(File { source, in_scope, imports: Vec::new() });
+                    files.all.push(MappedFile { source, in_scope, imports: Vec::new() });
                 }
                 Err(error) => files.skipped.push(fault(error.to_string())),
             }
@@ -62,7 +62,7 @@ impl Files {
                     ws.imported(&source.name, &path.value).filter(|found| found.is_certain);
                 let target = certain.and_then(|found| ws.file(&found.name).ok()).map(|source| {
                     *places.entry(source.name.clone()).or_insert_with(|| {
-                        self.all.push(File { source, in_scope: false, imports: Vec::new() });
+                        self.all.push(MappedFile { source, in_scope: false, imports: Vec::new() });
                         self.all.len() - 1
                     })
                 });

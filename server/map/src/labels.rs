@@ -8,7 +8,7 @@ use findings_code::DeclarationKind;
 use findings_workspace::Workspace;
 use rustc_hash::FxHashSet;
 
-use crate::signals::{DATA, Signals, Source};
+use crate::signals::{DATA, SignalSource, Signals};
 use crate::system::{Meaning, NodeId, System};
 use crate::{Label, Labelled};
 
@@ -34,7 +34,8 @@ pub fn classify<'s>(ws: &Workspace<'s>, system: &System) -> Vec<Tags<'s>> {
     let hits = crate::par_map(ws, all.clone(), |node| own_hits(system, &signals, node));
     crate::par_map(ws, all, |node| {
         let name = system.nodes[node].name();
-        let named = signals.matching(Source::Name, name).into_iter().map(|signal| (signal, name));
+        let named =
+            signals.matching(SignalSource::Name, name).into_iter().map(|signal| (signal, name));
         let inherited = system.nodes[node].lineage.iter().flat_map(|&owner| &hits[owner]).copied();
         let mut tags = Tags::weigh(&signals, inherited.chain(named));
         let qualified = system.qualified_name(node);
@@ -59,21 +60,22 @@ fn own_hits<'a>(system: &System<'a>, signals: &Signals, id: NodeId) -> Vec<(usiz
         Meaning::Foreign(name) => Some(name),
         _ => None,
     };
-    node.members.functions.iter().for_each(|function| look(Source::Function, function.name));
-    node.bases.iter().for_each(|(base, _)| look(Source::Base, base));
+    node.members.functions.iter().for_each(|function| look(SignalSource::Function, function.name));
+    node.bases.iter().for_each(|(base, _)| look(SignalSource::Base, base));
     let fields = node.members.structs.iter().flat_map(|(_, fields)| fields);
     for variable in node.members.state.iter().chain(fields) {
-        look(Source::State, variable.name);
-        party(system.meaning(id, &variable.type_)).inspect(|name| look(Source::Neighbour, name));
+        look(SignalSource::State, variable.name);
+        party(system.meaning(id, &variable.type_))
+            .inspect(|name| look(SignalSource::Neighbour, name));
     }
     for effects in &node.effects {
         for call in &effects.externals {
-            look(Source::Call, call.function);
-            party(call.party).inspect(|name| look(Source::Neighbour, name));
+            look(SignalSource::Call, call.function);
+            party(call.party).inspect(|name| look(SignalSource::Neighbour, name));
         }
         for call in &effects.calls {
             if call.callee.0 != id && system.nodes[call.callee.0].is(DeclarationKind::Library) {
-                look(Source::Call, system.function(call.callee).name);
+                look(SignalSource::Call, system.function(call.callee).name);
             }
         }
     }
@@ -135,7 +137,7 @@ impl<'s> Tags<'s> {
             hits.retain(|(signal, by)| seen.insert((signal.source, *by)));
             let weights = |with_name: bool| {
                 let counted =
-                    hits.iter().filter(move |(s, _)| with_name || s.source != Source::Name);
+                    hits.iter().filter(move |(s, _)| with_name || s.source != SignalSource::Name);
                 combined(counted.map(|(signal, _)| signal.weight))
             };
             let confidence = weights(true);
@@ -164,14 +166,14 @@ fn combined(weights: impl Iterator<Item = u8>) -> u8 {
     ((1.0 - doubt) * 100.0).round().min(99.0) as u8
 }
 
-fn describe(source: Source, name: &str) -> String {
+fn describe(source: SignalSource, name: &str) -> String {
     let relation = match source {
-        Source::Function => "function",
-        Source::State => "state",
-        Source::Call => "calls",
-        Source::Base => "inherits",
-        Source::Neighbour => "uses",
-        Source::Name => "named",
+        SignalSource::Function => "function",
+        SignalSource::State => "state",
+        SignalSource::Call => "calls",
+        SignalSource::Base => "inherits",
+        SignalSource::Neighbour => "uses",
+        SignalSource::Name => "named",
     };
     format!("{relation} {name}")
 }

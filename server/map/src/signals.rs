@@ -26,7 +26,7 @@ pub struct Data {
 
 /// Where a signal is looked for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Source {
+pub enum SignalSource {
     Function,
     State,
     Call,
@@ -38,14 +38,14 @@ pub enum Source {
 pub struct Signal<'s> {
     /// The name of a label or a role.
     pub tag: &'s str,
-    pub source: Source,
+    pub source: SignalSource,
     pub weight: u8,
 }
 
 #[derive(Default)]
 pub struct Signals<'s> {
     pub all: Vec<Signal<'s>>,
-    by_first_word: FxHashMap<(Source, String), Vec<Phrase>>,
+    by_first_word: FxHashMap<(SignalSource, String), Vec<Phrase>>,
 }
 
 struct Phrase {
@@ -69,7 +69,7 @@ impl<'s> Signals<'s> {
     }
 
     /// The signals that `name` gives when it is found in `source`.
-    pub fn matching(&self, source: Source, name: &str) -> Vec<usize> {
+    pub fn matching(&self, source: SignalSource, name: &str) -> Vec<usize> {
         let name = lower_words(name);
         let mut found = Vec::new();
         for (at, word) in name.iter().enumerate() {
@@ -104,7 +104,7 @@ impl<'s> Signals<'s> {
     }
 
     /// Adds a phrase of the signal that is about to be pushed.
-    fn index(&mut self, source: Source, written: &str) {
+    fn index(&mut self, source: SignalSource, written: &str) {
         let words = lower_words(written);
         let Some(first) = words.first().cloned() else { return };
         let (at_start, at_end) = (written.starts_with('^'), written.ends_with('$'));
@@ -113,14 +113,14 @@ impl<'s> Signals<'s> {
     }
 }
 
-fn tables(signals: &LabelSignals) -> [(Source, &BTreeMap<String, u8>); 6] {
+fn tables(signals: &LabelSignals) -> [(SignalSource, &BTreeMap<String, u8>); 6] {
     [
-        (Source::Function, &signals.functions),
-        (Source::State, &signals.state),
-        (Source::Call, &signals.calls),
-        (Source::Base, &signals.bases),
-        (Source::Neighbour, &signals.neighbours),
-        (Source::Name, &signals.name),
+        (SignalSource::Function, &signals.functions),
+        (SignalSource::State, &signals.state),
+        (SignalSource::Call, &signals.calls),
+        (SignalSource::Base, &signals.bases),
+        (SignalSource::Neighbour, &signals.neighbours),
+        (SignalSource::Name, &signals.name),
     ]
 }
 

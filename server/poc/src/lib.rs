@@ -44,7 +44,10 @@ pub use self::stored::{Run, Version};
 pub use launch::Shell;
 
 /// Ordered from the worst news to the best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[strum(const_into_str, serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum PocOutcome {
     ExecutedFail,
@@ -58,13 +61,7 @@ pub enum PocOutcome {
 
 impl PocOutcome {
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::ExecutedFail => "executed_fail",
-            Self::NotRunnable => "not_runnable",
-            Self::NotInspected => "not_inspected",
-            Self::StaticallyVerifiedNotExecuted => "statically_verified_not_executed",
-            Self::ExecutedPass => "executed_pass",
-        }
+        self.into_str()
     }
 
     /// Whether the exploit was tried, however that went.

@@ -13,7 +13,7 @@ const FIELDS: usize = 8;
 const PENDING: &str = "IN_PROGRESS";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Entry {
+pub struct ReviewEntry {
     #[serde(skip)]
     pub id: String,
     pub status: Status,
@@ -35,7 +35,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq)]
 pub enum StateLine {
     Pending,
-    Done(Entry),
+    Done(ReviewEntry),
     /// What is wrong with it, and where.
     Unreadable(Spanned),
 }
@@ -45,7 +45,7 @@ impl StateLine {
         if row.cell(1).eq_ignore_ascii_case(PENDING) {
             Self::Pending
         } else {
-            Entry::read(row).map_or_else(Self::Unreadable, Self::Done)
+            ReviewEntry::read(row).map_or_else(Self::Unreadable, Self::Done)
         }
     }
 
@@ -54,7 +54,7 @@ impl StateLine {
     }
 }
 
-impl Entry {
+impl ReviewEntry {
     pub fn read(row: &Row) -> Result<Self, Spanned> {
         if row.cells.len() < FIELDS {
             return Err(Spanned::new(
@@ -134,7 +134,7 @@ pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
     value.map_or_else(|| "N/A".to_owned(), |value| value.to_string())
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for ReviewEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [claimed, assessed] = [self.claimed, self.assessed].map(or_blank);
         let [validity, severity] =

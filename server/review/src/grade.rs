@@ -4,7 +4,7 @@ use findings_syntax::Severity;
 use findings_text::Spanned;
 
 use crate::entry::read_score;
-use crate::{Confidence, DIMENSIONS, DocumentKind, Entry, Sheet, Status, severity};
+use crate::{Confidence, DIMENSIONS, DocumentKind, ReviewEntry, Sheet, Status, severity};
 
 /// Whatever the document leaves out or misspells is `None`.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +90,7 @@ impl Grade {
     }
 
     /// The first thing in which `entry` says otherwise, in the entry's words.
-    pub fn disagreement(&self, entry: &Entry) -> Option<String> {
+    pub fn disagreement(&self, entry: &ReviewEntry) -> Option<String> {
         let differ = |ours: Option<Severity>, theirs: Option<Severity>| {
             ours.zip(theirs).filter(|(a, b)| a != b).map(|(_, theirs)| theirs)
         };

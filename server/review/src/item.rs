@@ -3,7 +3,7 @@
 use findings_poc::Poc;
 use findings_workspace::{ReadError, Workspace};
 
-use crate::{Entry, Grade, IndexEntry, RESULT_FILE, Row, STATE_FILE, StateLine, Status};
+use crate::{Grade, IndexEntry, RESULT_FILE, ReviewEntry, Row, STATE_FILE, StateLine, Status};
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -24,7 +24,7 @@ pub enum Progress {
 }
 
 impl Item {
-    pub fn entry(&self) -> Option<&Entry> {
+    pub fn entry(&self) -> Option<&ReviewEntry> {
         match &self.progress {
             Progress::Taken(StateLine::Done(entry)) => Some(entry),
             _ => None,
@@ -48,7 +48,7 @@ impl Item {
     /// Its line under Processed Findings, unless that is a reviewer's own and cannot be read.
     pub(crate) fn line(&self) -> Option<String> {
         self.entry()
-            .map(Entry::to_string)
+            .map(ReviewEntry::to_string)
             .or_else(|| self.is_pending().then(|| StateLine::pending(&self.listed.id)))
     }
 
@@ -70,7 +70,7 @@ impl Item {
                     .split(['\r', '\n'])
                     .next()
                     .unwrap_or_default();
-                Entry::read(&Row::parse(&file.text, file.text.span_of(line)))
+                ReviewEntry::read(&Row::parse(&file.text, file.text.span_of(line)))
                     .map_err(|problem| problem.value)
             }
         };

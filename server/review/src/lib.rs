@@ -24,7 +24,7 @@ pub use self::status::{ItemStatus, ReviewStatus, briefing};
 mod tests;
 
 pub use self::bans::{Breach, breaches};
-pub use self::entry::{Entry, StateLine};
+pub use self::entry::{ReviewEntry, StateLine};
 pub use self::folder::Review;
 pub use self::format::*;
 pub use self::grade::{Grade, score_text};

@@ -12,8 +12,8 @@ use findings_workspace::{ReadError, Workspace};
 use crate::entry::or_blank;
 use crate::sheet::{cell, table_head, table_row};
 use crate::{
-    Confidence, DIMENSIONS, DocumentKind, Entry, Grade, Item, Review, Sheet, Status, poc_file,
-    score_text,
+    Confidence, DIMENSIONS, DocumentKind, Grade, Item, Review, ReviewEntry, Sheet, Status,
+    poc_file, score_text,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ pub struct Judgement {
 pub struct Recorded {
     /// The whole text of the document.
     pub document: Text,
-    pub entry: Entry,
+    pub entry: ReviewEntry,
 }
 
 impl Review {
@@ -202,7 +202,12 @@ impl Review {
         Ok(fields)
     }
 
-    fn entry(&self, item: &Item, grade: &Grade, judgement: &Judgement) -> Result<Entry, String> {
+    fn entry(
+        &self,
+        item: &Item,
+        grade: &Grade,
+        judgement: &Judgement,
+    ) -> Result<ReviewEntry, String> {
         let (id, kind) = (&item.listed.id, grade.kind);
         let lacks = |what: &str, flag: &str| {
             format!("{id} has no {what}; pass {flag}, or write it in {}", kind.layout().file_name)
@@ -219,7 +224,7 @@ impl Review {
         } else if kind != DocumentKind::Duplicate && grade.validity_confidence.is_none() {
             return Err(lacks("validity confidence", "--confidence"));
         }
-        let mut entry = Entry {
+        let mut entry = ReviewEntry {
             id: id.clone(),
             status: grade.status(),
             claimed: grade.claimed.or(item.listed.severity),
@@ -248,7 +253,7 @@ impl Review {
                         "{id} cannot be a duplicate of itself; name another finding"
                     ));
                 }
-                Some(Entry { duplicate_of: Some(first), .. }) => {
+                Some(ReviewEntry { duplicate_of: Some(first), .. }) => {
                     return Err(format!(
                         "{name} is itself a duplicate of {first}; name an original"
                     ));

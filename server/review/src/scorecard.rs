@@ -4,7 +4,7 @@ use findings_syntax::Severity;
 use serde::Serialize;
 
 use crate::entry::or_blank;
-use crate::{DocumentKind, Entry, Item, Review, Status};
+use crate::{DocumentKind, Item, Review, ReviewEntry, Status};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Scorecard {
@@ -27,7 +27,7 @@ pub struct Scored {
     pub category: Category,
     /// Its score is the one that counts: by the marks where there are any.
     #[serde(flatten)]
-    pub entry: Entry,
+    pub entry: ReviewEntry,
     pub weight: u32,
     pub contribution: f64,
 }
@@ -52,7 +52,7 @@ pub enum Category {
 }
 
 impl Category {
-    fn of(entry: &Entry) -> Self {
+    fn of(entry: &ReviewEntry) -> Self {
         match (entry.status, entry.claimed.zip(entry.assessed)) {
             (Status::Disputed, _) => Self::Disputed,
             (Status::Duplicate, _) => Self::Duplicate,

@@ -5,7 +5,7 @@ use findings_text::Page;
 use findings_workspace::Workspace;
 use serde::Serialize;
 
-use crate::{Entry, IndexEntry, Item, Progress, Review, score_text};
+use crate::{IndexEntry, Item, Progress, Review, ReviewEntry, score_text};
 
 #[derive(Serialize)]
 pub struct ReviewStatus<'a> {
@@ -23,7 +23,7 @@ pub struct ItemStatus<'a> {
     #[serde(flatten)]
     listed: &'a IndexEntry,
     state: &'static str,
-    result: Option<&'a Entry>,
+    result: Option<&'a ReviewEntry>,
     missing: &'a [String],
     /// How its PoC last ran; `not_inspected` if that is stale.
     poc: Option<PocOutcome>,

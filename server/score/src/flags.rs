@@ -7,7 +7,8 @@ use crate::reading::{Reading, Statement, Wording};
 use crate::signals::fix_has_code;
 use crate::{Quality, Rating, Signal};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "snake_case")]
 pub enum Flag {
     UnrealisticPreconditions,
     Symptom,
@@ -84,12 +85,7 @@ impl Flag {
 
     /// Its key under `red_flags:` in a finding.
     pub const fn key(self) -> &'static str {
-        match self {
-            Self::UnrealisticPreconditions => "unrealistic_preconditions",
-            Self::Symptom => "symptom",
-            Self::CommonPattern => "common_pattern",
-            Self::SpeculativeImpact => "speculative_impact",
-        }
+        self.into_str()
     }
 
     pub const fn label(self) -> &'static str {

@@ -6,7 +6,7 @@
 
 use findings_text::{Edit, Span, Text};
 
-use crate::markdown::{Inline, Markup};
+use crate::markdown::{Inlines, Markup};
 use crate::{Block, BlockKind};
 
 const COMMENT: (&str, &str) = ("<!--", "-->");
@@ -21,7 +21,7 @@ pub struct Remarks {
 }
 
 /// Where a section starts.
-pub(crate) struct Boundary {
+pub(crate) struct SectionStart {
     pub at: usize,
     /// It is one of a finding's known parts, such as its Impact.
     pub has_role: bool,
@@ -36,12 +36,17 @@ impl Remarks {
         let unread = |_| vec![Block { kind: BlockKind::Paragraph, span: text.span() }];
         let blocks = Markup::parse(text, text.span()).map_or_else(unread, |it| it.blocks);
         let headings = blocks.iter().filter(|it| matches!(it.kind, BlockKind::Heading { .. }));
-        let boundaries = headings.map(|it| Boundary { at: it.span.start, has_role: false });
+        let boundaries = headings.map(|it| SectionStart { at: it.span.start, has_role: false });
         Self::read(text, text.span(), &blocks, &Vec::from_iter(boundaries))
     }
 
     /// Those in `span`, whose `blocks` and `boundaries` are in order.
-    pub(crate) fn read(text: &Text, span: Span, blocks: &[Block], boundaries: &[Boundary]) -> Self {
+    pub(crate) fn read(
+        text: &Text,
+        span: Span,
+        blocks: &[Block],
+        boundaries: &[SectionStart],
+    ) -> Self {
         let code = code_in(text, blocks);
         let places_of = |mark: &str| {
             let all = text.slice(span).match_indices(mark).map(|(_, mark)| text.span_of(mark));
@@ -130,10 +135,10 @@ fn opens(text: &Text, mark: Span) -> bool {
 
 /// Marks on lines of their own are hardly stray. They may hold headings of the author's own, and the
 /// whole of one section.
-fn share_a_section(text: &Text, opener: Span, closer: Span, boundaries: &[Boundary]) -> bool {
+fn share_a_section(text: &Text, opener: Span, closer: Span, boundaries: &[SectionStart]) -> bool {
     let is_alone = |mark: Span| text.trim(text.line_around(mark.start)) == mark;
     let is_block = is_alone(opener) && is_alone(closer);
-    let is_first = |it: &Boundary| text.trim(Span::new(opener.end, it.at)).is_empty();
+    let is_first = |it: &SectionStart| text.trim(Span::new(opener.end, it.at)).is_empty();
     let crossed = Span::new(opener.end, closer.start).select(boundaries, |it| Span::at(it.at));
     crossed.iter().all(|it| is_block && (!it.has_role || is_first(it)))
 }
@@ -142,7 +147,7 @@ fn share_a_section(text: &Text, opener: Span, closer: Span, boundaries: &[Bounda
 fn code_in(text: &Text, blocks: &[Block]) -> Vec<Span> {
     let of_block = |block: &Block| match block.kind {
         BlockKind::Code => vec![block.span],
-        _ if text.slice(block.span).contains('`') => Inline::of(text, block.span).code_spans,
+        _ if text.slice(block.span).contains('`') => Inlines::of(text, block.span).code_spans,
         _ => Vec::new(),
     };
     blocks.iter().flat_map(of_block).collect()

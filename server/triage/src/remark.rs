@@ -1,6 +1,6 @@
 //! The things that triage observes, and the changes that follow from them.
 
-use findings_platforms::program::Source;
+use findings_platforms::program::Attribution;
 use findings_text::{Edit, Span};
 use serde::Serialize;
 
@@ -59,7 +59,7 @@ pub struct Remark {
     pub span: Span,
     /// In lower case, with no full stop.
     pub text: String,
-    pub source: Option<Source>,
+    pub source: Option<Attribution>,
     pub todo: Option<Todo>,
     pub question: Option<Question>,
 }
@@ -91,7 +91,7 @@ impl Remark {
         Self { result, span, text: text.into(), source: None, todo: None, question: None }
     }
 
-    pub(crate) fn citing(self, source: Source) -> Self {
+    pub(crate) fn citing(self, source: Attribution) -> Self {
         Self { source: Some(source), ..self }
     }
 

@@ -1,6 +1,6 @@
 //! The result of a triage. Its names and values are those of the command's JSON.
 
-use findings_platforms::program::{Category, Source};
+use findings_platforms::program::{Attribution, Category};
 use findings_poc::PocOutcome;
 use findings_syntax::Severity;
 use serde::Serialize;
@@ -78,7 +78,7 @@ pub struct Triage {
     pub gates: Vec<Gate>,
     pub report_checklist: Vec<Check>,
     pub poc_required: Option<bool>,
-    pub poc_required_by: Option<Source>,
+    pub poc_required_by: Option<Attribution>,
     pub poc_execution_status: PocOutcome,
     pub poc_checklist: Vec<Check>,
     /// The gravest first.
@@ -95,7 +95,7 @@ pub struct Triage {
 #[derive(Clone, Debug, Serialize)]
 pub struct Quoted {
     pub text: String,
-    pub source: Source,
+    pub source: Attribution,
 }
 
 impl Verdict {

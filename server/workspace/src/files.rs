@@ -82,7 +82,7 @@ impl SourceFile {
     pub fn with_comment(&self, declaration: &Declaration) -> Lines {
         const LONGEST: usize = 60;
         let is_comment = |line: &usize| {
-            [self.language_or_default().syntax().line_comment, "/*", "*", "#["]
+            [self.language_or_default().basics().syntax.line_comment, "/*", "*", "#["]
                 .iter()
                 .any(|start| self.text.line(*line).trim_start().starts_with(start))
         };

@@ -42,7 +42,7 @@ pub use history::{
 };
 pub use host::{Commit, EntryKind, HistoryError, Host, ReadError, Remote, Tree};
 pub use listing::Listing;
-pub use marks::{Marks, Progress};
+pub use marks::{Marks, ReadLines};
 pub use new_finding::Draft;
 pub use platform::{CriteriaError, parse_program};
 pub use resolve::*;

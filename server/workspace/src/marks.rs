@@ -28,7 +28,7 @@ const DEPTH: char = '>';
 #[serde(deny_unknown_fields)]
 struct Stored {
     #[serde(default)]
-    file: Vec<Mark>,
+    file: Vec<StoredMark>,
     /// Marks that came with the audited code were left out.
     #[serde(skip)]
     had_shipped: bool,
@@ -37,7 +37,7 @@ struct Stored {
 /// What was read of one version of one file.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct Mark {
+struct StoredMark {
     path: String,
     /// `1-20, 40-55`
     reviewed: String,
@@ -52,14 +52,14 @@ type ByFile<T> = FxHashMap<Option<String>, Vec<T>>;
 #[derive(Default)]
 pub struct Marks {
     /// Each with its auditor.
-    all: ByFile<(String, Mark)>,
+    all: ByFile<(String, StoredMark)>,
     /// What is wrong with a file of marks.
     pub problems: Vec<String>,
 }
 
 /// How far the review of one file has come. Only lines of code count.
 #[derive(Debug, Default)]
-pub struct Progress {
+pub struct ReadLines {
     pub read: BTreeSet<usize>,
     pub unread: BTreeSet<usize>,
     pub auditors: BTreeSet<String>,
@@ -118,7 +118,7 @@ pub fn marking(
         }
         let read = if is_read { &read | &chosen } else { &read - &chosen };
         let reviewed = written(&read, &digests);
-        let mark = Mark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
+        let mark = StoredMark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
         marks.entry(file_of(ws, &mark)).or_default().push(mark);
     }
     let mut stored = Stored { file: marks.into_values().flatten().collect(), had_shipped: false };
@@ -154,7 +154,7 @@ fn stored_marks(ws: &Workspace, name: &str) -> Result<Stored, String> {
     Ok(stored)
 }
 
-fn file_of(ws: &Workspace, mark: &Mark) -> Option<String> {
+fn file_of(ws: &Workspace, mark: &StoredMark) -> Option<String> {
     ws.listing().contains(&mark.path).then(|| mark.path.clone())
 }
 
@@ -163,8 +163,8 @@ impl Marks {
         self.all.is_empty()
     }
 
-    pub fn progress(&self, file: &SourceFile) -> Progress {
-        let (digests, mut progress) = (digests(file), Progress::default());
+    pub fn progress(&self, file: &SourceFile) -> ReadLines {
+        let (digests, mut progress) = (digests(file), ReadLines::default());
         let near = [Some(file.name.clone()), None].into_iter().filter_map(|it| self.all.get(&it));
         for (auditor, mark) in near.flatten().filter(|(_, it)| it.is_about(file, &digests)) {
             let read = mark.followed_to(&digests);
@@ -177,7 +177,7 @@ impl Marks {
     }
 }
 
-impl Progress {
+impl ReadLines {
     /// From 0 to 1. A file with no code leaves nothing to read.
     pub fn share(&self) -> f64 {
         let all = self.read.len() + self.unread.len();
@@ -194,7 +194,7 @@ impl Progress {
     }
 }
 
-impl Mark {
+impl StoredMark {
     /// Whether it was made in `file`. Ask only a mark of that name, or one whose own file is gone.
     fn is_about(&self, file: &SourceFile, digests: &[String]) -> bool {
         let longer = || code_lines(digests).count().max(code_lines(&self.digests()).count());
@@ -252,7 +252,7 @@ fn digests(file: &SourceFile) -> Vec<String> {
             return BLANK.to_owned();
         }
         let digest = hex::encode(&Sha256::digest(code)[..4]);
-        match file.language_or_default().syntax().is_indented {
+        match file.language_or_default().basics().syntax.is_indented {
             true => format!("{digest}{DEPTH}{}", line.len() - line.trim_start_matches('\t').len()),
             false => digest,
         }

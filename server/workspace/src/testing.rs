@@ -29,14 +29,14 @@ pub const TODAY: Date = date(2026, 6, 15);
 pub struct Fixture {
     /// Indexed, with all its findings parsed.
     pub snapshot: Snapshot,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<MarkedSpan>,
     /// The file and the span of the `$0`.
     pub cursor: Option<(PathBuf, Span)>,
     today: Arc<OnceLock<Date>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mark {
+pub struct MarkedSpan {
     pub name: String,
     pub span: Span,
     pub note: String,
@@ -62,7 +62,7 @@ impl Fixture {
                 host.files.insert(key.clone(), String::new());
             } else if let Some(text) = host.files.get_mut(&key) {
                 if let Some((span, note)) = mark(line, &text[last_line.min(text.len())..]) {
-                    marks.push(Mark {
+                    marks.push(MarkedSpan {
                         name: key.1.clone(),
                         span: span.shifted(last_line.cast_signed()),
                         note,

@@ -77,7 +77,7 @@ fn format_flag(definition: &Definition) -> Option<Arg> {
         PossibleValuesParser::new(definition.formats.iter().filter_map(Format::to_possible_value));
     let flag = Arg::new("format").long("format").value_name("FORMAT").help("What to print");
     let flag = flag.value_parser(values.try_map(|word| Format::from_str(&word, true)));
-    Some(if definition.chooses_its_format { flag } else { flag.default_value(usual.name()) })
+    Some(if definition.chooses_its_format { flag } else { flag.default_value(usual.to_string()) })
 }
 
 fn own_commands() -> [Command; 4] {

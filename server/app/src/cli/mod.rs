@@ -18,7 +18,7 @@ use self::terminal::Terminal;
 use crate::host::Computer;
 
 /// What the user asked for.
-pub enum Invocation {
+pub enum Mode {
     Command(Request),
     Server { root: Option<PathBuf> },
     Mcp { cwd: PathBuf, root: Option<PathBuf>, allows_poc: bool },
@@ -34,20 +34,20 @@ pub struct Request {
 }
 
 /// It exits by itself after help, a usage error or a completion script.
-pub fn parse() -> Result<Invocation> {
+pub fn parse() -> Result<Mode> {
     let matches = grammar::command_line().get_matches();
     let (name, matches) = innermost(&matches);
     let cwd = std::env::current_dir()
         .context("cannot tell the working directory; change to one that exists")?;
     let root = matches.get_one::<PathBuf>("root").map(|root| paths::normalize(&cwd.join(root)));
     match name.as_str() {
-        grammar::SERVER => return Ok(Invocation::Server { root }),
+        grammar::SERVER => return Ok(Mode::Server { root }),
         grammar::MCP => {
-            return Ok(Invocation::Mcp { cwd, root, allows_poc: matches.get_flag("allow-poc") });
+            return Ok(Mode::Mcp { cwd, root, allows_poc: matches.get_flag("allow-poc") });
         }
         grammar::SUPERVISE => {
             let mut words = matches.get_many::<OsString>("words").into_iter().flatten().cloned();
-            return Ok(Invocation::Supervise {
+            return Ok(Mode::Supervise {
                 program: words.next().unwrap_or_default(),
                 arguments: words.collect(),
             });
@@ -62,7 +62,7 @@ pub fn parse() -> Result<Invocation> {
         Definition::named(&name).with_context(|| format!("there is no command `{name}`"))?;
     let command = (definition.from_command_line)(matches).unwrap_or_else(|error| error.exit());
     let format = matches.try_get_one::<Format>("format").ok().flatten().copied();
-    Ok(Invocation::Command(Request { definition, command, cwd, root, format }))
+    Ok(Mode::Command(Request { definition, command, cwd, root, format }))
 }
 
 /// Runs `work`, and prints its error or its panic.

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use findings_commands::machine::{Finished, Job, Printer, Scratch, WordWriter};
-use findings_commands::{Effect, Machine};
+use findings_commands::{Machine, ToolEffect};
 use findings_text::paths;
 use findings_workspace::{Host, ReadError, Step};
 use jiff::Timestamp;
@@ -27,11 +27,11 @@ pub struct Confined {
     /// The one folder that may be written to.
     root: [PathBuf; 1],
     bounds: Bounds,
-    effect: Effect,
+    effect: ToolEffect,
 }
 
 impl Confined {
-    pub fn new(root: &Path, effect: Effect) -> Self {
+    pub fn new(root: &Path, effect: ToolEffect) -> Self {
         Self { root: [root.to_owned()], bounds: Bounds::new(root), effect }
     }
 
@@ -40,7 +40,7 @@ impl Confined {
     }
 
     fn writable(&self) -> Result<&[PathBuf]> {
-        ensure!(self.effect != Effect::Reads, "this tool only reads, so nothing was written");
+        ensure!(self.effect != ToolEffect::Reads, "this tool only reads, so nothing was written");
         Ok(&self.root)
     }
 }
@@ -115,7 +115,7 @@ impl Machine for Confined {
     }
 
     fn run(&self, job: &Job, keep_going: &mut dyn FnMut(Duration) -> bool) -> io::Result<Finished> {
-        if self.effect != Effect::Runs {
+        if self.effect != ToolEffect::Runs {
             return Err(io::Error::other("this tool runs none of the audited code"));
         }
         Computer.run(job, keep_going)

@@ -62,7 +62,7 @@ impl<'a> Git<'a> {
         input.write_all(asked.as_bytes()).and_then(|()| input.rewind()).map_err(failure)?;
         let answers = self.run(&["cat-file", "--batch-check=%(objectname)"], input.into())?;
         let (answers, lack) = (String::from_utf8_lossy(&answers), self.lack()?);
-        // What is not found is repeated, with a word after it.
+        // git answers a revision that it lacks with that revision and a word such as `missing`.
         let commit = |(line, revision): (&str, String)| {
             if line.contains(' ') { Err(lack(revision)) } else { Ok(line.to_owned()) }
         };
@@ -84,7 +84,7 @@ impl<'a> Git<'a> {
             .split(|byte| *byte == 0)
             .filter_map(|it| str::from_utf8(it).ok()?.split_once('\t'));
         for (details, name) in entries {
-            // The mode comes first.
+            // Each line of `ls-tree` starts with the file's mode.
             let list = match details.get(..3) {
                 Some("100") => &mut tree.files,
                 Some("160") => &mut tree.submodules,
@@ -108,7 +108,7 @@ impl<'a> Git<'a> {
         static LAST_USED: Mutex<Option<BlobReader>> = Mutex::new(None);
         let mut kept = LAST_USED.lock().unwrap_or_else(PoisonError::into_inner);
         let running = kept.take().filter(|reader| reader.folder == self.folder);
-        // A reader may have outlived its repository, so only a new one's failure counts.
+        // The running reader's repository may have been replaced, so a failure is tried with a new one.
         let (reader, bytes) = match running.map(|reader| reader.read(id)) {
             Some(Ok(read)) => read,
             _ => BlobReader::start(self).and_then(|reader| reader.read(id)).map_err(failure)?,

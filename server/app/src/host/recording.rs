@@ -26,7 +26,7 @@ pub struct Recording {
     revisions: DashMap<PathBuf, BTreeMap<String, Result<String, HistoryError>>>,
 }
 
-/// What was learnt of a path.
+/// Which fact about a path was read, and so is watched for a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aspect {
     Contents,
@@ -36,7 +36,7 @@ pub enum Aspect {
     Names,
     /// It is one of git's files.
     History,
-    /// Whether it is there, as `.git`.
+    /// Whether a `.git` is at that path.
     Repository,
 }
 
@@ -88,15 +88,12 @@ impl Recording {
         let noted =
             Vec::from_iter(self.revisions.iter().map(|it| (it.key().clone(), it.value().clone())));
         for (folder, known) in noted {
-            // The answers that are kept will not ask again, and still rest on git's files.
+            // Memos that stay valid will not read git's files again, so those are noted anew here.
             self.note_history(&folder);
-            let now = self
-                .host
-                .commits(&folder, Vec::from_iter(known.keys().cloned()))
-                .filter(|_| !is_all);
+            let now = self.host.commits(&folder, Vec::from_iter(known.keys().cloned()));
             let mut now = now.into_iter().flatten();
             for (revision, was) in known {
-                if now.next() != Some(was) {
+                if is_all || now.next() != Some(was) {
                     self.revisions.get_mut(&folder).map(|mut it| it.remove(&revision));
                     moved.push((folder.clone(), revision));
                 }

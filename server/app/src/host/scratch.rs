@@ -34,7 +34,7 @@ pub struct ScratchFolder {
 }
 
 /// What one path of the copy is to be.
-enum Entry<'l> {
+enum Wanted<'l> {
     Folder,
     Link(PathBuf),
     /// With the working copy's file of that name.
@@ -73,8 +73,8 @@ impl ScratchFolder {
     }
 
     /// Each path of the copy, with the folders above it. A commit can name a file `../x`, which is left out.
-    fn entries<'l>(&self, layout: &'l Layout) -> BTreeMap<PathBuf, Entry<'l>> {
-        let mut all = BTreeMap::from([(self.copy.clone(), Entry::Folder)]);
+    fn entries<'l>(&self, layout: &'l Layout) -> BTreeMap<PathBuf, Wanted<'l>> {
+        let mut all = BTreeMap::from([(self.copy.clone(), Wanted::Folder)]);
         for (original, path) in &self.around {
             self.add_link(&mut all, original, path.clone());
         }
@@ -88,37 +88,37 @@ impl ScratchFolder {
                     .is_ok_and(|it| it.is_file() && it.len() <= LARGEST_COPIED as u64)
             };
             match content {
-                Content::Folder => drop(all.insert(path, Entry::Folder)),
+                Content::Folder => drop(all.insert(path, Wanted::Folder)),
                 Content::Link => self.add_link(&mut all, &original, path),
                 Content::Copy if !can_copy() => self.add_link(&mut all, &original, path),
-                _ => drop(all.insert(path, Entry::File(original, content))),
+                _ => drop(all.insert(path, Wanted::File(original, content))),
             }
         }
         let above = all
             .keys()
             .flat_map(|path| path.ancestors().skip(1).take_while(|it| *it != self.folder));
         let folders =
-            BTreeSet::from_iter(above).into_iter().map(|it| (it.to_owned(), Entry::Folder));
+            BTreeSet::from_iter(above).into_iter().map(|it| (it.to_owned(), Wanted::Folder));
         all.extend(Vec::from_iter(folders));
         all
     }
 
     /// A link to another part of the root leads to the copy of that part, which may have the fix. A
     /// folder of packages that holds such a link, as a workspace's does, is linked package by package.
-    fn add_link(&self, all: &mut BTreeMap<PathBuf, Entry>, original: &Path, path: PathBuf) {
+    fn add_link(&self, all: &mut BTreeMap<PathBuf, Wanted>, original: &Path, path: PathBuf) {
         let with_its_packages =
             |it: PathBuf| if is_scope(&it) { Vec::from_iter(children(&it)) } else { vec![it] };
         let leads_back = |it: PathBuf| {
             it.is_dir() && self.copy_of_target(&it).is_some_and(|copy| !copy.starts_with(&path))
         };
         if let Some(copy) = self.copy_of_target(original) {
-            all.insert(path, Entry::Link(copy));
+            all.insert(path, Wanted::Link(copy));
         } else if children(original).flat_map(with_its_packages).any(leads_back) {
             for child in children(original) {
                 self.add_link(all, &child, path.join(child.file_name().unwrap_or_default()));
             }
         } else {
-            all.insert(path, Entry::Link(original.to_owned()));
+            all.insert(path, Wanted::Link(original.to_owned()));
         }
     }
 
@@ -133,7 +133,7 @@ impl ScratchFolder {
     /// Removes what is in `folder` and not `wanted`, but for what lies in one of the folders `built`.
     fn sweep(
         folder: &Path,
-        wanted: &BTreeMap<PathBuf, Entry>,
+        wanted: &BTreeMap<PathBuf, Wanted>,
         built: &[PathBuf],
     ) -> io::Result<()> {
         for path in children(folder) {
@@ -141,7 +141,7 @@ impl ScratchFolder {
             let leads_to_built = built.iter().any(|it| it.starts_with(&path));
             match wanted.get(&path) {
                 _ if is_folder && built.contains(&path) => {}
-                Some(Entry::Folder) if is_folder => Self::sweep(&path, wanted, built)?,
+                Some(Wanted::Folder) if is_folder => Self::sweep(&path, wanted, built)?,
                 None if is_folder && leads_to_built => Self::sweep(&path, wanted, built)?,
                 None => remove(&path)?,
                 Some(_) => {}
@@ -151,32 +151,32 @@ impl ScratchFolder {
     }
 
     /// The folders above `path` have been put already.
-    fn put(&self, path: &Path, entry: &Entry) -> Result<()> {
+    fn put(&self, path: &Path, entry: &Wanted) -> Result<()> {
         let (original, bytes) = match entry {
-            Entry::Folder if path.symlink_metadata().is_ok_and(|it| it.is_dir()) => return Ok(()),
-            Entry::Folder => return Ok(remove(path).and_then(|()| fs::create_dir(path))?),
-            Entry::Link(target) if fs::read_link(path).is_ok_and(|old| old == *target) => {
+            Wanted::Folder if path.symlink_metadata().is_ok_and(|it| it.is_dir()) => return Ok(()),
+            Wanted::Folder => return Ok(remove(path).and_then(|()| fs::create_dir(path))?),
+            Wanted::Link(target) if fs::read_link(path).is_ok_and(|old| old == *target) => {
                 return Ok(());
             }
-            Entry::Link(target) => {
+            Wanted::Link(target) => {
                 let original = target
                     .strip_prefix(&self.copy)
                     .map_or(target.clone(), |it| self.project.join(it));
                 return Ok(remove(path).and_then(|()| link(target, &original, path))?);
             }
-            Entry::File(original, Content::Text(text)) => (original, text.as_bytes().to_vec()),
-            Entry::File(original, Content::Blob { repository, id }) => {
+            Wanted::File(original, Content::Text(text)) => (original, text.as_bytes().to_vec()),
+            Wanted::File(original, Content::Blob { repository, id }) => {
                 let folder = self.project.join(repository);
                 let read = Git::at(&self.project, &folder).and_then(|git| git.bytes(id));
                 match read {
                     // It is past the limit, as a picture or an archive may be.
                     Err(_) if original.is_file() && !findings_code::is_source(original) => {
-                        return self.put(path, &Entry::Link(original.clone()));
+                        return self.put(path, &Wanted::Link(original.clone()));
                     }
                     read => (original, read?),
                 }
             }
-            Entry::File(original, _) => (original, fs::read(original)?),
+            Wanted::File(original, _) => (original, fs::read(original)?),
         };
         if path.is_symlink() || !disk::read_bytes(path, bytes.len()).is_ok_and(|old| old == bytes) {
             remove(path)?;
@@ -202,8 +202,8 @@ impl Scratch for ScratchFolder {
     fn fill(&self, layout: &Layout) -> Result<()> {
         let (wanted, manifest) = (self.entries(layout), self.folder.join(MANIFEST));
         let built = Vec::from_iter(layout.built.iter().map(|name| self.copy.join(name)));
-        let is_given = |(path, entry): &(&PathBuf, &Entry)| {
-            !matches!(entry, Entry::Folder) && built.iter().any(|folder| path.starts_with(folder))
+        let is_given = |(path, entry): &(&PathBuf, &Wanted)| {
+            !matches!(entry, Wanted::Folder) && built.iter().any(|folder| path.starts_with(folder))
         };
         let given =
             serde_json::to_vec(&Vec::from_iter(wanted.iter().filter(is_given).map(|it| it.0)))?;

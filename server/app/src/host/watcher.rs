@@ -19,7 +19,7 @@ pub enum DiskEvent {
 }
 
 pub struct Watcher {
-    /// `None` where the system has none to give.
+    /// `None` if the system refused to make a watcher.
     inner: Option<RecommendedWatcher>,
     folders: FxHashSet<PathBuf>,
     /// The first reason why a folder could not be watched.
@@ -60,7 +60,7 @@ impl Watcher {
         folders.retain(|folder| {
             let needs_watch =
                 !self.folders.contains(folder) && (BY_FOLDER || !folder.starts_with(root));
-            let Some(watcher) = self.inner.as_mut().filter(|_| needs_watch) else { return true };
+            let (true, Some(watcher)) = (needs_watch, &mut self.inner) else { return true };
             match watcher.watch(folder, RecursiveMode::NonRecursive) {
                 Ok(()) => has_new = true,
                 Err(_) if !folder.is_dir() => return false,

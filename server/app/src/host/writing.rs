@@ -295,7 +295,7 @@ fn confined(folders: &[PathBuf], path: &Path) -> Result<PathBuf> {
 }
 
 fn ensure_free(from: &Path, to: &Path) -> Result<()> {
-    // Where names ignore letter case, `A.md` is in the way of `a.md` only in seeming.
+    // On a disk that ignores letter case, `a.md` seems to exist when `A.md` is renamed to it.
     let is_free = to.symlink_metadata().is_err()
         || (!to.is_symlink() && fs::canonicalize(to).ok() == fs::canonicalize(from).ok());
     ensure!(is_free, "{} exists already; move it away first", to.display());

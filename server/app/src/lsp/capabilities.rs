@@ -4,7 +4,7 @@ use serde_json::json;
 use tower_lsp::lsp_types::ServerCapabilities;
 
 use super::client_traits::ClientTraits;
-use super::convert::Encoding;
+use super::convert::PositionUnit;
 use super::{commands, decorations, requests};
 
 pub fn offered_to(traits: &ClientTraits) -> serde_json::Result<ServerCapabilities> {
@@ -12,11 +12,12 @@ pub fn offered_to(traits: &ClientTraits) -> serde_json::Result<ServerCapabilitie
     if traits.needs_letter_triggers {
         triggers.extend(('a'..='z').chain('A'..='Z').chain([' ']));
     }
-    let extensions = Vec::from_iter(findings_code::languages().flat_map(|it| it.extensions()));
+    let extensions =
+        Vec::from_iter(findings_code::languages().flat_map(|it| it.basics().extensions));
     let kinds = json!({ "codeActionKinds": ["quickfix", "refactor", requests::FIX_ALL] });
     let pull = json!({ "identifier": "findings", "interFileDependencies": true, "workspaceDiagnostics": true });
     serde_json::from_value(json!({
-        "positionEncoding": if traits.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
+        "positionEncoding": if traits.encoding == PositionUnit::Utf8 { "utf-8" } else { "utf-16" },
         "textDocumentSync": { "openClose": true, "change": 2, "save": true },
         "diagnosticProvider": traits.pulls.then_some(pull),
         "hoverProvider": true,

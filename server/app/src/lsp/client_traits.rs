@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::convert::Encoding;
+use super::convert::PositionUnit;
 
 #[derive(Clone, Debug, Default)]
 pub struct ClientTraits {
-    pub encoding: Encoding,
+    pub encoding: PositionUnit,
     /// It asks for diagnostics, and none are pushed.
     pub pulls: bool,
     pub refreshes_lenses: bool,
@@ -63,9 +63,9 @@ impl ClientTraits {
                 || has("/workspace/diagnostic/refreshSupport"));
         Self {
             encoding: if lists("/general/positionEncodings", "utf-8") {
-                Encoding::Utf8
+                PositionUnit::Utf8
             } else {
-                Encoding::Utf16
+                PositionUnit::Utf16
             },
             pulls: can_pull && !is_ours,
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),

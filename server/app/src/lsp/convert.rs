@@ -6,13 +6,13 @@ use tower_lsp::lsp_types::{Position, Range, TextEdit};
 
 /// What the client's columns count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
+pub enum PositionUnit {
     Utf8,
     #[default]
     Utf16,
 }
 
-impl Encoding {
+impl PositionUnit {
     pub fn position(self, text: &Text, offset: usize) -> Position {
         let line = text.line_of(offset);
         let before = text.slice(Span::new(text.line_start(line), offset));
@@ -47,7 +47,7 @@ impl Encoding {
         Span::new(start.min(end), start.max(end))
     }
 
-    /// As [`Encoding::offset`], in characters of a rope.
+    /// As [`PositionUnit::offset`], in characters of a rope.
     pub fn char_index(self, rope: &Rope, position: Position) -> usize {
         let Some(line) = rope.get_line(position.line as usize) else { return rope.len_chars() };
         let characters = line.chars().take_while(|character| !matches!(character, '\r' | '\n'));
@@ -77,7 +77,7 @@ mod tests {
     fn a_rope_and_a_text_agree_on_every_position() {
         let source = "a😀é\r\nb\u{2028}c\rd\n";
         let (text, rope) = (Text::new(source), Rope::from_str(source));
-        for encoding in [Encoding::Utf8, Encoding::Utf16] {
+        for encoding in [PositionUnit::Utf8, PositionUnit::Utf16] {
             for position in
                 (0..6).flat_map(|line| (0..9).map(move |column| Position::new(line, column)))
             {
@@ -87,7 +87,7 @@ mod tests {
                 );
             }
         }
-        assert_eq!(Encoding::Utf16.position(&text, 5), Position::new(0, 3));
-        assert_eq!(Encoding::Utf8.position(&text, 5), Position::new(0, 5));
+        assert_eq!(PositionUnit::Utf16.position(&text, 5), Position::new(0, 3));
+        assert_eq!(PositionUnit::Utf8.position(&text, 5), Position::new(0, 5));
     }
 }

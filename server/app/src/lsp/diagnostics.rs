@@ -84,10 +84,12 @@ pub fn current(
             text: settings.text.clone(),
             diagnostics: settings.diagnostics(&snapshot.workspace()),
         })
-    } else if let Some((before, level)) = before.filter(|_| paths::is_markdown(path)) {
-        findings_lint::first_diagnostics_of(&snapshot.workspace(), path, before, level)
     } else if paths::is_markdown(path) {
-        findings_lint::diagnostics_of(&snapshot.workspace(), path)
+        let ws = snapshot.workspace();
+        match before {
+            Some((before, level)) => findings_lint::first_diagnostics_of(&ws, path, before, level),
+            None => findings_lint::diagnostics_of(&ws, path),
+        }
     } else {
         // A source file is marked only while it is open.
         let snapshot = version.and_then(|_| state.snapshot_for(path));

@@ -9,7 +9,7 @@ use findings_text::Text;
 use ropey::Rope;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
-use super::convert::Encoding;
+use super::convert::PositionUnit;
 use super::uri;
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Documents {
         &self,
         path: &Path,
         changes: &[TextDocumentContentChangeEvent],
-        encoding: Encoding,
+        encoding: PositionUnit,
     ) -> Option<Text> {
         let rope = &mut self.0.get_mut(path)?.rope;
         for change in changes {

@@ -92,7 +92,7 @@ fn read_headers(input: &mut impl BufRead) -> io::Result<Option<u64>> {
 /// What to pass on instead of `message`, if it cannot go as it is.
 fn replacement(mut message: Value) -> Option<String> {
     let is_request = message["method"].is_string();
-    // Any parameters will do, and a whole document may be among them, so they are not copied.
+    // The parameters are taken out for the check, since they may hold a whole document.
     let params = message.as_object_mut().and_then(|fields| fields.remove("params"));
     let is_valid = match is_request {
         true => Request::deserialize(&message).is_ok(),

@@ -101,8 +101,9 @@ impl LanguageServer for Backend {
         let options = params.initialization_options.unwrap_or_default();
         state.set_traits(ClientTraits::new(&state.handshake.client_capabilities(), &options));
         let mut folders = folder_paths(&params.workspace_folders.unwrap_or_default());
-        folders
-            .extend(params.root_uri.as_ref().and_then(uri::to_path).filter(|_| folders.is_empty()));
+        if folders.is_empty() {
+            folders.extend(params.root_uri.as_ref().and_then(uri::to_path));
+        }
         state.world().editor_folders = folders;
         state.set_editor_settings(options.get("settings").unwrap_or(&options).clone());
         Ok(InitializeResult {
@@ -132,7 +133,7 @@ impl LanguageServer for Backend {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let document = params.text_document;
         let is_followed = document.uri.scheme() == "file" || document.language_id == "markdown";
-        if let Some(path) = self.0.path_of(&document.uri).filter(|_| is_followed) {
+        if is_followed && let Some(path) = self.0.path_of(&document.uri) {
             self.0.documents.open(&path, document.uri, &document.text);
             self.0.open(&path, document.version, Text::new(document.text));
         }

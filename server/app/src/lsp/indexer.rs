@@ -14,7 +14,7 @@ use findings_text::paths;
 use findings_workspace::{FindingFile, Listing, Snapshot, settings};
 use tower_lsp::lsp_types::MessageType;
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use super::state::{Event, State};
 use crate::host::{Aspect, Computer, DiskEvent, Recording, Watcher};
 
@@ -91,7 +91,7 @@ impl Changes {
 
 impl Indexer {
     fn run(mut self, events: &Receiver<Event>) {
-        let progress = Progress::begin(&self.state, "Indexing findings", None);
+        let progress = ProgressBar::begin(&self.state, "Indexing findings", None);
         self.guarded(Batch { rescan: true, ..Batch::default() });
         let _ = catch_unwind(AssertUnwindSafe(|| self.warm_up()));
         self.state.loaded(&self.root);

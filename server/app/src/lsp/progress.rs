@@ -9,13 +9,13 @@ use tower_lsp::lsp_types::{self as lsp, NumberOrString, WorkDoneProgress, notifi
 use super::state::State;
 
 /// Shown until it is dropped.
-pub struct Progress {
+pub struct ProgressBar {
     state: Arc<State>,
     token: i32,
     reports: UnboundedSender<String>,
 }
 
-impl Progress {
+impl ProgressBar {
     /// With a `cancelled` flag, the user is offered to set it.
     pub fn begin(state: &Arc<State>, title: &str, cancelled: Option<Arc<AtomicBool>>) -> Self {
         static NEXT: AtomicI32 = AtomicI32::new(1);
@@ -57,7 +57,7 @@ impl Progress {
     }
 }
 
-impl findings_commands::Progress for Progress {
+impl findings_commands::Progress for ProgressBar {
     /// Steps pass too quickly to be worth a message each.
     fn advance(&self) {}
 
@@ -67,7 +67,7 @@ impl findings_commands::Progress for Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         self.state.jobs.0.remove(&self.token);
     }

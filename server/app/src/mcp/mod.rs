@@ -10,7 +10,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
-use findings_commands::{Context, Effect, Ending, Format, Outcome, Printed, Tool, loading, tools};
+use findings_commands::{
+    Context, Ending, Format, Outcome, Printed, Tool, ToolEffect, loading, tools,
+};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
@@ -108,7 +110,7 @@ impl ServerHandler for Server {
 
 impl Server {
     fn allows(&self, tool: &Tool) -> bool {
-        tool.effect != Effect::Runs || self.allows_poc
+        tool.effect != ToolEffect::Runs || self.allows_poc
     }
 
     /// The first page of the result; with a `cursor`, a later page of an earlier one.
@@ -128,7 +130,7 @@ impl Server {
         let (command, format) = tool.call(arguments)?;
         let machine = Confined::new(&self.root, tool.effect);
         let agent =
-            Agent { machine: &machine, is_trusted: tool.effect == Effect::Runs, is_cancelled };
+            Agent { machine: &machine, is_trusted: tool.effect == ToolEffect::Runs, is_cancelled };
         let root = self.root.clone();
         let context = Context::new(&machine, &agent, root.clone(), Some(root), format);
         Ok(self.pages.first(body(command.run(context.for_an_agent()), format)))
@@ -146,9 +148,9 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
     ];
     let schema = Map::from_iter(parts.map(|(key, value)| (key.to_owned(), value)));
     let marks = ToolAnnotations::new()
-        .read_only(tool.effect == Effect::Reads)
-        .destructive(tool.effect >= Effect::Changes)
-        .open_world(tool.effect == Effect::Runs);
+        .read_only(tool.effect == ToolEffect::Reads)
+        .destructive(tool.effect >= ToolEffect::Changes)
+        .open_world(tool.effect == ToolEffect::Runs);
     rmcp::model::Tool::new(tool.name.clone(), tool.description(), schema).with_annotations(marks)
 }
 

@@ -13,15 +13,15 @@ const PAGE_SIZE: usize = 24_000;
 /// How many long results are kept.
 const MOST_KEPT: usize = 8;
 
-type Page = Map<String, Value>;
+type AnswerPage = Map<String, Value>;
 
 /// The pages of each long result under its number, the newest last.
 #[derive(Default)]
-pub struct Pages(Mutex<VecDeque<(usize, Vec<Page>)>>);
+pub struct Pages(Mutex<VecDeque<(usize, Vec<AnswerPage>)>>);
 
 impl Pages {
     /// The first page of `result`.
-    pub fn first(&self, result: Page) -> Page {
+    pub fn first(&self, result: AnswerPage) -> AnswerPage {
         let mut pages = entries_in_parts(result, PAGE_SIZE);
         if pages.len() <= 1 {
             return pages.pop().unwrap_or_default();
@@ -42,7 +42,7 @@ impl Pages {
         first
     }
 
-    pub fn at(&self, cursor: &str) -> Result<Page> {
+    pub fn at(&self, cursor: &str) -> Result<AnswerPage> {
         let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let find = || {
             let (id, number) = cursor.split_once('-')?;
@@ -82,14 +82,14 @@ fn in_parts(value: Value, room: usize) -> Vec<Value> {
     }
 }
 
-fn entries_in_parts(entries: Page, room: usize) -> Vec<Page> {
+fn entries_in_parts(entries: AnswerPage, room: usize) -> Vec<AnswerPage> {
     // The first part of a long value leaves room for the short entries before it.
     let parts = entries.into_iter().map(|(key, value)| {
         let parts = in_parts(value, room - room / 8);
         parts.into_iter().map(|part| (key.clone(), part)).collect()
     });
     let pages = packed(parts, room, |(key, value): &(String, Value)| key.len() + size(value));
-    pages.into_iter().map(Page::from_iter).collect()
+    pages.into_iter().map(AnswerPage::from_iter).collect()
 }
 
 /// Fills pages with the parts of each item in turn. No two parts of one item share a page.
@@ -101,12 +101,12 @@ fn packed<T>(
     let (mut pages, mut used): (Vec<Vec<T>>, usize) = (Vec::new(), 0);
     for (at, part) in items.flat_map(|parts| parts.into_iter().enumerate()) {
         let needed = size(&part);
-        match pages.last_mut().filter(|_| at == 0 && used + needed <= room) {
-            Some(page) => {
+        match pages.last_mut() {
+            Some(page) if at == 0 && used + needed <= room => {
                 page.push(part);
                 used += needed;
             }
-            None => {
+            _ => {
                 pages.push(vec![part]);
                 used = needed;
             }
@@ -121,11 +121,11 @@ mod tests {
 
     use super::*;
 
-    fn all_pages(result: Value) -> Vec<Page> {
+    fn all_pages(result: Value) -> Vec<AnswerPage> {
         let pages = Pages::default();
         let first = pages.first(serde_json::from_value(result).unwrap());
-        let next = |page: &Page| Some(pages.at(page.get("next_cursor")?.as_str()?).unwrap());
-        let all: Vec<Page> = std::iter::successors(Some(first), next).collect();
+        let next = |page: &AnswerPage| Some(pages.at(page.get("next_cursor")?.as_str()?).unwrap());
+        let all: Vec<AnswerPage> = std::iter::successors(Some(first), next).collect();
         assert!(all.iter().all(|page| json!(page).to_string().len() < PAGE_SIZE + 100));
         all
     }

@@ -11,8 +11,8 @@ use findings_text::Text;
 pub use self::words::{is_builtin, is_elementary_type};
 use crate::syntax::string_length;
 use crate::{
-    DeclarationKind, FileRole, Import, ImportTarget, Language, Outline, ProjectLayout, Remapping,
-    SourceTree, Syntax, Token, TokenKind,
+    Basics, DeclarationKind, FileRole, Import, ImportTarget, Language, Outline, ProjectLayout,
+    Remapping, SourceTree, Syntax, Token, TokenKind,
 };
 
 pub(crate) struct Solidity;
@@ -31,16 +31,15 @@ pub fn is_solidity(name: &str) -> bool {
 }
 
 impl Language for Solidity {
-    fn name(&self) -> &'static str {
-        "solidity"
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        &["sol"]
-    }
-
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax::LIKE_C
+    fn basics(&self) -> &Basics {
+        static BASICS: Basics = Basics {
+            name: "solidity",
+            extensions: &["sol"],
+            syntax: Syntax::LIKE_C,
+            function_keyword: "function",
+            names: None,
+        };
+        &BASICS
     }
 
     fn is_keyword(&self, word: &str) -> bool {
@@ -82,10 +81,6 @@ impl Language for Solidity {
             "modifier" => DeclarationKind::Modifier,
             _ => return None,
         })
-    }
-
-    fn function_keyword(&self) -> &'static str {
-        "function"
     }
 
     fn outline(&self, text: &Text) -> Outline {

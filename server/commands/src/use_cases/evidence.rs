@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use findings_evidence::{Entry, Kind, Status, Totals, receipt};
+use findings_evidence::{Kind, ReceiptRow, Status, Totals, receipt};
 use findings_text::page::{Destination, Inline, Tone, code, line_break, link, toned};
 use findings_text::{Page, inline, one_line, shortened};
 use findings_workspace::{Filed, Place, Workspace, declarations_meant};
@@ -73,7 +73,7 @@ impl Command for Evidence {
 
 fn rows<'a>(ctx: &Context, ws: &Workspace, (file, passage): Filed<'a>) -> Vec<Row<'a>> {
     let path = ctx.display(&file.path);
-    let row = |entry: Entry| {
+    let row = |entry: ReceiptRow| {
         let (text, (line, column)) =
             (passage.slice(entry.span), passage.text.line_column(entry.span.start));
         let declared = || {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use findings_platforms::program;
-use findings_report::import::{Ledger, Source, import};
+use findings_report::import::{ImportSource, Ledger, import};
 use findings_text::plural;
 use findings_workspace::{Change, Snapshot, Step};
 use schemars::JsonSchema;
@@ -110,7 +110,8 @@ impl Importer<'_> {
         let path = &ctx.named(name);
         let around = loading::find_root(ctx.machine, path.parent().unwrap_or(path), &[]);
         let read_image = &|image: &Path| ctx.machine.read(around, image, MAX_DOCUMENT);
-        let source = Source { path, text: &text, is_piped, is_forced: self.force, read_image };
+        let source =
+            ImportSource { path, text: &text, is_piped, is_forced: self.force, read_image };
         let mut found = import(&self.snapshot.workspace(), &self.ledger, &source)
             .map_err(|error| anyhow!("{} {error}", name.display()))?;
         let created: Vec<String> =

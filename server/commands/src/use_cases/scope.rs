@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use findings_text::page::{Destination, Inline, Tone, code, link, strong, toned};
 use findings_text::{Lines, Page, inline, listed, plural, shortened};
-use findings_workspace::{Progress, Size, SourceFile, Workspace, history, marks, short_commit};
+use findings_workspace::{ReadLines, Size, SourceFile, Workspace, history, marks, short_commit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -43,7 +43,7 @@ pub(crate) struct Scope {
 struct Row {
     file: Arc<SourceFile>,
     size: Size,
-    progress: Progress,
+    progress: ReadLines,
 }
 
 impl Command for Scope {
@@ -202,7 +202,7 @@ fn page(now: &Workspace, rows: &[Row], commit: Option<&str>, has_marks: bool) ->
     };
     if has_marks {
         let row = |row: &Row| {
-            let ([a, b, c, d], Progress { read, unread, auditors }) = (sizes(row), &row.progress);
+            let ([a, b, c, d], ReadLines { read, unread, auditors }) = (sizes(row), &row.progress);
             let runs = if read.is_empty() && !unread.is_empty() {
                 "all".to_owned()
             } else {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Refusal, carrying};
 use crate::position;
 
-pub(super) struct Draft {
+pub(super) struct Merging {
     snapshot: Snapshot,
     /// Each file in the order of its first edit, with its text before and now.
     edited: Vec<(Arc<Path>, Text, Text)>,
@@ -19,7 +19,7 @@ pub(super) struct Draft {
     places: FxHashMap<Arc<Path>, usize>,
 }
 
-impl Draft {
+impl Merging {
     pub fn new(ws: &Workspace) -> Self {
         Self { snapshot: ws.fork(), edited: Vec::new(), places: FxHashMap::default() }
     }

@@ -8,12 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::Refusal;
 use super::carrying::{Carried, carried, edited};
-use super::draft::Draft;
+use super::draft::Merging;
 use crate::{label, profile};
 
 pub(super) fn merge(
     ws: &Workspace,
-    draft: &mut Draft,
+    draft: &mut Merging,
     from: Filed,
     into: Filed,
 ) -> Result<(), Refusal> {

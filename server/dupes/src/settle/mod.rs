@@ -12,10 +12,11 @@ use findings_syntax::{Finding, Role, key, yaml};
 use findings_workspace::{Change, Filed, Step, Workspace};
 use rustc_hash::FxHashSet;
 
-use self::draft::Draft;
+use self::draft::Merging;
 use crate::{is_withdrawn, label, profile};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "kebab-case")]
 pub enum Decision {
     /// Both stay, and each names the other in its references.
     CrossReference,
@@ -48,12 +49,7 @@ pub enum Refusal {
 
 impl Decision {
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::CrossReference => "cross-reference",
-            Self::Merge => "merge",
-            Self::Dismiss => "dismiss",
-            Self::Distinct => "distinct",
-        }
+        self.into_str()
     }
 
     /// What it does, with `these` for the possible duplicates and `that` for the one that stays.
@@ -78,7 +74,7 @@ pub fn settle(
     if goes && is_withdrawn(that.1) && !these.iter().all(|it| is_withdrawn(it.1)) {
         return Err(Refusal::Withdrawn(label(ws, that)));
     }
-    let mut draft = Draft::new(ws);
+    let mut draft = Merging::new(ws);
     for &this in these {
         match decision {
             Decision::Distinct | Decision::CrossReference => {
@@ -100,20 +96,20 @@ pub fn settle(
 
 /// Marks `own` as distinct from the `others` of its group, which stay as they are.
 pub fn take_out(ws: &Workspace, own: Filed, others: &[Filed]) -> Result<Change, Refusal> {
-    let mut draft = Draft::new(ws);
+    let mut draft = Merging::new(ws);
     others.iter().try_for_each(|&other| mark(ws, &mut draft, own, other, Decision::Distinct))?;
     Ok(draft.change())
 }
 
 /// Moves away a finding that is nobody's duplicate.
 pub fn dismiss(ws: &Workspace, loser: Filed) -> Result<Change, Refusal> {
-    move_away(ws, Draft::new(ws), &[loser], None)
+    move_away(ws, Merging::new(ws), &[loser], None)
 }
 
 /// Either finding's mark is enough. Both get one, so that it outlasts the renaming of one file.
 fn mark(
     ws: &Workspace,
-    draft: &mut Draft,
+    draft: &mut Merging,
     own: Filed,
     other: Filed,
     decision: Decision,
@@ -142,7 +138,7 @@ fn next_reference(finding: &Finding) -> usize {
 /// Finishes `draft` by moving the `losers` away. A finding of a report is copied out before it is cut.
 fn move_away(
     ws: &Workspace,
-    mut draft: Draft,
+    mut draft: Merging,
     losers: &[Filed],
     kept: Option<Filed>,
 ) -> Result<Change, Refusal> {

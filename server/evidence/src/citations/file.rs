@@ -8,7 +8,7 @@ use findings_syntax::{Citation, Finding, Origin, Role};
 use findings_text::{Edit, paths};
 use findings_workspace::{Absent, ReadError, Resolution, Workspace, history};
 
-use crate::{Certainty, Fault, Problem};
+use crate::{Certainty, Fault, Mistake};
 
 pub(super) fn fault(
     ws: &Workspace,
@@ -19,10 +19,10 @@ pub(super) fn fault(
     // A path in a code block is mostly an import or a tool's output.
     let path = citation.path.as_ref().filter(|_| citation.origin != Origin::Fence)?;
     let fault =
-        |certainty, message| Fault::new(Problem::MissingFile, certainty, path.span, message);
+        |certainty, message| Fault::new(Mistake::MissingFile, certainty, path.span, message);
     let (what, is_certain) = match resolution {
         Resolution::Missing { what, certain } => (what, *certain),
-        // These are links: one that leads out of the root, and one that leads nowhere or is refused.
+        // A symbolic link that leads out of the root, leads nowhere or is refused.
         Resolution::Opaque { why: ReadError::OutsideRoot, .. } => (&Absent::OutsideRoot, true),
         Resolution::Opaque {
             why: why @ (ReadError::NotFound | ReadError::LinkToHidden | ReadError::Io(_)),

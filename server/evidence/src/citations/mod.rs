@@ -13,15 +13,19 @@ pub use self::file::{holds_code_like, path_fix};
 use self::placement::{Placement, Placing};
 use self::unrelated::NamedFunctions;
 use crate::quotation::ComparedBlock;
-use crate::{Entry, Kind, Problem};
+use crate::{Kind, Mistake, ReceiptRow};
 
 /// At most this many citations of one finding are held against what stands beside them, because each
 /// is compared with the whole of its file.
 const MOST_PLACED: usize = 400;
 
-pub(crate) fn entries(ws: &Workspace, finding: &Finding, blocks: &[ComparedBlock]) -> Vec<Entry> {
+pub(crate) fn entries(
+    ws: &Workspace,
+    finding: &Finding,
+    blocks: &[ComparedBlock],
+) -> Vec<ReceiptRow> {
     let functions = NamedFunctions::of(finding);
-    let mut entries: Vec<Entry> = Vec::new();
+    let mut entries: Vec<ReceiptRow> = Vec::new();
     for (index, citation) in finding.citations.iter().enumerate() {
         if citation.path.is_none() && !citation.is_bare() {
             continue;
@@ -31,9 +35,9 @@ pub(crate) fn entries(ws: &Workspace, finding: &Finding, blocks: &[ComparedBlock
             .or_else(|| range::fault(ws, finding, citation, &resolution));
         let entry = match (&resolution, fault) {
             (Resolution::Found(located), Some(fault)) => {
-                Entry::faulted(Kind::Citation, citation.span, fault).at(located)
+                ReceiptRow::faulted(Kind::Citation, citation.span, fault).at(located)
             }
-            (_, Some(fault)) => Entry::faulted(Kind::Citation, citation.span, fault),
+            (_, Some(fault)) => ReceiptRow::faulted(Kind::Citation, citation.span, fault),
             (Resolution::Found(located), None) if entries.len() < MOST_PLACED => {
                 let placement =
                     Placing { ws, finding, index, citation, located }.judge(blocks, &functions);
@@ -56,34 +60,37 @@ pub(crate) fn entries(ws: &Workspace, finding: &Finding, blocks: &[ComparedBlock
     entries
 }
 
-fn found(citation: &Citation, located: &Located, placement: Placement) -> Entry {
+fn found(citation: &Citation, located: &Located, placement: Placement) -> ReceiptRow {
     let (kind, span) = (Kind::Citation, citation.span);
     let entry = match placement {
-        Placement::Misplaced(fault) => Entry::faulted(kind, span, *fault),
-        Placement::Unknown(reason) => Entry::unchecked(kind, span, reason),
-        Placement::Holds(what) => Entry::verified(kind, span, format!("it holds {what}")),
+        Placement::Misplaced(fault) => ReceiptRow::faulted(kind, span, *fault),
+        Placement::Unknown(reason) => ReceiptRow::unchecked(kind, span, reason),
+        Placement::Holds(what) => ReceiptRow::verified(kind, span, format!("it holds {what}")),
         Placement::NothingSaid
             if matches!(located.pin, Pin::Unreadable { .. }) && citation.lines.is_some() =>
         {
-            Entry::unchecked(
+            ReceiptRow::unchecked(
                 kind,
                 span,
                 "the pinned commit cannot be read, and the working copy may have other lines",
             )
         }
-        Placement::NothingSaid if citation.lines.is_some() => {
-            Entry::verified(kind, span, "the lines exist; nothing beside them says what they hold")
-        }
-        Placement::NothingSaid => Entry::verified(kind, span, "the file exists"),
+        Placement::NothingSaid if citation.lines.is_some() => ReceiptRow::verified(
+            kind,
+            span,
+            "the lines exist; nothing beside them says what they hold",
+        ),
+        Placement::NothingSaid => ReceiptRow::verified(kind, span, "the file exists"),
     };
     entry.at(located)
 }
 
-fn not_found(citation: &Citation, resolution: &Resolution) -> Entry {
+fn not_found(citation: &Citation, resolution: &Resolution) -> ReceiptRow {
     let reason = match resolution {
         Resolution::Missing { what: Absent::Symbol(file), .. } => {
             let located = Located::new(file.clone(), None, None);
-            return Entry::verified(Kind::Citation, citation.span, "the file exists").at(&located);
+            return ReceiptRow::verified(Kind::Citation, citation.span, "the file exists")
+                .at(&located);
         }
         Resolution::Missing { .. } => {
             "the file is not under the root, and may be another project's or a new one".into()
@@ -96,18 +103,18 @@ fn not_found(citation: &Citation, resolution: &Resolution) -> Entry {
         _ if citation.is_bare() => "the text does not tell which file the lines are in".into(),
         _ => "the code is still being read".into(),
     };
-    Entry::unchecked(Kind::Citation, citation.span, reason)
+    ReceiptRow::unchecked(Kind::Citation, citation.span, reason)
 }
 
 /// `src/A.sol [Line: 13](src/A.sol#L13)` is one location, so its missing file is reported once.
 fn is_repeated_as_link(
     finding: &Finding,
-    earlier: &Entry,
+    earlier: &ReceiptRow,
     citation: &Citation,
-    entry: &Entry,
+    entry: &ReceiptRow,
 ) -> bool {
     let is_missing =
-        |it: &Entry| it.faults.iter().any(|fault| fault.problem == Problem::MissingFile);
+        |it: &ReceiptRow| it.faults.iter().any(|fault| fault.problem == Mistake::MissingFile);
     let path = |it: &Citation| it.path.as_ref().map(|path| path.value.clone());
     let is_same = |other: &Citation| {
         other.lines.is_none()

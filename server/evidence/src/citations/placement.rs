@@ -10,7 +10,7 @@ use super::range::version;
 use super::unrelated::NamedFunctions;
 use crate::quotation::ComparedBlock;
 use crate::sentence::{Sentence, describes_code};
-use crate::{Certainty, Fault, Problem};
+use crate::{Certainty, Fault, Mistake};
 
 /// The most of a piece of code that a message shows, in bytes.
 const LONGEST_SHOWN: usize = 60;
@@ -113,7 +113,7 @@ impl<'a> Placing<'a> {
         }
         let quoted = name.quoted_in(code);
         if !quoted.is_empty() {
-            // A short expression may be what the lines amount to, and only by chance stand elsewhere.
+            // A short expression may sum the lines up, so finding it elsewhere proves nothing.
             let is_statement = split_words(name.written).count() > 1;
             return self.misplaced(
                 &shown(name),
@@ -171,13 +171,10 @@ impl<'a> Placing<'a> {
     fn in_another_file(&self, name: &NamedCode) -> Placement {
         let file = &self.located.file;
         let is_named_file = self.citation.path.is_some() || matches!(self.citation.tie, Tie::To(_));
-        let Some(function) = name.name.filter(|_| {
-            is_named_file
-                && findings_code::has_outline(&file.name)
-                && self.citation.origin == Origin::Prose
-        }) else {
-            return Placement::NothingSaid;
-        };
+        let can_tell = is_named_file
+            && findings_code::has_outline(&file.name)
+            && self.citation.origin == Origin::Prose;
+        let (true, Some(function)) = (can_tell, name.name) else { return Placement::NothingSaid };
         // A function is often kept, under another name, in a file that is named after it.
         if findings_text::paths::file_name(&file.name).split('.').next() == Some(function) {
             return Placement::NothingSaid;
@@ -198,8 +195,8 @@ impl<'a> Placing<'a> {
             there.label()
         );
         let (problem, span) = match self.citation.lines {
-            Some(cited) => (Problem::MisplacedLines, cited.span),
-            None => (Problem::UnknownName, self.finding.text.span_of(function)),
+            Some(cited) => (Mistake::MisplacedLines, cited.span),
+            None => (Mistake::UnknownName, self.finding.text.span_of(function)),
         };
         let mut fault = Fault::new(problem, Certainty::Likely, span, message).shown_by(
             self.ws,
@@ -340,11 +337,12 @@ impl<'a> Placing<'a> {
             version(&self.located.pin),
             cited.value
         );
-        let mut fault = Fault::new(Problem::MisplacedLines, certainty, cited.span, message)
+        let mut fault = Fault::new(Mistake::MisplacedLines, certainty, cited.span, message)
             .shown_by(self.ws, self.located, nearest, "it is here");
         fault.offset = nearest.first.checked_signed_diff(cited.value.first);
         // The working copy's lines would be wrong in a citation of another commit.
-        for place in places.into_iter().take(MOST_OFFERED).filter(|_| !self.is_stand_in()) {
+        let offered = if self.is_stand_in() { 0 } else { MOST_OFFERED };
+        for place in places.into_iter().take(offered) {
             let word = if place.count() == 1 { "line" } else { "lines" };
             fault = fault
                 .fix(format!("Cite {word} {place}"), self.finding.renumber(self.citation, place));

@@ -4,7 +4,7 @@ use findings_syntax::{Citation, CitedLines, Finding, LineStyle, Origin};
 use findings_text::{Lines, plural};
 use findings_workspace::{Located, Pin, ReadError, Resolution, Workspace, short_commit};
 
-use crate::{Certainty, Fault, Problem};
+use crate::{Certainty, Fault, Mistake};
 
 pub(super) fn fault(
     ws: &Workspace,
@@ -14,7 +14,7 @@ pub(super) fn fault(
 ) -> Option<Fault> {
     let cited = citation.lines?;
     let fault =
-        |certainty, message| Fault::new(Problem::InvalidLineRange, certainty, cited.span, message);
+        |certainty, message| Fault::new(Mistake::InvalidLineRange, certainty, cited.span, message);
     let located = match resolution {
         Resolution::Found(located) => Some(located),
         Resolution::Opaque { name, why: ReadError::NotAFile } => {
@@ -38,13 +38,14 @@ pub(super) fn fault(
     let is_sure = located.is_none_or(|located| is_sure(ws, citation, located));
     let fault = fault(if is_sure { Certainty::Certain } else { Certainty::Likely }, message);
     // Either number may be the slip, so every fix is a guess.
-    Some(match meant.filter(|_| cited.style != LineStyle::Gutter) {
+    Some(match meant {
+        Some(_) if cited.style == LineStyle::Gutter => fault,
         Some((title, lines)) => fault.fix(title, finding.renumber(citation, lines)),
         None => fault,
     })
 }
 
-/// The number of lines of the longest file that contracts could be written in.
+/// The number of lines of the longest source file.
 fn longest_file(ws: &Workspace) -> Option<usize> {
     *ws.memo((), |ws| {
         ws.over_all_sources(|ws| {

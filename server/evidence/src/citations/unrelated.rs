@@ -9,11 +9,11 @@ use findings_workspace::{Located, Pin};
 use rustc_hash::FxHashSet;
 
 use crate::sentence::prose_words;
-use crate::{Certainty, Fault, Problem};
+use crate::{Certainty, Fault, Mistake};
 
 pub(super) struct NamedFunctions<'f> {
     finding: &'f Finding,
-    words: OnceCell<Words<'f>>,
+    words: OnceCell<NamedWords<'f>>,
 }
 
 impl<'f> NamedFunctions<'f> {
@@ -32,7 +32,7 @@ impl<'f> NamedFunctions<'f> {
             return None;
         }
         let first = outline.callables_in(lines).next()?;
-        let Words { named, all } = self.words.get_or_init(|| Words::of(self.finding));
+        let NamedWords { named, all } = self.words.get_or_init(|| NamedWords::of(self.finding));
         let is_named =
             |it: &&Declaration| it.kind.is_callable() && named.contains(it.name.value.as_str());
         let functions: Vec<&Declaration> = outline.declarations.iter().filter(is_named).collect();
@@ -54,7 +54,7 @@ impl<'f> NamedFunctions<'f> {
             "these lines are in `{}`, which the finding does not name; `{}` is at {}",
             first.name.value, nearest.name.value, nearest.lines
         );
-        let fault = Fault::new(Problem::MisplacedLines, Certainty::Hunch, cited.span, message);
+        let fault = Fault::new(Mistake::MisplacedLines, Certainty::Hunch, cited.span, message);
         Some(functions.iter().take(3).fold(fault, |fault, function| {
             fault.fix(
                 format!("Cite `{}`", function.name.value),
@@ -64,13 +64,13 @@ impl<'f> NamedFunctions<'f> {
     }
 }
 
-struct Words<'f> {
+struct NamedWords<'f> {
     /// Those in backticks, in citations and before a bracket.
     named: FxHashSet<&'f str>,
     all: FxHashSet<&'f str>,
 }
 
-impl<'f> Words<'f> {
+impl<'f> NamedWords<'f> {
     fn of(finding: &'f Finding) -> Self {
         let all = split_words(finding.slice(finding.span));
         let symbols =

@@ -5,12 +5,12 @@ use findings_code::{Token, TokenKind};
 use findings_text::{Span, WordList, word_list};
 use findings_workspace::{Located, Member, Symbol, Workspace};
 
-use super::reading::Claim;
+use super::reading::Assertion;
 
 static CALLER_MODIFIERS: WordList = word_list!("caller-modifiers");
 const VISIBILITIES: [&str; 4] = ["public", "external", "internal", "private"];
 
-pub(super) enum Answer {
+pub(super) enum Truth {
     Refuted(Refutation),
     Borne,
     Open,
@@ -24,21 +24,21 @@ pub(super) struct Refutation {
     pub modifier: Option<String>,
 }
 
-pub(super) struct Function {
+pub(super) struct FunctionText {
     symbol: Symbol,
     pub located: Located,
 }
 
 /// A word of the code, with how many brackets are open around it.
 #[derive(Clone, Copy)]
-struct Word<'a> {
+struct CodeWord<'a> {
     text: &'a str,
     kind: TokenKind,
     start: usize,
     depth: usize,
 }
 
-impl Function {
+impl FunctionText {
     pub fn new(symbol: Symbol, file: &Located) -> Self {
         Self {
             located: Located { lines: Some(symbol.declaration().lines), ..file.clone() },
@@ -46,7 +46,7 @@ impl Function {
         }
     }
 
-    pub fn answer(&self, ws: &Workspace, claim: &Claim) -> Answer {
+    pub fn answer(&self, ws: &Workspace, claim: &Assertion) -> Truth {
         let declaration = self.symbol.declaration();
         let header =
             words(&self.symbol, Span::new(declaration.name.span.end, declaration.header.end));
@@ -54,31 +54,31 @@ impl Function {
             || header.iter().filter(|word| word.depth == 0 && word.kind != TokenKind::Punctuation);
         let mut modifiers = attributes().filter(|word| word.kind == TokenKind::Identifier);
         let find = |wanted: &[&str]| attributes().find(|word| wanted.contains(&word.text));
-        let refuted = |word: &Word, truth: String| {
+        let refuted = |word: &CodeWord, truth: String| {
             let modifier = (word.kind == TokenKind::Identifier).then(|| word.text.to_owned());
-            Answer::Refuted(Refutation {
+            Truth::Refuted(Refutation {
                 truth,
                 line: self.symbol.file.text.line_of(word.start),
                 modifier,
             })
         };
         match claim {
-            Claim::AnyoneCanCall => modifiers
+            Assertion::AnyoneCanCall => modifiers
                 .find(|word| {
                     has_only_constants(&header, word) && self.restricts_caller(ws, word.text)
                 })
-                .map_or(Answer::Open, |word| {
+                .map_or(Truth::Open, |word| {
                     refuted(word, format!("checks its caller with `{}`", word.text))
                 }),
-            Claim::NoReentrancyGuard => match modifiers
+            Assertion::NoReentrancyGuard => match modifiers
                 .clone()
                 .find(|it| it.text.to_ascii_lowercase().starts_with("nonreentrant"))
             {
                 Some(word) => refuted(word, "has a reentrancy guard".into()),
-                None if modifiers.next().is_none() => Answer::Borne,
-                None => Answer::Open,
+                None if modifiers.next().is_none() => Truth::Borne,
+                None => Truth::Open,
             },
-            Claim::NoEvent => {
+            Assertion::NoEvent => {
                 // An event under a condition may be the very one that is left out.
                 let body = body_of(&self.symbol);
                 let always = body.windows(2).find(|pair| {
@@ -86,25 +86,25 @@ impl Function {
                         && pair[1].depth == 1
                         && matches!(pair[0].text, ";" | "{" | "}")
                 });
-                always.map_or(Answer::Open, |pair| refuted(&pair[1], "emits an event".into()))
+                always.map_or(Truth::Open, |pair| refuted(&pair[1], "emits an event".into()))
             }
-            Claim::Lacks(name) => attributes()
+            Assertion::Lacks(name) => attributes()
                 .find(|word| {
                     word.text.eq_ignore_ascii_case(name)
                         && !matches!(word.text, "returns" | "override" | "virtual")
                 })
-                .map_or(Answer::Open, |word| refuted(word, format!("is `{}`", word.text))),
-            Claim::Is { attribute, .. } if find(&[attribute]).is_some() => Answer::Borne,
-            Claim::Is { attribute, is_exact } => {
-                let is_near = |word: &&Word| !is_exact && are_alike(word.text, attribute);
-                let Some(visibility) = find(&VISIBILITIES) else { return Answer::Open };
+                .map_or(Truth::Open, |word| refuted(word, format!("is `{}`", word.text))),
+            Assertion::Is { attribute, .. } if find(&[attribute]).is_some() => Truth::Borne,
+            Assertion::Is { attribute, is_exact } => {
+                let is_near = |word: &&CodeWord| !is_exact && are_alike(word.text, attribute);
+                let Some(visibility) = find(&VISIBILITIES) else { return Truth::Open };
                 let actual = if VISIBILITIES.contains(attribute) {
                     Some(visibility)
                 } else {
                     find(&["view", "pure", "payable"])
                 };
                 match actual {
-                    Some(word) if is_near(&word) => Answer::Open,
+                    Some(word) if is_near(&word) => Truth::Open,
                     Some(word) => refuted(word, format!("is `{}`, not `{attribute}`", word.text)),
                     None => refuted(visibility, format!("is not `{attribute}`")),
                 }
@@ -139,7 +139,7 @@ impl Function {
 
 /// Whether `body` always starts by reverting for all callers but some: `require(msg.sender == owner)`,
 /// `if (!isKeeper[msg.sender]) revert`. A test that shuts some callers out, or has a way round, is none.
-fn requires_caller(body: &[Word]) -> bool {
+fn requires_caller(body: &[CodeWord]) -> bool {
     let mut statements = (1..body.len())
         .filter(|at| body[*at].depth == 1 && matches!(body[at - 1].text, "{" | ";" | "}"));
     statements.any(|at| {
@@ -171,7 +171,7 @@ fn singles_out(test: &[&str], operator: &str, is_negated: bool) -> bool {
 }
 
 /// `onlyOwnerOf(id)` lets anyone call for what is their own; `onlyRole(ADMIN)` does not.
-fn has_only_constants(header: &[Word], modifier: &Word) -> bool {
+fn has_only_constants(header: &[CodeWord], modifier: &CodeWord) -> bool {
     let after = header.iter().skip_while(|it| it.start <= modifier.start);
     let mut arguments = after
         .take_while(|it| it.depth > 0 || it.text == "(")
@@ -184,17 +184,17 @@ fn are_alike(one: &str, other: &str) -> bool {
     pairs.iter().any(|pair| pair.contains(&one) && pair.contains(&other))
 }
 
-fn body_of(symbol: &Symbol) -> Vec<Word<'_>> {
+fn body_of(symbol: &Symbol) -> Vec<CodeWord<'_>> {
     words(symbol, Span::new(symbol.declaration().header.end, symbol.declaration().span.end))
 }
 
 /// The words at `span` of the symbol's file. A bracket has the depth of what is around it.
-fn words(symbol: &Symbol, span: Span) -> Vec<Word<'_>> {
+fn words(symbol: &Symbol, span: Span) -> Vec<CodeWord<'_>> {
     let (source, mut depth) = (symbol.file.text.slice(span), 0_usize);
     let word = |token: Token| {
         let text = token.text(source);
         depth = depth.saturating_sub(usize::from(matches!(text, ")" | "]" | "}")));
-        let word = Word { text, kind: token.kind, start: span.start + token.span.start, depth };
+        let word = CodeWord { text, kind: token.kind, start: span.start + token.span.start, depth };
         depth += usize::from(matches!(text, "(" | "[" | "{"));
         word
     };

@@ -11,11 +11,11 @@ use findings_syntax::Finding;
 use findings_text::{Span, shortened};
 use findings_workspace::{Located, Symbol, Workspace, history};
 
-use self::function::{Answer, Function};
-use self::reading::Claim;
+use self::function::{FunctionText, Truth};
+use self::reading::Assertion;
 use crate::names::Mention;
 use crate::sentence::{Sentence, describes_code, uses_in_prose};
-use crate::{Certainty, Entry, Fault, Kind, Problem, Subject};
+use crate::{Certainty, Fault, Kind, Mistake, ReceiptRow, Subject};
 
 /// Each name's sentence is read word by word, so only so many names of one finding are.
 const MOST_READ: usize = 400;
@@ -25,20 +25,20 @@ pub(crate) fn entries(
     finding: &Finding,
     subject: &Subject,
     mentions: &[Mention],
-) -> Vec<Entry> {
+) -> Vec<ReceiptRow> {
     let names = mentions.iter().filter(|it| !it.is_member && !it.is_in_phrase && it.owns.is_none());
     let judge = |mention: &Mention| {
-        let (claim, span) = Claim::about(finding, mention)?;
+        let (claim, span) = Assertion::about(finding, mention)?;
         let functions = functions_named(ws, finding, subject, mention);
-        let answers: Vec<Answer> =
+        let answers: Vec<Truth> =
             functions.iter().map(|function| function.answer(ws, &claim)).collect();
         let first = functions.first()?;
         let entry = match &answers[0] {
-            Answer::Refuted(refutation)
-                if answers.iter().all(|it| matches!(it, Answer::Refuted(_))) =>
+            Truth::Refuted(refutation)
+                if answers.iter().all(|it| matches!(it, Truth::Refuted(_))) =>
             {
                 if refutation.modifier.as_ref().is_some_and(|it| is_discussed(finding, it, span)) {
-                    return Some(Entry::unchecked(
+                    return Some(ReceiptRow::unchecked(
                         Kind::Claim,
                         span,
                         "the finding itself discusses the modifier that would refute it",
@@ -52,8 +52,8 @@ pub(crate) fn entries(
                     first.located.file.name,
                     shortened(text.line(line).trim(), 120)
                 );
-                let fault = Fault::new(Problem::FalseClaim, Certainty::Likely, span, message);
-                Entry::faulted(
+                let fault = Fault::new(Mistake::FalseClaim, Certainty::Likely, span, message);
+                ReceiptRow::faulted(
                     Kind::Claim,
                     span,
                     fault.shown_by(
@@ -64,10 +64,12 @@ pub(crate) fn entries(
                     ),
                 )
             }
-            _ if answers.iter().all(|it| matches!(it, Answer::Borne)) => {
-                Entry::verified(Kind::Claim, span, "the function's header bears it out")
+            _ if answers.iter().all(|it| matches!(it, Truth::Borne)) => {
+                ReceiptRow::verified(Kind::Claim, span, "the function's header bears it out")
             }
-            _ => Entry::unchecked(Kind::Claim, span, "the function does not plainly refute it"),
+            _ => {
+                ReceiptRow::unchecked(Kind::Claim, span, "the function does not plainly refute it")
+            }
         };
         Some(entry.at(&first.located))
     };
@@ -80,7 +82,7 @@ fn functions_named(
     finding: &Finding,
     subject: &Subject,
     mention: &Mention,
-) -> Vec<Function> {
+) -> Vec<FunctionText> {
     let name = finding.slice(mention.span);
     let files: Vec<Located> = match mention.of {
         Some(citation) => Vec::from_iter(ws.resolve(finding, citation).located()),
@@ -103,7 +105,7 @@ fn functions_named(
             it.name() == name && it.declaration().kind.is_callable() && it.is_implemented()
         };
         let symbols: Vec<Symbol> = Symbol::all_in(&located.file).filter(is_meant).collect();
-        symbols.into_iter().map(|symbol| Function::new(symbol, located)).collect::<Vec<_>>()
+        symbols.into_iter().map(|symbol| FunctionText::new(symbol, located)).collect::<Vec<_>>()
     };
     let is_read = |it: &&Located| is_solidity(&it.file.name) && !it.file.outline().has_errors;
     files.iter().filter(is_read).flat_map(in_file).collect()

@@ -21,7 +21,7 @@ static SILENT_AFTER: WordList = word_list!("silent-after");
 const ATTRIBUTES: [&str; 7] =
     ["public", "external", "internal", "private", "view", "pure", "payable"];
 
-pub(super) enum Claim {
+pub(super) enum Assertion {
     AnyoneCanCall,
     NoReentrancyGuard,
     NoEvent,
@@ -34,7 +34,7 @@ pub(super) enum Claim {
     },
 }
 
-impl Claim {
+impl Assertion {
     /// What the sentence claims of the function that `mention` names, and the words that claim it.
     pub fn about(finding: &Finding, mention: &Mention) -> Option<(Self, Span)> {
         let written = mention.of.map_or(mention.span, |citation| citation.span);
@@ -126,8 +126,8 @@ impl Claim {
 }
 
 /// "Anyone can call `f()` with any amount" still says that anyone can.
-fn is_way_of_calling(word: &str, claim: &Claim) -> bool {
-    matches!(claim, Claim::AnyoneCanCall) && word == "with"
+fn is_way_of_calling(word: &str, claim: &Assertion) -> bool {
+    matches!(claim, Assertion::AnyoneCanCall) && word == "with"
 }
 
 /// What stands before the first of `phrases` that `words` end with.

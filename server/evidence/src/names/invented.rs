@@ -64,10 +64,10 @@ impl Judge<'_> {
             .possessor()
             .is_some_and(|owner| !is_ours(owner));
         // In "Zeta has `ZetaPool`".
-        let bears_strangers_name = wording
-            .names_a_stranger(|word| is_ours(word) || word == name || !name.starts_with(word));
+        let has_other_projects_name = wording
+            .has_unknown_name(|word| is_ours(word) || word == name || !name.starts_with(word));
         if is_strangers
-            || bears_strangers_name
+            || has_other_projects_name
             || wording.has_near(NEAR, is_foreign)
             || self.is_introduced(name)
         {
@@ -75,7 +75,7 @@ impl Judge<'_> {
         }
         let declared =
             if self.is_known(name) { Excuse::None } else { self.declared_in_blocks(name) };
-        let is_elsewhere = wording.names_a_protocol() || wording.names_a_stranger(is_ours);
+        let is_elsewhere = wording.names_a_protocol() || wording.has_unknown_name(is_ours);
         declared.max(if is_elsewhere { Excuse::Doubt } else { Excuse::None })
     }
 

@@ -9,7 +9,7 @@ use findings_workspace::{SourceFile, Symbol, Usage};
 
 use super::invented::Excuse;
 use super::mentions::Mention;
-use super::misspelling::{Likeness, closest};
+use super::misspelling::{Slip, closest};
 use super::{Judge, NameVerdict, UnknownName};
 use crate::sentence::Sentence;
 
@@ -28,7 +28,7 @@ impl Judge<'_> {
                 self.ws.lineage(&contract, self.subject.commit.as_deref()).contracts
             })
             .collect();
-        // Authors also write a contract before its locals, its fields and the functions it calls.
+        // Authors also write `Vault.x` for a local, a field or a function that `Vault` only calls.
         if !is_context
             && (self.subject.language.is_builtin(name)
                 || lineage.iter().any(|contract| has_identifier(&contract.file.text, name)))
@@ -59,7 +59,7 @@ impl Judge<'_> {
             .iter()
             .filter_map(|symbol| symbol.file.outline().parent_of(symbol.declaration()));
         let declarer = declarers.min_by_key(|contract| contract.kind == DeclarationKind::Interface);
-        // A base is often named for the contract that extends it.
+        // Authors often write a base's name before a member of the contract that extends it.
         let extends_owner = |symbol: &Symbol| {
             symbol.parent().is_some_and(|contract| {
                 self.ws
@@ -72,7 +72,7 @@ impl Judge<'_> {
         if !is_context && elsewhere.iter().any(extends_owner) {
             return NameVerdict::Known;
         }
-        let is_loose = slip.is_some_and(|(likeness, _)| likeness == Likeness::Styled);
+        let is_loose = slip.is_some_and(|(likeness, _)| likeness == Slip::Styled);
         NameVerdict::Unknown(UnknownName {
             owner: Some(owner.clone()),
             nearest: slip.map(|(_, real)| real.to_owned()),

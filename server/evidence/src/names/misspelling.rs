@@ -5,12 +5,12 @@ use findings_workspace::{Usage, Vocabulary, letters};
 
 /// How a name that is not in the code stands to one that is. The closest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub(super) enum Slip {
     /// Only capitals and underscores differ.
     Styled,
     /// Two letters are swapped, which makes no other word.
     Swapped,
-    /// English made a plural or a verb of it.
+    /// It is the name with an English ending, such as `-s` or `-ing`.
     Inflected,
     /// It is one of a series, such as `user1`, or the interface of the other.
     Related,
@@ -23,7 +23,7 @@ pub(super) fn closest<'v>(
     written: &str,
     wanted: Usage,
     candidates: impl Iterator<Item = (&'v str, Usage, bool)>,
-) -> Option<(Likeness, &'v str)> {
+) -> Option<(Slip, &'v str)> {
     let folded = fold(written);
     let ranked = candidates
         .filter(|(real, usage, _)| {
@@ -53,13 +53,13 @@ pub(super) fn spelt_like<'v>(
     near.map(|(text, word)| (&**text, word.usage, word.is_audited))
 }
 
-fn likeness(written: &str, folded: &str, real: &str) -> Option<Likeness> {
+fn likeness(written: &str, folded: &str, real: &str) -> Option<Slip> {
     let other = fold(real);
     if folded == other {
         // `addp_ath`
         let [ours, theirs] = [written, real].map(|it| it.trim_matches('_').to_ascii_lowercase());
         let is_swap = ours.len() == theirs.len() && strsim::osa_distance(&ours, &theirs) == 1;
-        return Some(if is_swap { Likeness::Swapped } else { Likeness::Styled });
+        return Some(if is_swap { Slip::Swapped } else { Slip::Styled });
     }
     let start = folded.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
     let end = folded[start..]
@@ -82,24 +82,24 @@ fn likeness(written: &str, folded: &str, real: &str) -> Option<Likeness> {
         .strip_prefix(other.strip_suffix('e').unwrap_or(&other))
         .filter(|_| folded.len() > other.len());
     if ours.len() == 2 && ours.bytes().rev().eq(theirs.bytes()) && !is_digits(ours) {
-        Some(Likeness::Swapped)
+        Some(Slip::Swapped)
     } else if matches!(ending, Some("s" | "es" | "ed" | "ing" | "er" | "ers" | "ee" | "ees")) {
-        Some(Likeness::Inflected)
+        Some(Slip::Inflected)
     } else if (is_digits(ours) && is_digits(theirs) && start > 2)
         || (is_lettered && start > 2)
         || is_interface
     {
-        Some(Likeness::Related)
+        Some(Slip::Related)
     } else if folded.len().abs_diff(other.len()) > 2 || (start == 0 && folded.len() < 12) {
         // Another first letter makes another word: `aToken`, `unstake`, `setFee`.
         None
     } else {
         match strsim::osa_distance(folded, &other) {
-            // So does one that starts a part of the name: `tokenIn`, `_setFee`, `amountBOut`.
+            // Another letter at the start of a part makes another word too: `tokenIn`, `_setFee`, `amountBOut`.
             1 if ours.len() == theirs.len() && (starts_part(written, start) || is_digits(ours)) => {
                 None
             }
-            1 if folded.len() >= 5 => Some(Likeness::OneLetter),
+            1 if folded.len() >= 5 => Some(Slip::OneLetter),
             2 if folded.len() >= 10
                 && start > 0
                 && written.trim_matches('_').contains('_')
@@ -107,7 +107,7 @@ fn likeness(written: &str, folded: &str, real: &str) -> Option<Likeness> {
                 && letters_apart(ours, theirs) <= 2
                 && !starts_part(written, start) =>
             {
-                Some(Likeness::TwoLetters)
+                Some(Slip::TwoLetters)
             }
             _ => None,
         }
@@ -141,7 +141,7 @@ fn letters_apart(a: &str, b: &str) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use super::Likeness::*;
+    use super::Slip::*;
     use super::*;
 
     #[test]

@@ -19,10 +19,10 @@ use findings_workspace::{Absent, FileWords, Resolution, Usage, Vocabulary, Works
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::mentions::{Mention, mentions};
-use self::misspelling::{Likeness, closest};
+use self::misspelling::{Slip, closest};
 use crate::names::misspelling::spelt_like;
 use crate::sentence::{Sentence, prose_words};
-use crate::{Certainty, Entry, Fault, Kind, NO_SOURCE, NOT_INSTALLED, Problem, Subject};
+use crate::{Certainty, Fault, Kind, Mistake, NO_SOURCE, NOT_INSTALLED, ReceiptRow, Subject};
 
 /// The most absent names of one finding that are judged, since each is sought in all the code.
 const MOST_JUDGED: usize = 200;
@@ -61,12 +61,12 @@ pub(crate) fn entries(
     finding: &Finding,
     subject: &Subject,
     mentions: &[Mention],
-) -> Vec<Entry> {
+) -> Vec<ReceiptRow> {
     let mentions = mentions
         .iter()
         .filter(|it| it.of.is_some() || !subject.language.is_builtin(finding.slice(it.span)));
     if !ws.listing().has_source() {
-        return mentions.map(|it| Entry::unchecked(Kind::Name, it.span, NO_SOURCE)).collect();
+        return mentions.map(|it| ReceiptRow::unchecked(Kind::Name, it.span, NO_SOURCE)).collect();
     }
     let cited = subject.files.iter().filter_map(|it| ws.words(&it.file.name, it.pin.commit()));
     let mut judge = Judge {
@@ -79,14 +79,14 @@ pub(crate) fn entries(
         judged: 0,
     };
     let entry = |mention: &Mention| match judge.verdict_in_any_language(mention) {
-        NameVerdict::Known => Entry::verified(Kind::Name, mention.span, "the code has it"),
-        NameVerdict::Unsure => Entry::unchecked(
+        NameVerdict::Known => ReceiptRow::verified(Kind::Name, mention.span, "the code has it"),
+        NameVerdict::Unsure => ReceiptRow::unchecked(
             Kind::Name,
             mention.span,
             "the code lacks it; it may be proposed, made up for the argument or another project's",
         ),
         NameVerdict::Unknown(unknown) => {
-            Entry::faulted(Kind::Name, mention.span, unknown.fault(finding, mention.span))
+            ReceiptRow::faulted(Kind::Name, mention.span, unknown.fault(finding, mention.span))
         }
     };
     mentions.map(entry).collect()
@@ -106,7 +106,7 @@ impl UnknownName {
             (None, None) => String::new(),
         };
         let fault = Fault::new(
-            Problem::UnknownName,
+            Mistake::UnknownName,
             Certainty::likely_if(self.is_sure),
             span,
             absence + &advice,
@@ -201,12 +201,12 @@ impl<'a> Judge<'a> {
     /// Whether the code declares a type, a module or a file of that name, in a language where its members
     /// may lie anywhere.
     fn is_own_type(&self, name: &str) -> bool {
-        let is_file = |language: &&dyn Language| {
-            language
-                .extensions()
-                .iter()
-                .any(|it| self.ws.listing().ending_with(&format!("{name}.{it}")).next().is_some())
-        };
+        let is_file =
+            |language: &&dyn Language| {
+                language.basics().extensions.iter().any(|it| {
+                    self.ws.listing().ending_with(&format!("{name}.{it}")).next().is_some()
+                })
+            };
         self.subject.language != SOLIDITY
             && (self.subject.languages.iter().any(is_file)
                 || !self.ws.declarations_named(name).is_empty())
@@ -250,16 +250,14 @@ impl<'a> Judge<'a> {
         let misleads = !own.in_prose.contains(nearest)
             && (usage == Usage::Callable || !own.in_code.contains(nearest));
         let is_sure = match likeness {
-            Likeness::Swapped if is_function || name.len() >= 6 - usize::from(is_capitalised) => {
-                true
-            }
+            Slip::Swapped if is_function || name.len() >= 6 - usize::from(is_capitalised) => true,
             _ if wording.names_a_protocol()
                 || wording.sets_apart()
                 || (own.proposed.contains(name) && wording.proposes()) =>
             {
                 return None;
             }
-            Likeness::Styled
+            Slip::Styled
                 if is_function
                     || (is_name
                         && usage == Usage::Contract
@@ -268,15 +266,15 @@ impl<'a> Judge<'a> {
             {
                 false
             }
-            Likeness::Inflected if is_function && !mention.is_in_phrase => misleads,
-            Likeness::OneLetter if is_name => misleads,
-            // A word with a letter more or less is a slip; with another letter, it is English.
-            Likeness::OneLetter
+            Slip::Inflected if is_function && !mention.is_in_phrase => misleads,
+            Slip::OneLetter if is_name => misleads,
+            // A plain word with one letter changed is likely another English word, and no slip.
+            Slip::OneLetter
                 if name.len() >= 6 && name.len() != nearest.len() && !mention.is_in_phrase =>
             {
                 false
             }
-            Likeness::TwoLetters if is_name => is_function && misleads,
+            Slip::TwoLetters if is_name => is_function && misleads,
             _ => return None,
         };
         Some(UnknownName { nearest: Some(nearest.to_owned()), is_sure, ..UnknownName::default() })

@@ -5,9 +5,9 @@ use std::ops::Range;
 use findings_syntax::{Fence, Finding};
 use findings_workspace::{Code, Workspace};
 
-use super::compare::{Change, likeness, spelling};
+use super::compare::{Alteration, likeness, spelling};
 use super::lines::QuotedLine;
-use super::{Candidate, Difference, Piece, Quotation};
+use super::{Misquote, Piece, Quotation, SourceCandidate};
 
 /// The most tokens of the source, and the most lines of a block, that are searched for a likeness.
 const WIDEST_WINDOW: usize = 600;
@@ -16,18 +16,18 @@ const MOST_COMPARED: usize = 24;
 /// A difference that may yet turn out to be on purpose.
 pub(super) struct Suspect {
     pub line: usize,
-    pub change: Change,
-    pub difference: Difference,
+    pub change: Alteration,
+    pub difference: Misquote,
 }
 
-pub(super) struct Block<'a> {
+pub(super) struct Snippet<'a> {
     pub ws: &'a Workspace<'a>,
     pub finding: &'a Finding,
     pub fence: &'a Fence,
     pub lines: &'a [QuotedLine],
 }
 
-impl Block<'_> {
+impl Snippet<'_> {
     /// Compares the lines between the anchors of `piece`, and those at its ends, with the source.
     pub fn quotation(&self, piece: &Piece, is_settled: &mut [bool]) -> Quotation {
         let (code, anchors) = (&*piece.candidate.code, &piece.anchors);
@@ -60,7 +60,7 @@ impl Block<'_> {
                 }
             }
         }
-        // At the ends nothing closes the search in, so it stops at the first line with no source.
+        // Outside the matched lines the search has no bound, so it stops at the first that fails.
         for line in (0..first.line).rev() {
             let window = extent.start.saturating_sub(reach(line))..extent.start;
             let is_next = !is_settled[line] && !self.lines[line + 1].follows_a_gap;
@@ -87,9 +87,9 @@ impl Block<'_> {
 
     /// A block with too little code to be placed by it may still be one line of the source, or a
     /// misquote of the cited lines.
-    pub fn short_quotation(&self, cited: &[Candidate]) -> Option<Quotation> {
+    pub fn short_quotation(&self, cited: &[SourceCandidate]) -> Option<Quotation> {
         let mut telling = (0..self.lines.len()).filter(|line| self.lines[*line].weight > 0);
-        let line = telling.next().filter(|_| telling.next().is_none())?;
+        let (Some(line), None) = (telling.next(), telling.next()) else { return None };
         let quoted = &self.lines[line];
         let exact = cited.iter().find_map(|candidate| {
             let places = candidate.code.find(&quoted.ids, 0..candidate.code.ids.len());
@@ -139,7 +139,7 @@ impl Block<'_> {
         }
         let found = likeness(self.finding, quoted, code, within.clone())?;
         let fills_the_gap = found.tokens == within;
-        if found.change == Change::Gloss {
+        if found.change == Alteration::Gloss {
             return (found.percent >= 40).then_some(found.tokens);
         }
         let is_like = if fills_the_gap {
@@ -152,14 +152,14 @@ impl Block<'_> {
         }
         let (lines, source) =
             (code.lines_of(found.tokens.clone()), spelling(code, found.tokens.clone()));
-        let is_sure = found.change > Change::Shortened
-            || (found.change == Change::Shortened && fills_the_gap);
-        let difference = Difference { span: quoted.span, lines, code: Some(source), is_sure };
+        let is_sure = found.change > Alteration::Shortened
+            || (found.change == Alteration::Shortened && fills_the_gap);
+        let difference = Misquote { span: quoted.span, lines, code: Some(source), is_sure };
         differences.push(Suspect { line, change: found.change, difference });
         Some(found.tokens)
     }
 
-    /// A statement between two lines that match, where the source has another or none.
+    /// Reports a quoted statement that lies between two matching lines and is not in the source.
     fn stray(&self, line: usize, code: &Code, between: Range<usize>) -> Option<Suspect> {
         let (quoted, text) = (&self.lines[line], self.finding.slice(self.lines[line].span));
         let is_statement = quoted.is_statement && !text.ends_with(['{', ':']);
@@ -171,7 +171,11 @@ impl Block<'_> {
         let is_alone =
             !quoted.follows_a_gap && !self.lines[line + 1].follows_a_gap && lines.count() == 1;
         let source = (!between.is_empty()).then(|| spelling(code, between));
-        let difference = Difference { span: quoted.span, lines, code: source, is_sure: true };
-        (is_statement && is_alone).then_some(Suspect { line, change: Change::Altered, difference })
+        let difference = Misquote { span: quoted.span, lines, code: source, is_sure: true };
+        (is_statement && is_alone).then_some(Suspect {
+            line,
+            change: Alteration::Altered,
+            difference,
+        })
     }
 }

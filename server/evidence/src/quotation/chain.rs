@@ -1,4 +1,4 @@
-//! Finds the stretch of a file that quoted lines are from: the heaviest run of them that stands
+//! Finds the part of a file that quoted lines are from: the run with the most code that stands
 //! there in the same order.
 
 use std::ops::Range;
@@ -41,7 +41,10 @@ pub(super) fn best_chain(
                 .filter(|at| links[*at].0.tokens.end <= tokens.start);
             let best = before
                 .map(|at| {
-                    (links[at].1.saturating_sub(toll(tokens.start - links[at].0.tokens.end)), at)
+                    (
+                        links[at].1.saturating_sub(gap_cost(tokens.start - links[at].0.tokens.end)),
+                        at,
+                    )
                 })
                 .max()
                 .filter(|(score, _)| *score > 0);
@@ -58,6 +61,6 @@ pub(super) fn best_chain(
 }
 
 /// What it costs to leave out that many tokens between two lines.
-fn toll(skipped: usize) -> usize {
+fn gap_cost(skipped: usize) -> usize {
     if skipped == 0 { 0 } else { (2 + skipped / 16).min(40) }
 }

@@ -12,19 +12,19 @@ use super::lines::QuotedLine;
 use crate::sentence::is_actor;
 
 /// The source that is most like a quoted line.
-pub(super) struct Likeness {
+pub(super) struct Nearest {
     pub tokens: Range<usize>,
     /// How much of the longer of the two is in both.
     pub percent: usize,
     /// Whether most of the line's names, or all but one, are there too.
     pub shares_names: bool,
-    pub change: Change,
+    pub change: Alteration,
 }
 
 /// The gravest comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
-    /// Values stand for names, a message is left out, brackets differ, or words stand around.
+pub(super) enum Alteration {
+    /// Done to explain: values in place of names, no message, other brackets, or words around it.
     Gloss,
     /// A message's capitals, or an underscore.
     Slight,
@@ -40,10 +40,10 @@ pub(super) fn likeness(
     line: &QuotedLine,
     code: &Code,
     within: Range<usize>,
-) -> Option<Likeness> {
+) -> Option<Nearest> {
     let pairs = align(line, code, within.clone());
     let (&(first_quoted, first), &(last_quoted, last)) = (pairs.first()?, pairs.last()?);
-    // What the line has at either end stands for what the source has there, on the same line.
+    // Unmatched tokens at the ends of the quote are compared with the rest of the source's line.
     let own_lines = code.tokens_on(code.lines_of(first..last + 1));
     let (lead, tail) = (first_quoted, line.ids.len() - 1 - last_quoted);
     let start = if lead == 0 { first } else { own_lines.start.max(within.start) };
@@ -56,13 +56,13 @@ pub(super) fn likeness(
     let changes = differences
         .into_iter()
         .map(|(quoted, source)| judge(finding, &line.tokens[quoted], code, source));
-    let change = changes.max().unwrap_or(Change::Gloss);
+    let change = changes.max().unwrap_or(Alteration::Gloss);
     let shares_a_word =
         pairs.iter().any(|(_, token)| code.text_of(*token).starts_with(starts_word));
     let is_name = |token: &Token| token.kind == TokenKind::Identifier;
     let shared_names = pairs.iter().filter(|(quoted, _)| is_name(&line.tokens[*quoted])).count();
     let other_names = line.tokens.iter().filter(|token| is_name(token)).count() - shared_names;
-    shares_a_word.then(|| Likeness {
+    shares_a_word.then(|| Nearest {
         shares_names: shared_names > 0 && (other_names <= 1 || other_names < shared_names),
         tokens: start..end,
         percent: 100 * pairs.len() / line.ids.len().max(end - start),
@@ -71,7 +71,7 @@ pub(super) fn likeness(
 }
 
 /// What it means that `quoted` stands where the source has the tokens `source`.
-fn judge(finding: &Finding, quoted: &[Token], code: &Code, source: Range<usize>) -> Change {
+fn judge(finding: &Finding, quoted: &[Token], code: &Code, source: Range<usize>) -> Alteration {
     let ours: Vec<&str> = quoted.iter().map(|token| finding.slice(token.span)).collect();
     let theirs: Vec<&str> = source.map(|token| code.text_of(token)).collect();
     let is_string = |text: &&str| text.starts_with(['"', '\'']);
@@ -80,21 +80,21 @@ fn judge(finding: &Finding, quoted: &[Token], code: &Code, source: Range<usize>)
     let is_value =
         quoted.iter().any(|token| token.kind == TokenKind::Number) && !ours.iter().any(is_name);
     match (ours.as_slice(), theirs.as_slice()) {
-        ([], _) if theirs.iter().all(|text| *text == "," || is_string(text)) => Change::Gloss,
+        ([], _) if theirs.iter().all(|text| *text == "," || is_string(text)) => Alteration::Gloss,
         (["=", ..], [other, ..]) if is_value && other.len() == 2 && other.ends_with('=') => {
-            Change::Altered
+            Alteration::Altered
         }
-        ([one], [_]) if is_actor(one) => Change::Gloss,
-        _ if is_value && (theirs.iter().any(is_name) || ours[0] == "=") => Change::Gloss,
+        ([one], [_]) if is_actor(one) => Alteration::Gloss,
+        _ if is_value && (theirs.iter().any(is_name) || ours[0] == "=") => Alteration::Gloss,
         _ if ours.iter().chain(&theirs).all(|text| matches!(*text, "(" | ")" | "{" | "}")) => {
-            Change::Gloss
+            Alteration::Gloss
         }
-        (["("], _) => Change::Gloss,
-        ([one], [other]) if is_string(one) && one.eq_ignore_ascii_case(other) => Change::Slight,
-        ([one], [other]) if one.trim_matches('_') == other.trim_matches('_') => Change::Slight,
-        ([one], [other]) if is_operator(one) && is_operator(other) => Change::Operator,
-        ([], _) => Change::Shortened,
-        _ => Change::Altered,
+        (["("], _) => Alteration::Gloss,
+        ([one], [other]) if is_string(one) && one.eq_ignore_ascii_case(other) => Alteration::Slight,
+        ([one], [other]) if one.trim_matches('_') == other.trim_matches('_') => Alteration::Slight,
+        ([one], [other]) if is_operator(one) && is_operator(other) => Alteration::Operator,
+        ([], _) => Alteration::Shortened,
+        _ => Alteration::Altered,
     }
 }
 

@@ -7,20 +7,20 @@ use findings_code::FileRole;
 use findings_text::{Lines, Span};
 use findings_workspace::{Located, Resolution, SourceFile};
 
-use super::block::{Block, Suspect};
-use super::compare::Change;
-use super::{Candidate, Quotation};
+use super::block::{Snippet, Suspect};
+use super::compare::Alteration;
+use super::{Quotation, SourceCandidate};
 use crate::sentence::{Sentence, describes_code};
 use findings_syntax::Link;
 
 /// More differences than this make another version of the code, and no quote.
 const MOST_DIFFERENCES: usize = 6;
 
-impl Block<'_> {
+impl Snippet<'_> {
     /// The quotation of the tokens in `extent`, of which the lines `matched` are right.
     pub(super) fn finish(
         &self,
-        candidate: &Candidate,
+        candidate: &SourceCandidate,
         extent: Range<usize>,
         mut suspects: Vec<Suspect>,
         matched: Vec<Span>,
@@ -41,9 +41,9 @@ impl Block<'_> {
             suspects
                 .retain(|suspect| !is_in_signature(&source.file, suspect.difference.lines.first));
         }
-        // Nobody adapts code by turning one operator round and nothing else.
+        // One changed operator and no other change is a misquote, even in adapted code.
         let is_one_operator =
-            matches!(suspects.as_slice(), [only] if only.change == Change::Operator);
+            matches!(suspects.as_slice(), [only] if only.change == Alteration::Operator);
         if !suspects.is_empty()
             && !is_one_operator
             && (FileRole::of(&source.file.name).is_for_testing()
@@ -97,7 +97,7 @@ impl Block<'_> {
 
 /// Whether `line` is in a function that has no body.
 fn is_in_signature(file: &SourceFile, line: usize) -> bool {
-    let function =
-        file.outline().callables_in(Lines::one(line)).next().filter(|_| !file.outline().has_errors);
-    function.is_some_and(|function| file.text.slice(function.span).ends_with(';'))
+    let function = file.outline().callables_in(Lines::one(line)).next();
+    !file.outline().has_errors
+        && function.is_some_and(|function| file.text.slice(function.span).ends_with(';'))
 }

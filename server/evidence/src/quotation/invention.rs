@@ -8,31 +8,31 @@ use findings_code::{Declaration, FileRole};
 use findings_text::{Span, WordList, has_identifier, split_words, word_list};
 use findings_workspace::{Code, Located};
 
-use super::block::Block;
-use super::compare::{Change, likeness};
+use super::block::Snippet;
+use super::compare::{Alteration, likeness};
 use super::lines::QuotedLine;
-use super::{Candidate, Quotation};
+use super::{Quotation, SourceCandidate};
 use crate::Subject;
 use crate::sentence::{Sentence, describes_code};
 
 static DEPARTING: WordList = word_list!("departing");
-/// The most tokens of one stretch of the source, and the most lines of a block, that are searched for a
+/// The most tokens of one part of the source, and the most lines of a block, that are searched for a
 /// likeness.
 const WIDEST_WINDOW: usize = 1500;
 const MOST_COMPARED: usize = 24;
 
 /// The statements of a block that are neither in the source nor reported as a difference from it.
 #[derive(Default)]
-pub(super) struct Strangers {
+pub(super) struct Unmatched {
     pub spans: Vec<Span>,
     /// How many statements the block has in all.
     pub statements: usize,
-    pub standing: Standing,
+    pub standing: OfferedAs,
 }
 
 /// What the finding presents a block as.
 #[derive(Default)]
-pub(super) enum Standing {
+pub(super) enum OfferedAs {
     /// A proposal, a test, or another program.
     OtherCode,
     #[default]
@@ -43,14 +43,14 @@ pub(super) enum Standing {
     Cited(Located),
 }
 
-impl Block<'_> {
-    pub(super) fn strangers(
+impl Snippet<'_> {
+    pub(super) fn unmatched(
         &self,
         quotations: &[Quotation],
-        candidates: &[Candidate],
+        candidates: &[SourceCandidate],
         beside: Option<&Located>,
         subject: &Subject,
-    ) -> Strangers {
+    ) -> Unmatched {
         let (text, end) = (&self.finding.text, self.end_of_quote());
         let statements: Vec<usize> = (0..self.lines.len())
             .filter(|line| self.lines[*line].span.start < end && self.lines[*line].is_statement)
@@ -69,7 +69,7 @@ impl Block<'_> {
             quotations.iter().any(|it| it.matched.contains(&quoted.span))
                 || is_reported(quoted.span)
                 || Sentence::of(self.finding.slice(quoted.remark)).marks_an_edit()
-                || candidates.iter().any(|Candidate { code, .. }| {
+                || candidates.iter().any(|SourceCandidate { code, .. }| {
                     // The source may have it in a comment.
                     code.find(&quoted.ids, 0..code.ids.len()).next().is_some()
                         || memchr::memmem::find(
@@ -83,14 +83,14 @@ impl Block<'_> {
             let mut likenesses = windows.iter().filter_map(|(code, within)| {
                 likeness(self.finding, &self.lines[line], code, within.clone())
             });
-            likenesses.any(|it| it.change <= Change::Shortened && it.percent >= 40)
+            likenesses.any(|it| it.change <= Alteration::Shortened && it.percent >= 40)
         };
         let others = statements.iter().copied().filter(|line| !is_quoted(*line));
-        let strangers = others
+        let unmatched = others
             .enumerate()
             .filter(|&(count, line)| count >= MOST_COMPARED || !is_abridged(line));
-        let spans: Vec<Span> = strangers.map(|(_, line)| self.lines[line].span).collect();
-        // A function that follows a real one is often a dependency's, quoted to show what is called.
+        let spans: Vec<Span> = unmatched.map(|(_, line)| self.lines[line].span).collect();
+        // A second function in the block is often a dependency's, quoted to show what is called.
         let real_from = signature
             .as_ref()
             .map(|it| it.2)
@@ -105,19 +105,19 @@ impl Block<'_> {
         let offered =
             next_function.map_or(spans.len(), |next| spans.partition_point(|it| *it < next));
         let standing = match (signature, beside) {
-            _ if spans.is_empty() => Standing::Unsaid,
-            _ if self.is_other_code(quotations, spans.len(), subject) => Standing::OtherCode,
-            _ if offered == 0 => Standing::Unsaid,
-            (Some((function, name, at)), _) => Standing::Function(function, name, at),
-            (None, Some(cited)) if self.is_called_at(cited, subject) => Standing::Unsaid,
+            _ if spans.is_empty() => OfferedAs::Unsaid,
+            _ if self.is_other_code(quotations, spans.len(), subject) => OfferedAs::OtherCode,
+            _ if offered == 0 => OfferedAs::Unsaid,
+            (Some((function, name, at)), _) => OfferedAs::Function(function, name, at),
+            (None, Some(cited)) if self.is_called_at(cited, subject) => OfferedAs::Unsaid,
             (None, Some(cited))
                 if cited.file.language() == Some(subject.language) && cited.lines.is_some() =>
             {
-                Standing::Cited(cited.clone())
+                OfferedAs::Cited(cited.clone())
             }
-            _ => Standing::Unsaid,
+            _ => OfferedAs::Unsaid,
         };
-        Strangers { spans, statements: statements.len(), standing }
+        Unmatched { spans, statements: statements.len(), standing }
     }
 
     /// Where a comment such as `// AFTER` says that the quote ends; else the end of the block.
@@ -139,7 +139,7 @@ impl Block<'_> {
     /// The first function of the source whose signature the block has, with its name and its first line.
     fn real_signature(
         &self,
-        candidates: &[Candidate],
+        candidates: &[SourceCandidate],
         subject: &Subject,
     ) -> Option<(Located, String, Span)> {
         self.lines.iter().enumerate().find_map(|(at, line)| {
@@ -150,7 +150,7 @@ impl Block<'_> {
                 written.contains('{') || written.ends_with(':')
             };
             let header = self.lines[at..].split_inclusive(opens).next()?;
-            candidates.iter().find_map(|Candidate { located, code, .. }| {
+            candidates.iter().find_map(|SourceCandidate { located, code, .. }| {
                 let starts_so = |it: &&Declaration| {
                     it.kind.is_callable()
                         && it.name.value == name
@@ -192,7 +192,7 @@ impl Block<'_> {
         Some((code, tokens.start..tokens.end.min(tokens.start + WIDEST_WINDOW)))
     }
 
-    fn is_other_code(&self, quotations: &[Quotation], strangers: usize, subject: &Subject) -> bool {
+    fn is_other_code(&self, quotations: &[Quotation], unmatched: usize, subject: &Subject) -> bool {
         let declares_new_contract = self.lines.iter().any(|line| {
             let words: Vec<&str> = line.tokens.iter().take(2).map(|it| self.finding.slice(it.span)).collect();
             matches!(words[..], [keyword, name] if subject.language.declared_by(keyword).is_some_and(|it| it.is_contract())
@@ -202,7 +202,7 @@ impl Block<'_> {
             quotations.iter().any(|it| FileRole::of(&it.source.file.name).is_for_testing());
         !describes_code(self.finding, self.fence.span.start)
             || self.lead().asks_for_code()
-            || self.is_from_elsewhere(strangers)
+            || self.is_from_elsewhere(unmatched)
             || declares_new_contract
             || is_like_a_test
     }

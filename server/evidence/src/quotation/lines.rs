@@ -56,7 +56,7 @@ impl QuotedLine {
                 || written.contains("= ")
         };
         let is_whole = written.ends_with([';', '{'])
-            || (!language.syntax().has_semicolons && !written.ends_with(',') && acts());
+            || (!language.basics().syntax.has_semicolons && !written.ends_with(',') && acts());
         Self {
             span,
             is_statement: is_anchor && is_whole && !is_sentence && !is_probe,
@@ -82,7 +82,7 @@ pub(super) fn quoted_lines(
     let text = &finding.text;
     let mut is_cut_short = text.lines_of(fence.code).count() > MOST_LINES;
     let is_diff = matches!(fence.language.as_str(), "diff" | "patch");
-    let (syntax, mut lines) = (language.syntax(), Vec::<QuotedLine>::new());
+    let (syntax, mut lines) = (&language.basics().syntax, Vec::<QuotedLine>::new());
     let ((opening, closing), mut depth) = (syntax.block_comment, 0_usize);
     let (mut in_comment, mut follows_a_gap, mut starts_statement) = (false, false, true);
     for line in text.lines_in(fence.code).take(MOST_LINES) {
@@ -106,7 +106,7 @@ pub(super) fn quoted_lines(
             in_comment &= after.is_none() && (is_starred || !rest.trim_end().ends_with([';', '{']));
             rest = after.map_or(&rest[rest.len()..], |(_, after)| after);
         }
-        // Auditors remark with two slashes in any language.
+        // Auditors write `//` comments in a quote, whatever its language.
         if rest.starts_with("//") {
             continue;
         }

@@ -21,9 +21,9 @@ use findings_syntax::{Citation, Fence, Finding, LineStyle, Origin, Role, Tie};
 use findings_text::{Lines, Span, WordList, word_list};
 use findings_workspace::{Code, Located, Workspace, history};
 
-use self::block::Block;
+use self::block::Snippet;
 use self::chain::{Anchor, Chain, best_chain};
-use self::invention::Strangers;
+use self::invention::Unmatched;
 use self::lines::{QuotedLine, quoted_lines};
 pub(crate) use self::statement::statement_entries;
 use crate::Subject;
@@ -35,7 +35,7 @@ const MOST_PIECES: usize = 8;
 /// The least code, in bytes, that shows where a piece is from.
 const LIGHTEST_PIECE: usize = 20;
 
-/// A run of lines in a code block that are from one stretch of one file.
+/// A run of lines in a code block that are from one part of one file.
 #[derive(Clone, Debug)]
 pub struct Quotation {
     /// The code block.
@@ -43,7 +43,7 @@ pub struct Quotation {
     pub source: Located,
     /// The quoted lines that the source has as they are.
     pub(crate) matched: Vec<Span>,
-    differences: Vec<Difference>,
+    differences: Vec<Misquote>,
 }
 
 /// A code block, held against the source.
@@ -53,13 +53,13 @@ pub(crate) struct ComparedBlock {
     /// The place, among the finding's citations, of the one that says where it is from.
     pub citation: Option<usize>,
     pub quotations: Vec<Quotation>,
-    strangers: Strangers,
+    unmatched: Unmatched,
     /// It has lines that are too many or too long to be compared.
     is_cut_short: bool,
 }
 
 #[derive(Clone, Debug)]
-struct Difference {
+struct Misquote {
     /// The code of the quoted line.
     span: Span,
     /// Where the source has it, or would.
@@ -72,7 +72,7 @@ struct Difference {
 
 /// A file that blocks may be from.
 #[derive(Clone)]
-struct Candidate {
+struct SourceCandidate {
     located: Located,
     code: Arc<Code>,
     /// The tokens of each range that the finding cites in it.
@@ -80,7 +80,7 @@ struct Candidate {
 }
 
 struct Piece {
-    candidate: Candidate,
+    candidate: SourceCandidate,
     anchors: Vec<Anchor>,
 }
 
@@ -136,7 +136,7 @@ fn compare(
     ws: &Workspace,
     finding: &Finding,
     fence: &Fence,
-    cited: &[Candidate],
+    cited: &[SourceCandidate],
     subject: &Subject,
 ) -> Option<ComparedBlock> {
     let (lines, is_cut_short) = quoted_lines(finding, fence, subject.language);
@@ -147,7 +147,8 @@ fn compare(
     let is_new =
         |it: &Located| cited.iter().all(|other| !Arc::ptr_eq(&other.located.file, &it.file));
     let own = beside.clone().filter(is_new).and_then(|it| candidate(ws, it.clone(), &[it]));
-    let mut candidates: Vec<Candidate> = own.into_iter().chain(cited.iter().cloned()).collect();
+    let mut candidates: Vec<SourceCandidate> =
+        own.into_iter().chain(cited.iter().cloned()).collect();
     let mut pieces = find_pieces(&lines, &candidates);
     let mut is_settled = settled(&lines, &pieces);
     if lines.iter().zip(&is_settled).any(|(line, is_settled)| line.weight > 0 && !is_settled) {
@@ -170,14 +171,14 @@ fn compare(
         pieces = find_pieces(&lines, &candidates);
         is_settled = settled(&lines, &pieces);
     }
-    let block = Block { ws, finding, fence, lines: &lines };
+    let block = Snippet { ws, finding, fence, lines: &lines };
     let quotations: Vec<Quotation> = if pieces.is_empty() {
         block.short_quotation(&candidates).into_iter().collect()
     } else {
         pieces.iter().map(|piece| block.quotation(piece, &mut is_settled)).collect()
     };
-    let strangers = block.strangers(&quotations, &candidates, beside.as_ref(), subject);
-    Some(ComparedBlock { span, citation, quotations, strangers, is_cut_short })
+    let unmatched = block.unmatched(&quotations, &candidates, beside.as_ref(), subject);
+    Some(ComparedBlock { span, citation, quotations, unmatched, is_cut_short })
 }
 
 /// The citation that says where the block is from: a comment at its top, or one that stands alone or
@@ -206,15 +207,15 @@ fn citation_of(finding: &Finding, fence: &Fence) -> Option<usize> {
     Some(all.partition_point(|it| it.span < citation.span))
 }
 
-fn candidate(ws: &Workspace, located: Located, ranges: &[Located]) -> Option<Candidate> {
+fn candidate(ws: &Workspace, located: Located, ranges: &[Located]) -> Option<SourceCandidate> {
     let code = ws.code_of(&located).filter(|code| is_source(&code.file.name))?;
     let own = ranges.iter().filter(|range| Arc::ptr_eq(&range.file, &located.file));
     let cited = own.filter_map(|range| Some(code.tokens_on(range.lines?))).collect();
-    Some(Candidate { located, code, cited })
+    Some(SourceCandidate { located, code, cited })
 }
 
-/// The best chain among all the lines, then the best among those that it leaves, and so on.
-fn find_pieces(lines: &[QuotedLine], candidates: &[Candidate]) -> Vec<Piece> {
+/// The places that a block is from: the best match of all its lines, then of the rest, and so on.
+fn find_pieces(lines: &[QuotedLine], candidates: &[SourceCandidate]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut pending: Vec<_> = std::iter::once(0..lines.len()).collect();
     while let Some(among) = pending.pop()

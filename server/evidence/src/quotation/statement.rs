@@ -8,11 +8,13 @@ use findings_syntax::Finding;
 use findings_text::{Span, WordList, word_list};
 use findings_workspace::{Code, Located, Usage, Workspace};
 
-use super::Difference;
-use super::compare::{Change, Likeness, likeness, spelling};
+use super::Misquote;
+use super::compare::{Alteration, Nearest, likeness, spelling};
 use super::lines::QuotedLine;
 use crate::sentence::{Sentence, describes_code};
-use crate::{Certainty, Entry, Fault, Kind, NO_SOURCE, NOT_INSTALLED, Problem, Status, Subject};
+use crate::{
+    Certainty, Fault, Kind, Mistake, NO_SOURCE, NOT_INSTALLED, ReceiptRow, Status, Subject,
+};
 
 static SCRIPT_WORDS: WordList = word_list!("script-words");
 /// The most statements of one finding that are looked for, the most tokens of each, and the most files
@@ -26,7 +28,7 @@ pub(crate) fn statement_entries(
     ws: &Workspace,
     finding: &Finding,
     subject: &Subject,
-) -> Vec<Entry> {
+) -> Vec<ReceiptRow> {
     let spans = finding.code_spans.iter().filter(|span| describes_code(finding, span.start));
     let in_each = Vec::from_iter(subject.languages.iter().map(|it| subject.in_language(*it)));
     let statements = spans.filter_map(|span| Statement::read(ws, finding, &in_each[0], *span));
@@ -97,7 +99,7 @@ impl<'a> Statement<'a> {
             .then_some(Self { ws, finding, subject, line, beside })
     }
 
-    fn entry(&self) -> Entry {
+    fn entry(&self) -> ReceiptRow {
         let files = self.files();
         // A `require` is quoted without its message, and any statement without its semicolon.
         let is_closing =
@@ -114,11 +116,12 @@ impl<'a> Statement<'a> {
             Some(Located { lines: Some(code.lines_of(tokens)), ..located.clone() })
         });
         if let Some(source) = exact {
-            return Entry::verified(Kind::Snippet, self.line.span, "the source has it").at(&source);
+            return ReceiptRow::verified(Kind::Snippet, self.line.span, "the source has it")
+                .at(&source);
         }
         if files.iter().any(|(_, code)| code.file.text.contains(self.finding.slice(self.line.span)))
         {
-            return Entry::verified(
+            return ReceiptRow::verified(
                 Kind::Snippet,
                 self.line.span,
                 "a comment of the source has it",
@@ -138,8 +141,8 @@ impl<'a> Statement<'a> {
         let likenesses = files
             .iter()
             .flat_map(|(located, code)| self.likenesses(code).map(move |it| (it, located, code)));
-        match likenesses.max_by_key(|(it, ..)| (it.change <= Change::Shortened, it.percent)) {
-            Some((like, ..)) if like.change <= Change::Shortened => {
+        match likenesses.max_by_key(|(it, ..)| (it.change <= Alteration::Shortened, it.percent)) {
+            Some((like, ..)) if like.change <= Alteration::Shortened => {
                 self.unchecked("it abridges a statement of the source")
             }
             Some((_, located, _)) if FileRole::of(&located.file.name).is_for_testing() => {
@@ -151,13 +154,13 @@ impl<'a> Statement<'a> {
             Some((like, located, code)) if like.percent >= 70 && like.shares_names => {
                 let (lines, source) =
                     (code.lines_of(like.tokens.clone()), spelling(code, like.tokens));
-                let difference = Difference {
+                let difference = Misquote {
                     span: self.line.span,
                     lines,
                     code: Some(source),
-                    is_sure: self.is_verbatim() || like.change == Change::Operator,
+                    is_sure: self.is_verbatim() || like.change == Alteration::Operator,
                 };
-                Entry::faulted(
+                ReceiptRow::faulted(
                     Kind::Snippet,
                     self.line.span,
                     difference.fault(self.ws, self.finding, located),
@@ -171,7 +174,7 @@ impl<'a> Statement<'a> {
                     (self.is_verbatim(), "")
                 };
                 let fault = Fault::new(
-                    Problem::StaleSnippet,
+                    Mistake::StaleSnippet,
                     Certainty::likely_if(is_sure),
                     self.line.span,
                     format!("the source has no such statement{doubt}"),
@@ -182,12 +185,12 @@ impl<'a> Statement<'a> {
                     }
                     _ => fault,
                 };
-                Entry::faulted(Kind::Snippet, self.line.span, fault)
+                ReceiptRow::faulted(Kind::Snippet, self.line.span, fault)
             }
         }
     }
 
-    /// Whether it is written as a quote is, and not as one sums code up: `require(balance > 0)`.
+    /// Whether it looks copied from the code. `require(balance > 0)` may only sum the code up.
     fn is_verbatim(&self) -> bool {
         let written = self.finding.slice(self.line.span);
         written.ends_with(';') || written.contains('"') || self.beside.is_some()
@@ -248,8 +251,8 @@ impl<'a> Statement<'a> {
         all.filter_map(|located| self.ws.code_of(&located).map(|code| (located, code))).collect()
     }
 
-    /// How it compares with each statement of `code` that has the longest of its names which occur there.
-    fn likenesses(&self, code: &Code) -> impl Iterator<Item = Likeness> {
+    /// Compares it with the statements of `code` that use its longest known name.
+    fn likenesses(&self, code: &Code) -> impl Iterator<Item = Nearest> {
         let mut names: Vec<usize> = (0..self.line.ids.len())
             .filter(|at| self.line.tokens[*at].kind == TokenKind::Identifier)
             .collect();
@@ -271,7 +274,7 @@ impl<'a> Statement<'a> {
         names.map(|token| self.finding.slice(token.span))
     }
 
-    fn unchecked(&self, reason: &'static str) -> Entry {
-        Entry::unchecked(Kind::Snippet, self.line.span, reason)
+    fn unchecked(&self, reason: &'static str) -> ReceiptRow {
+        ReceiptRow::unchecked(Kind::Snippet, self.line.span, reason)
     }
 }

@@ -4,38 +4,40 @@ use findings_syntax::Finding;
 use findings_text::{Edit, Span, dedented, plural, shortened};
 use findings_workspace::{Located, Workspace, short_commit};
 
-use super::invention::{Standing, Strangers};
-use super::{ComparedBlock, Difference};
-use crate::{Certainty, Entry, Fault, Kind, NO_SOURCE, Problem};
+use super::invention::{OfferedAs, Unmatched};
+use super::{ComparedBlock, Misquote};
+use crate::{Certainty, Fault, Kind, Mistake, NO_SOURCE, ReceiptRow};
 
 /// The most of a source line that a message shows, in bytes.
 const LONGEST_SHOWN: usize = 120;
 
 impl ComparedBlock {
     /// There is none for a block that holds no code, such as a formula or a log.
-    pub fn entry(&self, ws: &Workspace, finding: &Finding) -> Option<Entry> {
-        let Strangers { spans, statements, standing } = &self.strangers;
+    pub fn entry(&self, ws: &Workspace, finding: &Finding) -> Option<ReceiptRow> {
+        let Unmatched { spans, statements, standing } = &self.unmatched;
         let source = self.quotations.first().map(|it| &it.source);
         let entry = match (source, spans.len()) {
             (None, _) if *statements == 0 => return None,
             _ if !ws.listing().has_source() => {
-                return Some(Entry::unchecked(Kind::Snippet, self.span, NO_SOURCE));
+                return Some(ReceiptRow::unchecked(Kind::Snippet, self.span, NO_SOURCE));
             }
-            (None, 0) => Entry::unchecked(
+            (None, 0) => ReceiptRow::unchecked(
                 Kind::Snippet,
                 self.span,
                 "it has too little code to tell where it is from",
             ),
-            (Some(_), 0) if self.is_cut_short => {
-                Entry::unchecked(Kind::Snippet, self.span, "it is too long to be compared in full")
-            }
-            (Some(_), 0) => Entry::verified(Kind::Snippet, self.span, "the source has it"),
-            _ if matches!(standing, Standing::OtherCode) => Entry::unchecked(
+            (Some(_), 0) if self.is_cut_short => ReceiptRow::unchecked(
+                Kind::Snippet,
+                self.span,
+                "it is too long to be compared in full",
+            ),
+            (Some(_), 0) => ReceiptRow::verified(Kind::Snippet, self.span, "the source has it"),
+            _ if matches!(standing, OfferedAs::OtherCode) => ReceiptRow::unchecked(
                 Kind::Snippet,
                 self.span,
                 "it is presented as a proposal, a test or another program",
             ),
-            _ => Entry::faulted(
+            _ => ReceiptRow::faulted(
                 Kind::Snippet,
                 self.span,
                 self.invention(ws, finding).unwrap_or_else(|| self.doubt()),
@@ -46,7 +48,7 @@ impl ComparedBlock {
         });
         let entry = entry.with(differences);
         Some(match (standing, source) {
-            (Standing::Function(source, ..) | Standing::Cited(source), _) | (_, Some(source)) => {
+            (OfferedAs::Function(source, ..) | OfferedAs::Cited(source), _) | (_, Some(source)) => {
                 entry.at(source)
             }
             _ => entry,
@@ -55,21 +57,21 @@ impl ComparedBlock {
 
     /// The fault of a block that is offered as the source, and is not.
     fn invention(&self, ws: &Workspace, finding: &Finding) -> Option<Fault> {
-        let Strangers { spans, statements, standing } = &self.strangers;
+        let Unmatched { spans, statements, standing } = &self.unmatched;
         let (source, at, what, of) = match standing {
-            Standing::Function(source, name, at) => (
+            OfferedAs::Function(source, name, at) => (
                 source,
                 *at,
                 format!("`{name}` at {}", place(source)),
                 statements.saturating_sub(1),
             ),
-            Standing::Cited(source) => (source, spans[0], place(source), *statements),
+            OfferedAs::Cited(source) => (source, spans[0], place(source), *statements),
             _ => return None,
         };
         let is_most = 2 * spans.len() > of;
         // One added line may be an author's remark in code, and a citation may be for a part of the block.
         let differs_a_lot =
-            is_most || (spans.len() > 1 && matches!(standing, Standing::Function(..)));
+            is_most || (spans.len() > 1 && matches!(standing, OfferedAs::Function(..)));
         let first = shortened(finding.slice(spans[0]), LONGEST_SHOWN / 2);
         let message = match spans.len() - 1 {
             0 => format!("this is not the code of {what}, which has no `{first}`"),
@@ -78,7 +80,7 @@ impl ComparedBlock {
                 plural(more, "other line")
             ),
         };
-        let fault = Fault::new(Problem::StaleSnippet, Certainty::Likely, at, message).shown_by(
+        let fault = Fault::new(Mistake::StaleSnippet, Certainty::Likely, at, message).shown_by(
             ws,
             source,
             source.lines?,
@@ -116,7 +118,7 @@ impl ComparedBlock {
     }
 
     fn doubt(&self) -> Fault {
-        let spans = &self.strangers.spans;
+        let spans = &self.unmatched.spans;
         let (at, message) = match (self.quotations.is_empty(), spans.len()) {
             (true, _) => {
                 (self.span, "this code was not found in the source, so it is unchecked".to_owned())
@@ -131,16 +133,16 @@ impl ComparedBlock {
                 ),
             ),
         };
-        Fault::new(Problem::UncheckedCode, Certainty::Possible, at, message)
+        Fault::new(Mistake::UncheckedCode, Certainty::Possible, at, message)
     }
 }
 
-impl Difference {
+impl Misquote {
     pub(super) fn fault(&self, ws: &Workspace, finding: &Finding, file: &Located) -> Fault {
         let source = Located { lines: Some(self.lines), ..file.clone() };
         let fault = |message| {
             Fault::new(
-                Problem::StaleSnippet,
+                Mistake::StaleSnippet,
                 Certainty::likely_if(self.is_sure),
                 self.span,
                 message,
@@ -163,7 +165,7 @@ impl Difference {
                 removal(finding, self.span),
             ),
         };
-        // Where the source is wrapped in another way, what stands for this line may open or close more.
+        // If the source wraps its lines otherwise, the fix could unbalance the quote's brackets.
         let keeps_the_quote =
             open_brackets(written) == open_brackets(&edit.text) && !edit.text.contains('`');
         if keeps_the_quote { fault.fix(title, [edit]) } else { fault }

@@ -7,7 +7,7 @@ mod names;
 
 use findings_workspace::testing::Fixture;
 
-use crate::{Entry, Kind, Status, receipt};
+use crate::{Kind, ReceiptRow, Status, receipt};
 
 /// `deposit` is at 12-15, `withdraw` at 17-23 and `sweep` at 25-27.
 const CODE: &str = r#"--- src/Till.sol
@@ -52,17 +52,17 @@ contract Gate {
 "#;
 
 /// Each entry of that kind for a finding whose description is `text`, with what it covers.
-fn entries(kind: Kind, text: &str) -> Vec<(String, Entry)> {
+fn entries(kind: Kind, text: &str) -> Vec<(String, ReceiptRow)> {
     entries_with("", kind, text)
 }
 
-fn entries_with(files: &str, kind: Kind, text: &str) -> Vec<(String, Entry)> {
+fn entries_with(files: &str, kind: Kind, text: &str) -> Vec<(String, ReceiptRow)> {
     let fixture = Fixture::new(&format!(
         "{CODE}{files}--- findings/a.md\n# Funds are lost\n\n## Description\n\n{text}\n"
     ));
     let ws = fixture.workspace();
     let (file, finding) = fixture.finding();
-    let all: Vec<Entry> = receipt(&ws, file, finding).entries().collect();
+    let all: Vec<ReceiptRow> = receipt(&ws, file, finding).entries().collect();
     let own = all.into_iter().filter(|entry| entry.kind == kind);
     own.map(|entry| (finding.slice(entry.span).to_owned(), entry)).collect()
 }

@@ -24,7 +24,7 @@ pub(crate) const ALL: &[&dyn Feature] = &[
     &citations::Citations,
     &names::Names,
     &drift::Drift,
-    &source::Source,
+    &source::CodeSide,
     &evidence::Evidence,
     &scoring::Scoring,
     &triage::Triage,

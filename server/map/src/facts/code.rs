@@ -14,10 +14,10 @@ const LONGEST_QUOTE: usize = 40;
 pub struct Code<'a> {
     text: &'a Text,
     words: Vec<&'a str>,
-    marks: Vec<Mark>,
+    marks: Vec<TokenAt>,
 }
 
-struct Mark {
+struct TokenAt {
     kind: TokenKind,
     offset: usize,
     /// The closing bracket of an opening one; otherwise the token itself.
@@ -26,11 +26,11 @@ struct Mark {
 
 impl<'a> Code<'a> {
     pub fn new(text: &'a Text) -> Self {
-        let (mut words, mut marks, mut open) = (Vec::new(), Vec::<Mark>::new(), Vec::new());
+        let (mut words, mut marks, mut open) = (Vec::new(), Vec::<TokenAt>::new(), Vec::new());
         for token in SOLIDITY.code_tokens(text) {
             let (word, at) = (token.text(text), words.len());
             words.push(word);
-            marks.push(Mark { kind: token.kind, offset: token.span.start, last: at });
+            marks.push(TokenAt { kind: token.kind, offset: token.span.start, last: at });
             match word.as_bytes() {
                 [b'(' | b'[' | b'{'] => open.push(at),
                 [b')' | b']' | b'}'] => {

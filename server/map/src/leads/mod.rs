@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use self::reach::Entry;
+use self::reach::Reachable;
 use crate::graph::Implementers;
 use crate::signals::DATA;
 use crate::system::{External, FunctionId, Meaning, NodeId, System};
@@ -24,7 +24,7 @@ pub struct Survey<'s, 'a> {
 }
 
 /// The entry points that reach one token of one function.
-type Reached<'e, T> = BTreeMap<(FunctionId, usize), (T, Vec<&'e Entry>)>;
+type Reached<'e, T> = BTreeMap<(FunctionId, usize), (T, Vec<&'e Reachable>)>;
 
 impl<'s, 'a> Survey<'s, 'a> {
     pub fn new(system: &'s System<'a>, implementers: &Implementers) -> Self {
@@ -48,7 +48,7 @@ impl<'s, 'a> Survey<'s, 'a> {
             return Leads::default();
         }
         let entries = reach::entries(self.system, node);
-        let changing: Vec<&Entry> =
+        let changing: Vec<&Reachable> =
             entries.iter().filter(|entry| !self.system.function(entry.function).is_view).collect();
         let entry_points = changing.iter().map(|entry| self.entry_point(entry)).collect();
         if !self.system.nodes[node].is_leaf {
@@ -62,7 +62,7 @@ impl<'s, 'a> Survey<'s, 'a> {
         }
     }
 
-    fn entry_point(&self, entry: &Entry) -> EntryPoint {
+    fn entry_point(&self, entry: &Reachable) -> EntryPoint {
         let function = self.system.function(entry.function);
         let code = self.system.code(entry.function.0);
         EntryPoint {
@@ -73,7 +73,7 @@ impl<'s, 'a> Survey<'s, 'a> {
         }
     }
 
-    fn loops(&self, entries: &[&Entry]) -> Vec<Loop> {
+    fn loops(&self, entries: &[&Reachable]) -> Vec<Loop> {
         let mut reached = Reached::new();
         for entry in entries.iter().filter(|e| is_critical(self.system.function(e.function).name)) {
             for visit in entry.visits.iter().filter(|v| self.system.in_scope(v.function.0)) {
@@ -95,7 +95,7 @@ impl<'s, 'a> Survey<'s, 'a> {
         leads.collect()
     }
 
-    fn chosen_targets(&self, entries: &[&Entry]) -> Vec<ChosenTarget> {
+    fn chosen_targets(&self, entries: &[&Reachable]) -> Vec<ChosenTarget> {
         let mut reached = Reached::new();
         for entry in entries {
             // Whoever deploys a contract chooses its neighbours as a matter of course.
@@ -132,7 +132,7 @@ impl<'s, 'a> Survey<'s, 'a> {
         leads
     }
 
-    fn names(&self, entries: &[&Entry]) -> Vec<String> {
+    fn names(&self, entries: &[&Reachable]) -> Vec<String> {
         let names = entries.iter().map(|entry| self.system.function(entry.function).name);
         names.map(str::to_owned).collect::<BTreeSet<_>>().into_iter().collect()
     }

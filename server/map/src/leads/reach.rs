@@ -10,7 +10,7 @@ use crate::system::{FunctionId, NodeId, Origin, System};
 /// quadratic time.
 const MOST_VISITS: usize = 256;
 
-pub struct Entry {
+pub struct Reachable {
     pub function: FunctionId,
     /// Itself, its modifiers and all that they call inside the contract, each once.
     pub visits: Vec<Visit>,
@@ -27,7 +27,7 @@ pub struct Visit {
 }
 
 /// The public and external functions of `contract`, views too.
-pub fn entries(system: &System, contract: NodeId) -> Vec<Entry> {
+pub fn entries(system: &System, contract: NodeId) -> Vec<Reachable> {
     let exposed =
         system.functions(contract).into_iter().filter(|&id| system.function(id).is_exposed);
     let mut overrides = FxHashMap::default();
@@ -35,7 +35,7 @@ pub fn entries(system: &System, contract: NodeId) -> Vec<Entry> {
         .map(|function| {
             let visits = visits(system, contract, function, &mut overrides);
             let checks_caller = visits.iter().any(|v| system.effects(v.function).checks_caller);
-            Entry { function, visits, checks_caller }
+            Reachable { function, visits, checks_caller }
         })
         .collect()
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
-use super::reach::Entry;
+use super::reach::Reachable;
 use crate::facts::Function;
 use crate::signals::DATA;
 use crate::system::{FunctionId, Meaning, NodeId, Slot};
@@ -22,7 +22,7 @@ struct Setters {
 }
 
 impl<'a> Survey<'_, 'a> {
-    pub(super) fn settable(&self, contract: NodeId, entries: &[Entry]) -> Vec<Settable> {
+    pub(super) fn settable(&self, contract: NodeId, entries: &[Reachable]) -> Vec<Settable> {
         let system = self.system;
         let mut counted: FxHashSet<Slot> = FxHashSet::default();
         let mut called = FxHashSet::default();
@@ -71,7 +71,7 @@ impl<'a> Survey<'_, 'a> {
         leads
     }
 
-    fn setters(&self, entries: &[Entry]) -> BTreeMap<Slot<'a>, Setters> {
+    fn setters(&self, entries: &[Reachable]) -> BTreeMap<Slot<'a>, Setters> {
         let mut found: BTreeMap<Slot, Setters> = BTreeMap::new();
         for entry in entries.iter().filter(|entry| !self.is_setup(entry)) {
             let is_setter = self.is_setter(entry);
@@ -103,12 +103,12 @@ impl<'a> Survey<'_, 'a> {
     }
 
     /// `updatePosition` is open to all and does work; `updateFee` asks who calls.
-    fn is_setter(&self, entry: &Entry) -> bool {
+    fn is_setter(&self, entry: &Reachable) -> bool {
         let verb = words(self.system.function(entry.function).name).next().unwrap_or_default();
         verb == "set" || entry.checks_caller && DATA.setter_verbs.iter().any(|known| known == verb)
     }
 
-    pub(super) fn is_setup(&self, entry: &Entry) -> bool {
+    pub(super) fn is_setup(&self, entry: &Reachable) -> bool {
         self.system.function(entry.function).is_setup(self.system.code(entry.function.0))
     }
 }

@@ -72,7 +72,7 @@ pub struct Assignment<'a> {
     pub is_callers: bool,
 }
 
-pub(super) struct Reader<'s, 'a> {
+pub(super) struct EffectReader<'s, 'a> {
     pub system: &'s System<'a>,
     pub node: NodeId,
     pub code: &'a Code<'a>,
@@ -94,7 +94,7 @@ impl<'a> Effects<'a> {
         let bodies = members.functions.iter().map(|function| (&function.body, Some(function)));
         let read = |(body, function)| {
             let (code, locals) = (system.code(node), FxHashMap::default());
-            Reader {
+            EffectReader {
                 system,
                 node,
                 code,
@@ -109,7 +109,7 @@ impl<'a> Effects<'a> {
     }
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> EffectReader<'_, 'a> {
     fn read(mut self, function: Option<&'a Function<'a>>) -> Effects<'a> {
         if let Some(function) = function {
             self.declare_locals(function);

@@ -15,7 +15,7 @@ pub use origin::Origin;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{Code, Contract, Facts, Function, Members, Variable};
-use crate::files::File;
+use crate::files::MappedFile;
 
 /// Real code stays far below both; they keep generated code from taking quadratic time.
 const MOST_ANCESTORS: usize = 128;
@@ -26,7 +26,7 @@ pub type NodeId = usize;
 pub type FunctionId = (NodeId, usize);
 
 pub struct System<'a> {
-    pub files: &'a [File],
+    pub files: &'a [MappedFile],
     facts: &'a [Facts<'a>],
     /// The first stand for the files, in their order, and hold what is outside any contract.
     pub nodes: Vec<Node<'a>>,
@@ -54,7 +54,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> System<'a> {
-    pub fn new(ws: &Workspace, files: &'a [File], facts: &'a [Facts<'a>]) -> Self {
+    pub fn new(ws: &Workspace, files: &'a [MappedFile], facts: &'a [Facts<'a>]) -> Self {
         let free = facts.iter().enumerate().map(|(file, read)| Node::new(file, None, &read.free));
         let contracts = facts.iter().enumerate().flat_map(|(file, read)| {
             read.contracts.iter().map(move |found| Node::new(file, Some(found), &found.members))

@@ -5,7 +5,7 @@ use std::ops::{BitOr, Range};
 use findings_code::solidity::is_elementary_type;
 use findings_text::{WordList, word_list};
 
-use super::effects::Reader;
+use super::effects::EffectReader;
 use crate::facts::{Chain, Step};
 use crate::words::has_word;
 
@@ -37,7 +37,7 @@ impl BitOr for Origin<'_> {
     }
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> EffectReader<'_, 'a> {
     /// The origin of the operands of an expression, taken together.
     pub(super) fn origin_in(&self, range: Range<usize>) -> Origin<'a> {
         self.operands(range).fold(Origin::default(), |all, chain| all | self.origin(chain))

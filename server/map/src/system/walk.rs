@@ -3,7 +3,7 @@
 use findings_code::DeclarationKind;
 use findings_text::{WordList, word_list};
 
-use super::effects::{Assignment, Call, External, MOST_SEARCHED, Reader, Slot};
+use super::effects::{Assignment, Call, EffectReader, External, MOST_SEARCHED, Slot};
 use super::origin::Origin;
 use super::{FunctionId, Meaning, NodeId, Symbol};
 use crate::facts::{Chain, Step};
@@ -14,7 +14,7 @@ static READING_WORDS: WordList = word_list!("reading-words");
 
 type Steps<'s, 'a> = &'s [Step<'a>];
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> EffectReader<'_, 'a> {
     pub(super) fn walk(&mut self, chain: &'a Chain<'a>) {
         let (system, start) = (self.system, chain.tokens.start);
         let mut slots = Vec::new();
@@ -142,7 +142,7 @@ impl<'a> Reader<'_, 'a> {
             system.nodes[self.node].lineage.iter().flat_map(|&n| &system.nodes[n].bases);
         match (symbol, steps) {
             (Some(Symbol::Contract(node)), [Step::Call(_), rest @ ..]) => {
-                let Reader { effects, code, .. } = self;
+                let EffectReader { effects, code, .. } = self;
                 let is_new = code.before(at) == "new";
                 if is_new { &mut effects.creations } else { &mut effects.casts }.push((node, at));
                 (Meaning::Contract(node), rest)

@@ -25,8 +25,9 @@ impl Prose {
         for block in finding.blocks.iter().filter(|block| block.kind.is_prose()) {
             let section = finding.section_at(block.span.start);
             let role = section.and_then(|section| section.role);
-            let is_aside = matches!(role, Some(Role::Tools | Role::References | Role::Discussion));
-            if is_aside || section.is_some_and(|section| section.is_empty) {
+            let is_not_the_authors =
+                matches!(role, Some(Role::Tools | Role::References | Role::Discussion));
+            if is_not_the_authors || section.is_some_and(|section| section.is_empty) {
                 continue;
             }
             for span in split(finding.slice(block.span), block.span.start) {

@@ -109,30 +109,30 @@ impl Program {
     }
 
     /// Whether a PoC is required, and who says so.
-    pub fn needs_poc(&self, category: Category, severity: Severity) -> (bool, Source) {
+    pub fn needs_poc(&self, category: Category, severity: Severity) -> (bool, Attribution) {
         if let Some(levels) = &self.poc_required {
             return (levels.covers(category, severity), self.source(None, false));
         }
         let rule = &self.defaults().poc;
         let is_required = rule.required_from.is_some_and(|lowest| severity <= lowest);
-        (is_required, Source::platform(&rule.source))
+        (is_required, Attribution::platform(&rule.source))
     }
 
     /// The source of a term: its own reference if it has one, else the program's page.
-    pub fn source(&self, own: Option<&str>, is_user_supplied: bool) -> Source {
+    pub fn source(&self, own: Option<&str>, is_user_supplied: bool) -> Attribution {
         if is_user_supplied {
-            return Source {
+            return Attribution {
                 origin: Origin::UserSupplied,
                 url: own.map(str::to_owned),
                 retrieved: None,
             };
         }
         let url = Some(own.unwrap_or(&self.url).to_owned());
-        Source { origin: Origin::Program, url, retrieved: Some(self.retrieved.to_string()) }
+        Attribution { origin: Origin::Program, url, retrieved: Some(self.retrieved.to_string()) }
     }
 
     /// Who gives `impact` its severity.
-    pub fn source_of_impact(&self, impact: &Impact) -> Source {
+    pub fn source_of_impact(&self, impact: &Impact) -> Attribution {
         match impact.origin {
             Origin::Program | Origin::UserSupplied => self.source(None, false),
             origin => {
@@ -140,7 +140,7 @@ impl Program {
                 let url = format!(
                     "https://immunefi.com/immunefi-vulnerability-severity-classification-system-{version}/"
                 );
-                Source { origin, url: Some(url), retrieved: None }
+                Attribution { origin, url: Some(url), retrieved: None }
             }
         }
     }

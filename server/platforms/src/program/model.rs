@@ -161,7 +161,7 @@ pub struct Clause {
 
 /// Where a rule comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Source {
+pub struct Attribution {
     pub origin: Origin,
     pub url: Option<String>,
     pub retrieved: Option<String>,
@@ -284,13 +284,13 @@ impl fmt::Display for Clause {
     }
 }
 
-impl Source {
+impl Attribution {
     pub fn platform(source: &crate::criteria::Source) -> Self {
         Self { origin: Origin::Platform, url: source.url.clone(), retrieved: source.date.clone() }
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for Attribution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.origin {
             Origin::Program => "the program",

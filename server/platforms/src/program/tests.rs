@@ -59,8 +59,11 @@ fn the_program_beats_its_severity_system_which_beats_the_platform() {
     assert_eq!(level("", "Protocol"), Some((Critical, Origin::Platform)));
 
     let poc = |rest: &str| parse(rest).unwrap().needs_poc(Category::SmartContract, Low);
-    assert!(matches!(poc(""), (true, Source { origin: Origin::Platform, .. })));
-    assert!(matches!(poc("poc_required: []"), (false, Source { origin: Origin::Program, .. })));
+    assert!(matches!(poc(""), (true, Attribution { origin: Origin::Platform, .. })));
+    assert!(matches!(
+        poc("poc_required: []"),
+        (false, Attribution { origin: Origin::Program, .. })
+    ));
 }
 
 #[test]

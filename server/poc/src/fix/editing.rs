@@ -4,7 +4,7 @@ use findings_text::{Edit, Span, dedented};
 use findings_workspace::SourceFile;
 
 use super::placing::{Code, Placement};
-use super::reading::{Hunk, Line, Mark};
+use super::reading::{Hunk, Line, Sign};
 
 /// `None` if nothing says where some added lines go.
 pub(super) fn edits(code: &Code, hunk: &Hunk, placement: &Placement) -> Option<Vec<Edit>> {
@@ -16,7 +16,7 @@ pub(super) fn edits(code: &Code, hunk: &Hunk, placement: &Placement) -> Option<V
         if !run[0].is_change() {
             continue;
         }
-        let added: Vec<&Line> = run.iter().filter(|line| line.mark == Mark::Added).collect();
+        let added: Vec<&Line> = run.iter().filter(|line| line.mark == Sign::Added).collect();
         let removed: Vec<Span> = (first..end).filter_map(span_at).collect();
         edits.extend(removed.iter().map(|span| Edit::delete(with_its_lines(code.file, *span))));
         if added.is_empty() {

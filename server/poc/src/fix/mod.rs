@@ -19,7 +19,7 @@ use findings_text::{Edit, Lines, Text, paths, plural, shortened};
 use findings_workspace::{SourceFile, Workspace, history};
 
 use self::placing::Code;
-use self::reading::{Hunk, Line, Mark};
+use self::reading::{Hunk, Line, Sign};
 pub use self::verdict::{FixVerdict, Judgement, broken_tests};
 
 /// The score below which a hunk's lines could be anywhere: about one short statement.
@@ -198,7 +198,7 @@ impl<'a> Patcher<'a> {
         let old = hunk.lines.iter().filter(|line| line.is_old()).count();
         if old == 0 {
             let added: Vec<&Line> =
-                hunk.lines.iter().filter(|line| line.mark == Mark::Added).collect();
+                hunk.lines.iter().filter(|line| line.mark == Sign::Added).collect();
             let own = self.cited.iter().filter(|it| it.0 == file.name).filter_map(|it| it.1);
             let is_named = hunk
                 .file
@@ -211,7 +211,7 @@ impl<'a> Patcher<'a> {
             return own.chain(whole).filter_map(placed).collect();
         }
         // Most files lack some word of the removed lines, and need not be split into tokens.
-        let removed = hunk.lines.iter().filter(|line| line.mark == Mark::Removed);
+        let removed = hunk.lines.iter().filter(|line| line.mark == Sign::Removed);
         let words = removed.flat_map(|line| {
             crate::identifiers(line.text.split("//").next().unwrap_or_default()).take(1)
         });
@@ -254,10 +254,10 @@ impl<'a> Patcher<'a> {
 fn why_not(hunk: &Hunk, files: &[Arc<SourceFile>]) -> String {
     let codes: Vec<Code> = files.iter().map(|file| Code::of(file)).collect();
     let is_absent =
-        |line: &&Line| line.mark == Mark::Removed && !codes.iter().any(|code| code.has(line));
+        |line: &&Line| line.mark == Sign::Removed && !codes.iter().any(|code| code.has(line));
     match hunk.lines.iter().find(is_absent) {
         Some(line) => format!("removes `{}`, which the code does not have; copy the line from the source", shortened(line.text.trim(), 80)),
-        None if hunk.lines.iter().any(|line| line.mark == Mark::Removed) => {
+        None if hunk.lines.iter().any(|line| line.mark == Sign::Removed) => {
             "has lines that the code does not have together and in that order; copy them from the source".to_owned()
         }
         None => "does not show where its lines go; put a line of the source right above or below them".to_owned(),

@@ -7,7 +7,7 @@ use findings_code::{Token, TokenKind, closers};
 use findings_text::{Lines, Span};
 use findings_workspace::SourceFile;
 
-use super::reading::{Hunk, Line, Mark};
+use super::reading::{Hunk, Line, Sign};
 
 /// How many partial placements are followed at once.
 const MOST_FOLLOWED: usize = 200;
@@ -66,11 +66,11 @@ impl<'a> Code<'a> {
         let mut followed = vec![Placement::default()];
         let mut is_after_gap = false;
         for (at, line) in hunk.lines.iter().enumerate() {
-            let is_before_statement = line.mark == Mark::Kept
+            let is_before_statement = line.mark == Sign::Kept
                 && hunk
                     .lines
                     .get(at + 1)
-                    .is_some_and(|it| it.mark == Mark::Added && !it.is_member());
+                    .is_some_and(|it| it.mark == Sign::Added && !it.is_member());
             let around = Surroundings { is_after_gap, is_before_statement };
             let occurrences = if line.is_old() { self.occurrences(line) } else { Vec::new() };
             let mut next: Vec<Placement> = followed
@@ -84,8 +84,8 @@ impl<'a> Code<'a> {
             next.truncate(MOST_FOLLOWED);
             followed = next;
             is_after_gap = match line.mark {
-                Mark::Added => is_after_gap,
-                mark => mark == Mark::Gap || line.before_ellipsis().is_some(),
+                Sign::Added => is_after_gap,
+                mark => mark == Sign::Gap || line.before_ellipsis().is_some(),
             };
         }
         let best = followed.iter().map(|it| it.score).max();
@@ -117,7 +117,7 @@ impl<'a> Code<'a> {
             end: found.map(|it| it.end).or(so_far.end),
         };
         let weight = |found: &Range<usize>| found.len().min(LONG_LINE) as i32;
-        let mut all = Vec::from_iter((line.mark != Mark::Removed).then(|| with(None, 0)));
+        let mut all = Vec::from_iter((line.mark != Sign::Removed).then(|| with(None, 0)));
         let Some(end) = so_far.end else {
             all.extend(occurrences.iter().map(|found| with(Some(found), weight(found))));
             return all;
@@ -173,7 +173,7 @@ impl<'a> Code<'a> {
 
     fn occurrences(&self, line: &Line) -> Vec<Range<usize>> {
         let cut = line.before_ellipsis();
-        if cut.is_some() && line.mark == Mark::Removed && line.declares().is_none() {
+        if cut.is_some() && line.mark == Sign::Removed && line.declares().is_none() {
             return Vec::new();
         }
         let written = cut.unwrap_or(&line.text);
@@ -192,10 +192,10 @@ impl<'a> Code<'a> {
             self.starts_a_part(it.start) || !wanted[0].starts_with(char::is_alphabetic)
         });
         match line.declares() {
-            Some(name) if line.mark == Mark::Kept && (cut.is_some() || found.is_empty()) => {
+            Some(name) if line.mark == Sign::Kept && (cut.is_some() || found.is_empty()) => {
                 self.headers(name, line)
             }
-            _ if cut.is_some() && line.mark == Mark::Removed => Vec::new(),
+            _ if cut.is_some() && line.mark == Sign::Removed => Vec::new(),
             _ => found,
         }
     }

@@ -4,13 +4,13 @@
 /// One line of a diff.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Line {
-    pub mark: Mark,
+    pub mark: Sign,
     /// Without the mark.
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum Sign {
     Kept,
     Removed,
     Added,
@@ -63,12 +63,12 @@ pub(super) fn hunks(diff: &str, is_code: &dyn Fn(&str) -> bool) -> Vec<Hunk> {
 
 impl Line {
     pub fn is_change(&self) -> bool {
-        matches!(self.mark, Mark::Added | Mark::Removed)
+        matches!(self.mark, Sign::Added | Sign::Removed)
     }
 
     /// Whether it stands for a line of the code before the change.
     pub fn is_old(&self) -> bool {
-        matches!(self.mark, Mark::Kept | Mark::Removed)
+        matches!(self.mark, Sign::Kept | Sign::Removed)
     }
 
     /// The name of the function or the modifier that it starts to declare.
@@ -106,15 +106,15 @@ fn line(written: &str, is_code: &dyn Fn(&str) -> bool, in_comment: &mut bool) ->
     let trimmed = written.trim();
     // As in `--- SKIP ---`.
     if trimmed.starts_with("--") && trimmed.ends_with("--") {
-        return Some(Line { mark: Mark::Gap, text: String::new() });
+        return Some(Line { mark: Sign::Gap, text: String::new() });
     }
     let is_continuation = || written.starts_with([' ', '\t']) && is_code(trimmed);
     let (mark, rest) = match trimmed.chars().next()? {
         sign @ ('+' | '-') if !is_continuation() && !is_step(trimmed) => {
-            let mark = if sign == '+' { Mark::Added } else { Mark::Removed };
+            let mark = if sign == '+' { Sign::Added } else { Sign::Removed };
             (mark, without_marks(trimmed, sign))
         }
-        _ => (Mark::Kept, written),
+        _ => (Sign::Kept, written),
     };
     let rest = POINTERS.iter().find_map(|it| rest.trim_start().strip_prefix(it)).unwrap_or(rest);
     let rest = without_line_number(rest);
@@ -127,7 +127,7 @@ fn line(written: &str, is_code: &dyn Fn(&str) -> bool, in_comment: &mut bool) ->
     let is_filler =
         !code.contains([';', '{', '}', ')', ',', '=']) && has_ellipsis && !code.contains('(');
     if is_filler || (is_comment && has_ellipsis) || matches!(code, ".." | "." | "(...)" | "[..]") {
-        return Some(Line { mark: Mark::Gap, text: String::new() });
+        return Some(Line { mark: Sign::Gap, text: String::new() });
     }
     (!is_comment && !code.is_empty()).then(|| Line { mark, text: rest.trim_end().to_owned() })
 }
@@ -169,7 +169,7 @@ fn start_of_next_function(lines: &[Line], next: &Line) -> Option<usize> {
         return None;
     }
     // The new signature may stand above the old one.
-    let is_new = |line: &&Line| next.mark == Mark::Removed && line.mark == Mark::Added;
+    let is_new = |line: &&Line| next.mark == Sign::Removed && line.mark == Sign::Added;
     let start = lines.len() - lines.iter().rev().take_while(is_new).count();
     lines[..start].iter().any(Line::is_old).then_some(start)
 }

@@ -23,14 +23,14 @@ pub struct Pasted {
     pub extension: &'static str,
     /// The names of its own tests.
     pub tests: Vec<String>,
-    block: Block,
+    block: PastedBlock,
     /// The other blocks of the PoC, which may declare what it uses.
-    beside: Vec<Block>,
+    beside: Vec<PastedBlock>,
 }
 
 /// Code, and the line of the finding's file on which it starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Block {
+struct PastedBlock {
     line: usize,
     code: String,
 }
@@ -56,9 +56,9 @@ pub enum Unplaced {
 
 /// The blocks of `finding` that hold tests.
 pub fn pasted(finding: &Finding) -> Vec<Pasted> {
-    let blocks: Vec<(&Fence, Block)> =
-        proving_fences(finding).map(|fence| (fence, Block::of(finding, fence))).collect();
-    let tests_of = |fence: &Fence, block: &Block| match extension(fence, &block.code)? {
+    let blocks: Vec<(&Fence, PastedBlock)> =
+        proving_fences(finding).map(|fence| (fence, PastedBlock::of(finding, fence))).collect();
+    let tests_of = |fence: &Fence, block: &PastedBlock| match extension(fence, &block.code)? {
         "sol" => Some(("sol", solidity::tests_in(&block.code))),
         script @ ("js" | "ts") => Some((script, script::tests_in(&block.code))),
         _ => None,
@@ -69,9 +69,9 @@ pub fn pasted(finding: &Finding) -> Vec<Pasted> {
         .collect();
     let helpers =
         read.iter().filter(|(.., (extension, tests))| *extension == "sol" && tests.is_empty());
-    let beside: Vec<Block> = helpers.map(|(_, block, _)| (*block).clone()).collect();
+    let beside: Vec<PastedBlock> = helpers.map(|(_, block, _)| (*block).clone()).collect();
     let with_tests = read.into_iter().filter(|(.., (_, tests))| !tests.is_empty());
-    let of_block = |(fence, block, (extension, tests)): (&Fence, &Block, _)| Pasted {
+    let of_block = |(fence, block, (extension, tests)): (&Fence, &PastedBlock, _)| Pasted {
         span: fence.span,
         extension,
         tests,
@@ -137,7 +137,7 @@ impl Pasted {
     }
 }
 
-impl Block {
+impl PastedBlock {
     /// Of a diff that adds a test, only the added lines count. The others are left blank, so that each
     /// line keeps its number.
     fn of(finding: &Finding, fence: &Fence) -> Self {
@@ -200,7 +200,7 @@ impl Assembled {
         }
     }
 
-    fn push_block(&mut self, block: &Block) {
+    fn push_block(&mut self, block: &PastedBlock) {
         let start = self.origins.len();
         self.push(&block.code);
         self.origins[start..]

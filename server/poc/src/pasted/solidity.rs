@@ -7,7 +7,7 @@ use findings_workspace::{SourceFile, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::host::Search;
-use super::{Assembled, Block, Unplaced};
+use super::{Assembled, PastedBlock, Unplaced};
 use crate::identifiers;
 use crate::scaffold::{Frame, contract_name};
 
@@ -39,7 +39,7 @@ struct Item {
     kind: Kind,
     /// Of a contract or a function.
     name: Option<String>,
-    block: Block,
+    block: PastedBlock,
 }
 
 /// The names of the tests that `code` itself declares.
@@ -218,7 +218,7 @@ fn with_helpers(search: &Search) -> Vec<Item> {
     }
 }
 
-fn items(block: &Block) -> Vec<Item> {
+fn items(block: &PastedBlock) -> Vec<Item> {
     let code = block.code.as_str();
     let (mut items, mut words, mut depth, mut start) = (Vec::new(), Vec::new(), 0_usize, 0);
     let mut close = |words: &mut Vec<&str>, end: usize| {

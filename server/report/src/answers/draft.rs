@@ -7,20 +7,20 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::passage::{
-    Block, Chapter, Kind, Passage, asks_for_a_response, column_name, is_fix_column,
+    Chapter, Kind, Passage, Unit, asks_for_a_response, column_name, is_fix_column,
 };
 use super::sheet;
 
 /// The first chapter is the rest of the draft.
-pub(super) fn chapters(blocks: Vec<Block>) -> Vec<Chapter> {
-    let mut draft = Draft { chapters: vec![Chapter::default()], ..Draft::default() };
+pub(super) fn chapters(blocks: Vec<Unit>) -> Vec<Chapter> {
+    let mut draft = Sorter { chapters: vec![Chapter::default()], ..Sorter::default() };
     // The chapter that is open, and the level of its title.
     let mut open = None;
     // The columns of a table that lists findings.
     let mut columns = None;
     for block in blocks {
         match block {
-            Block::Row { cells, is_first } => {
+            Unit::Row { cells, is_first } => {
                 if is_first {
                     columns = sheet::header(&cells).filter(|_| open.is_none());
                 }
@@ -35,7 +35,7 @@ pub(super) fn chapters(blocks: Vec<Block>) -> Vec<Chapter> {
                         .push(sheet::joined(cells)),
                 }
             }
-            Block::Passage(mut passage) => {
+            Unit::Passage(mut passage) => {
                 if let Kind::Heading(level) = passage.kind {
                     let is_inside = open.is_some_and(|(_, own)| level > own);
                     if let Some((id, title)) = titled(&passage.text).filter(|_| !is_inside) {
@@ -59,12 +59,12 @@ pub(super) fn chapters(blocks: Vec<Block>) -> Vec<Chapter> {
 }
 
 #[derive(Default)]
-struct Draft {
+struct Sorter {
     chapters: Vec<Chapter>,
     places: FxHashMap<String, usize>,
 }
 
-impl Draft {
+impl Sorter {
     /// A finding's row in a list belongs to its chapter.
     fn place_of(&mut self, id: String, title: String) -> usize {
         let key = if id.is_empty() { title.clone() } else { id_key(&id) };

@@ -3,7 +3,7 @@
 use findings_text::{GENERATED_MARK, SEAL_MARK, SENT_MARK, Text};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::passage::{Block, Chapter, Kind, Passage};
+use super::passage::{Chapter, Kind, Passage, Unit};
 use super::{AnswersError, draft, stamp};
 
 /// What our template sets above each finding.
@@ -15,7 +15,7 @@ pub(super) fn chapters(markdown: &str) -> Result<Vec<Chapter>, AnswersError> {
         passage.text.contains(SENT_MARK) || passage.text.lines().any(|it| it.starts_with(ANCHOR))
     };
     for block in &all {
-        if let Block::Passage(passage) = block
+        if let Unit::Passage(passage) = block
             && swallows_ours(passage)
         {
             let line = passage.line.unwrap_or_default();
@@ -31,14 +31,14 @@ pub(super) fn chapters(markdown: &str) -> Result<Vec<Chapter>, AnswersError> {
     Ok(chapters)
 }
 
-pub(super) fn blocks(markdown: &str) -> Vec<Block> {
+pub(super) fn blocks(markdown: &str) -> Vec<Unit> {
     let text = Text::new(markdown.replace("\r\n", "\n").replace('\r', "\n"));
     let events = Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter();
     // A definition yields no event, and may be all that a client wrote.
     let mut definitions =
         Vec::from_iter(events.reference_definitions().iter().map(|(_, it)| it.span.clone()));
     definitions.sort_by_key(|span| std::cmp::Reverse(span.start));
-    let mut reader = Reader::default();
+    let mut reader = MarkdownReader::default();
     for (event, range) in events.chain([(Event::Rule, text.len()..text.len())]) {
         while let Some(span) = definitions.pop_if(|it| it.end <= range.start) {
             reader.end();
@@ -71,15 +71,15 @@ pub(super) fn blocks(markdown: &str) -> Vec<Block> {
 }
 
 #[derive(Default)]
-struct Reader {
-    blocks: Vec<Block>,
+struct MarkdownReader {
+    blocks: Vec<Unit>,
     open: Passage,
     cells: Vec<Passage>,
     /// The next number of each list that is open; `None` for bullets.
     lists: Vec<Option<u64>>,
 }
 
-impl Reader {
+impl MarkdownReader {
     fn read(&mut self, event: Event) {
         match event {
             Event::Text(words) | Event::Html(words) => self.open.text += &words,
@@ -105,7 +105,7 @@ impl Reader {
             Event::End(TagEnd::TableCell) => self.cells.push(std::mem::take(&mut self.open)),
             Event::End(row @ (TagEnd::TableHead | TagEnd::TableRow)) => {
                 let cells = std::mem::take(&mut self.cells);
-                self.blocks.push(Block::Row { cells, is_first: row == TagEnd::TableHead });
+                self.blocks.push(Unit::Row { cells, is_first: row == TagEnd::TableHead });
             }
             Event::Start(Tag::HtmlBlock | Tag::BlockQuote(_) | Tag::Table(_))
                 if !self.open.text.is_empty() =>
@@ -142,7 +142,7 @@ impl Reader {
         passage.text =
             if passage.kind == Kind::Code { own.trim_end() } else { own.trim() }.to_owned();
         if !passage.text.is_empty() || !passage.links.is_empty() {
-            self.blocks.push(Block::Passage(passage));
+            self.blocks.push(Unit::Passage(passage));
         }
     }
 }

@@ -9,13 +9,13 @@ use super::passage::Chapter;
 
 /// The audit's findings, with the places of those that have each id and each title.
 #[derive(Default)]
-pub(super) struct Known<'a> {
+pub(super) struct Matcher<'a> {
     pub findings: Vec<Filed<'a>>,
     by_id: FxHashMap<String, Vec<usize>>,
     by_title: FxHashMap<String, Vec<usize>>,
 }
 
-impl<'a> Known<'a> {
+impl<'a> Matcher<'a> {
     pub fn of(findings: Vec<Filed<'a>>) -> Self {
         let mut known = Self::default();
         for (at, (_, finding)) in findings.iter().enumerate() {

@@ -24,7 +24,7 @@ use findings_text::encoding;
 use findings_workspace::{Change, Filed, ReadError, Workspace};
 use serde::Serialize;
 
-use self::matching::Known;
+use self::matching::Matcher;
 use self::passage::Chapter;
 pub(crate) use self::stamp::{SENT_COLUMN, stamp_of_row};
 pub use self::stamp::{stamped_markdown, stamped_word};
@@ -101,7 +101,7 @@ pub fn take<'a>(
     let (form, chapters) = read(returned, &mut update.notes)?;
     let is_finding =
         |(file, _): &Filed| *file.path != *returned.path && !report::is_own_text(ws, &file.path);
-    let known = Known::of(ws.findings().filter(is_finding).collect());
+    let known = Matcher::of(ws.findings().filter(is_finding).collect());
     let today = OnceCell::new();
     let today = || today.get_or_init(|| as_it_would_be_sent(ws, &known, form));
 
@@ -175,7 +175,7 @@ fn read(
 /// The chapters that we would give out today, by their findings' places; the rest of a draft is under `None`.
 fn as_it_would_be_sent(
     ws: &Workspace,
-    known: &Known,
+    known: &Matcher,
     form: Form,
 ) -> BTreeMap<Option<usize>, Chapter> {
     let chapters = match form {

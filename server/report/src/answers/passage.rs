@@ -51,7 +51,7 @@ pub(super) enum Kind {
 }
 
 /// What a file's reader gives: a passage, or a table's row.
-pub(super) enum Block {
+pub(super) enum Unit {
     Passage(Passage),
     Row { cells: Vec<Passage>, is_first: bool },
 }

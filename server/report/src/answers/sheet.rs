@@ -8,7 +8,7 @@ use findings_syntax::key;
 use findings_text::{Text, WordList, paths, word_list};
 
 use super::office::{Archive, attribute, damaged, named, parse};
-use super::passage::{Block, Chapter, Kind, Passage, column_name};
+use super::passage::{Chapter, Kind, Passage, Unit, column_name};
 use super::stamp::{SENT_COLUMN, Sent};
 use super::{AnswersError, markdown};
 use crate::export::table::unguarded;
@@ -236,8 +236,8 @@ pub(super) fn chapter(columns: &[String], cells: Vec<Passage>) -> Chapter {
             TEXT => {
                 chapter.passages.extend(markdown::blocks(&text).into_iter().map(
                     |block| match block {
-                        Block::Passage(passage) => Passage { line: cell.line, ..passage },
-                        Block::Row { cells, .. } => Passage { line: cell.line, ..joined(cells) },
+                        Unit::Passage(passage) => Passage { line: cell.line, ..passage },
+                        Unit::Row { cells, .. } => Passage { line: cell.line, ..joined(cells) },
                     },
                 ))
             }

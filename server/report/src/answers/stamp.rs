@@ -11,7 +11,7 @@ use findings_text::{SENT_MARK, shortened};
 use findings_workspace::Filed;
 use rustc_hash::FxHashSet;
 
-use super::matching::Known;
+use super::matching::Matcher;
 use super::passage::{Chapter, Kind, Passage};
 use super::{AnswersError, markdown, office, sheet, word};
 
@@ -94,7 +94,7 @@ pub fn stamped_word(findings: &[Filed], draft: Vec<u8>) -> Vec<u8> {
 
 /// `KEY=SENT` for each chapter, with spaces between them.
 fn of_draft(findings: &[Filed], chapters: &[Chapter]) -> String {
-    let known = Known::of(findings.to_vec());
+    let known = Matcher::of(findings.to_vec());
     let entry = |chapter: &Chapter| {
         let round = known.answered_by(chapter).map_or(0, |at| answers_taken(findings[at].1).len());
         format!("{}={}", key_of(chapter), Sent::of(&chapter.passages, round))

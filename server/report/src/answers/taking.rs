@@ -6,7 +6,7 @@ use findings_text::{Edit, WordList, capitalized, word_list};
 use findings_workspace::{Filed, Workspace, revision_in};
 
 use super::comparing::Compared;
-use super::passage::{Block, Kind, Passage, asks_for_a_response, is_fix_column, names_a_change};
+use super::passage::{Kind, Passage, Unit, asks_for_a_response, is_fix_column, names_a_change};
 use super::stamp::answers_taken;
 use super::{Difference, NotTaken, markdown, quoting};
 
@@ -238,7 +238,7 @@ impl<'w, 'a> Taking<'w, 'a> {
 
         let earlier = finding.responses().into_iter().flat_map(markdown::blocks);
         let earlier = Vec::from_iter(earlier.filter_map(|block| {
-            if let Block::Passage(it) = block { Some(it.digest()) } else { None }
+            if let Unit::Passage(it) = block { Some(it.digest()) } else { None }
         }));
         let new = Vec::from_iter(
             self.response.into_iter().map(attributed).filter(|it| !earlier.contains(&it.digest())),

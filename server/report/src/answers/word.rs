@@ -6,7 +6,7 @@ use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
 use super::office::{Archive, attribute, named, parse};
-use super::passage::{Block, Chapter, Kind, Passage};
+use super::passage::{Chapter, Kind, Passage, Unit};
 use super::{AnswersError, draft, stamp};
 
 pub(super) const DOCUMENT: &str = "word/document.xml";
@@ -26,7 +26,7 @@ pub(super) fn chapters(archive: &mut Archive) -> Result<Vec<Chapter>, AnswersErr
     let style = |it| {
         (attribute(it, "styleId"), named(it, "name").next().map_or("", |it| attribute(it, "val")))
     };
-    let reader = Reader {
+    let reader = WordReader {
         styles: named(styles, "style").map(style).collect(),
         comments: by_id(comments, "comment"),
         footnotes: by_id(footnotes, "footnote"),
@@ -62,7 +62,7 @@ pub(super) fn with_stamp(archive: &mut Archive, stamp: &str) -> Option<Vec<u8>> 
     archive.replacing(PROPERTIES, &(new + "</Properties>")).ok()
 }
 
-struct Reader<'a, 'x> {
+struct WordReader<'a, 'x> {
     /// Names by id. Only a style's name is the same in every language.
     styles: FxHashMap<&'a str, &'a str>,
     comments: FxHashMap<&'a str, Node<'a, 'x>>,
@@ -70,8 +70,8 @@ struct Reader<'a, 'x> {
     links: FxHashMap<String, String>,
 }
 
-impl Reader<'_, '_> {
-    fn blocks(&self, document: Node) -> Vec<Block> {
+impl WordReader<'_, '_> {
+    fn blocks(&self, document: Node) -> Vec<Unit> {
         let mut blocks = Vec::new();
         let is_outermost =
             |node: &Node| node.ancestors().skip(1).all(|it| !is(it, "tr") && !is(it, "p"));
@@ -84,14 +84,14 @@ impl Reader<'_, '_> {
                     .filter(|it| is(*it, "tc"))
                     .map(|cell| self.words(cell))
                     .collect();
-                blocks.push(Block::Row {
+                blocks.push(Unit::Row {
                     cells,
                     is_first: !node.prev_siblings().skip(1).any(|it| is(it, "tr")),
                 });
             } else {
-                blocks.push(Block::Passage(self.paragraph(node)));
+                blocks.push(Unit::Passage(self.paragraph(node)));
             }
-            blocks.extend(node.descendants().filter_map(|it| self.beside(it)).map(Block::Passage));
+            blocks.extend(node.descendants().filter_map(|it| self.beside(it)).map(Unit::Passage));
         }
         blocks
     }

@@ -20,13 +20,14 @@ pub(super) fn fenced(info: &str, code: &str, is_for_word: bool) -> String {
     let caption = escape(if is_language { rest.trim() } else { info });
     if is_for_word {
         // pandoc knows no language of contracts, but it knows their kin.
-        let kin =
-            language_tagged(&language).filter(|it| it.has_outline()).map(|it| match it.syntax() {
+        let kin = language_tagged(&language).filter(|it| it.has_outline()).map(|it| {
+            match &it.basics().syntax {
                 syntax if syntax.separator == "::" => "rust",
                 syntax if syntax.line_comment == "#" => "python",
                 syntax if syntax.has_semicolons => "javascript",
                 _ => it.name(),
-            });
+            }
+        });
         let class = escape(kin.unwrap_or(&language));
         let caption =
             if caption.is_empty() { caption } else { format!("<p><code>{caption}</code></p>") };

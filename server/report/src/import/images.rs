@@ -7,7 +7,7 @@ use findings_workspace::{Step, Workspace};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Tag};
 
-use super::{Import, Source};
+use super::{Import, ImportSource};
 use crate::markdown;
 
 const FOLDER: &str = "images";
@@ -15,7 +15,7 @@ const FOLDER: &str = "images";
 /// `text`, which is to be the file at `path`, pointing at copies of its images.
 pub(super) fn carry(
     ws: &Workspace,
-    source: &Source,
+    source: &ImportSource,
     path: &Path,
     text: &str,
     import: &mut Import,

@@ -28,7 +28,7 @@ use crate::record::Record;
 use crate::report::ReadImage;
 
 /// A file to import.
-pub struct Source<'a> {
+pub struct ImportSource<'a> {
     /// For stdin, a name in the working directory.
     pub path: &'a Path,
     pub text: &'a str,
@@ -110,7 +110,11 @@ impl Candidate {
     }
 }
 
-pub fn import(ws: &Workspace, ledger: &Ledger, source: &Source) -> Result<Import, ImportError> {
+pub fn import(
+    ws: &Workspace,
+    ledger: &Ledger,
+    source: &ImportSource,
+) -> Result<Import, ImportError> {
     let mut import = Import::default();
     let mut candidates = read(ws, source, &mut import)?;
     let name = (!source.is_piped).then(|| ws.name_of(source.path));
@@ -152,7 +156,7 @@ pub fn import(ws: &Workspace, ledger: &Ledger, source: &Source) -> Result<Import
 
 fn read(
     ws: &Workspace,
-    source: &Source,
+    source: &ImportSource,
     import: &mut Import,
 ) -> Result<Vec<Candidate>, ImportError> {
     let text = aderyn::unwrapped(source.text).trim_start();

@@ -18,10 +18,10 @@ use crate::record::CitedPlace;
 #[serde(rename_all = "camelCase")]
 struct File {
     git_sha: Option<String>,
-    tree_entries: Vec<Entry>,
+    tree_entries: Vec<WeAuditEntry>,
     /// Resolving only hides an entry. It does not mean that the flaw was fixed.
     #[serde(default)]
-    resolved_entries: Vec<Entry>,
+    resolved_entries: Vec<WeAuditEntry>,
     #[serde(default)]
     audited_files: Vec<Audited>,
     #[serde(default)]
@@ -40,7 +40,7 @@ struct Audited {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct WeAuditEntry {
     label: String,
     /// 0 for a finding, 1 for a note.
     entry_type: u8,
@@ -116,7 +116,7 @@ fn take_marks(
 
 fn candidate(
     places: &Places,
-    mut entry: Entry,
+    mut entry: WeAuditEntry,
     commit: Option<&str>,
 ) -> Result<Candidate, ImportError> {
     let mut take = |key: &str| match entry.details.shift_remove(key) {

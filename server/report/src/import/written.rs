@@ -6,7 +6,7 @@ use findings_syntax::{Citation, Document, Finding, ParseOptions, Shape, key};
 use findings_text::{Edit, GENERATED_MARK, Text, one_line};
 use findings_workspace::{UNREAD_FINDINGS, Workspace};
 
-use super::{Candidate, Import, ImportError, Source};
+use super::{Candidate, Import, ImportError, ImportSource};
 use crate::record::{CitedPlace, Record};
 
 /// A finding in Grimoire's format is copied, not written anew.
@@ -20,7 +20,7 @@ impl Verbatim {
 
 pub(super) fn read(
     ws: &Workspace,
-    source: &Source,
+    source: &ImportSource,
     import: &mut Import,
 ) -> Result<Vec<Candidate>, ImportError> {
     let document = parse(ws, source.text.trim_start_matches(GENERATED_MARK))?;

@@ -29,7 +29,7 @@ pub(crate) enum Audience {
 }
 
 /// One finding on its way into a record.
-pub(super) struct Reading<'a> {
+pub(super) struct RecordReader<'a> {
     pub ws: &'a Workspace<'a>,
     pub finding: &'a Finding,
     audience: Audience,
@@ -39,7 +39,7 @@ pub(super) struct Reading<'a> {
     rewrites: Vec<Edit>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> RecordReader<'a> {
     pub fn new(ws: &'a Workspace<'a>, finding: &'a Finding, audience: Audience) -> Self {
         let private = match audience {
             Audience::Owner => Vec::new(),
@@ -89,7 +89,7 @@ impl<'a> Reading<'a> {
 impl Record {
     /// For its owner. `name` stands in for a missing title.
     pub fn own(ws: &Workspace, finding: &Finding, name: &str) -> Self {
-        Self::read(&Reading::new(ws, finding, Audience::Owner), name)
+        Self::read(&RecordReader::new(ws, finding, Audience::Owner), name)
     }
 
     /// For someone else, who gets the `peers` with it.
@@ -99,7 +99,7 @@ impl Record {
         audience: Audience,
         peers: &Peers,
     ) -> Self {
-        let mut reading = Reading::new(ws, finding, audience);
+        let mut reading = RecordReader::new(ws, finding, audience);
         let mut notes = reading.notes();
         if audience == Audience::Outsider {
             reading.rewrites = references::rewrites(&reading, filed, peers, &mut notes);
@@ -131,7 +131,10 @@ impl Record {
         record
     }
 
-    fn read(reading @ &Reading { ws, finding, audience, .. }: &Reading, name: &str) -> Self {
+    fn read(
+        reading @ &RecordReader { ws, finding, audience, .. }: &RecordReader,
+        name: &str,
+    ) -> Self {
         let fields = finding.fields.iter().flat_map(|fields| &fields.entries).filter(|field| {
             let key = field.key.value.as_str();
             let usage = FieldInfo::named(key).map(|field| field.usage);
@@ -183,7 +186,7 @@ impl Record {
         record
     }
 
-    fn read_parts(&mut self, reading @ &Reading { ws, finding, .. }: &Reading) {
+    fn read_parts(&mut self, reading @ &RecordReader { ws, finding, .. }: &RecordReader) {
         let lead = [above_title(finding), finding.preamble];
         let lead = markdown::blocks(lead.map(|span| self.body(reading, span)));
         if !lead.is_empty() {
@@ -226,7 +229,7 @@ impl Record {
     /// Takes a section that only states a status, a type or places into the fields.
     fn lift(
         &mut self,
-        reading @ &Reading { ws, finding, .. }: &Reading,
+        reading @ &RecordReader { ws, finding, .. }: &RecordReader,
         section: &Section,
     ) -> bool {
         let body = finding.slice(section.body);
@@ -258,7 +261,7 @@ impl Record {
 
     fn body(
         &mut self,
-        reading @ &Reading { finding, audience: to, .. }: &Reading,
+        reading @ &RecordReader { finding, audience: to, .. }: &RecordReader,
         span: Span,
     ) -> String {
         // Trimming must not turn indented code into prose.
@@ -383,11 +386,11 @@ fn is_severity_line(line: &str, finding: &Finding) -> bool {
         })
 }
 
-fn entry(reading: &Reading, field: &Field) -> (String, serde_json::Value) {
+fn entry(reading: &RecordReader, field: &Field) -> (String, serde_json::Value) {
     (field.key.value.clone(), json(reading, &field.value))
 }
 
-fn json(reading: &Reading, value: &Value) -> serde_json::Value {
+fn json(reading: &RecordReader, value: &Value) -> serde_json::Value {
     match value {
         Value::Empty => serde_json::Value::Null,
         Value::Scalar(scalar) => reading.value(&scalar.value).into(),

@@ -8,7 +8,7 @@ use findings_text::{Edit, Span, Spanned, Text, markdown as write, paths};
 use findings_workspace::{Filed, Reference, ReferenceForm, Workspace, outgoing};
 use rustc_hash::FxHashMap;
 
-use super::read::{Audience, Reading};
+use super::read::{Audience, RecordReader};
 use crate::markdown;
 
 /// The findings that are sent together, each by its file and its place in it.
@@ -29,12 +29,12 @@ impl Peers {
 }
 
 pub(super) fn rewrites(
-    reading: &Reading,
+    reading: &RecordReader,
     filed: Filed,
     peers: &Peers,
     notes: &mut Vec<String>,
 ) -> Vec<Edit> {
-    let Reading { ws, finding, .. } = *reading;
+    let RecordReader { ws, finding, .. } = *reading;
     let references = ws.references(filed);
     let mut edits = Vec::new();
     for reference in &references {
@@ -91,9 +91,9 @@ pub(crate) fn linked(
     notes: &mut Vec<String>,
 ) -> String {
     let file = ws.passage(path, text);
-    let edits = file
-        .passages()
-        .flat_map(|it| rewrites(&Reading::new(ws, it.1, Audience::Outsider), it, peers, notes));
+    let edits = file.passages().flat_map(|it| {
+        rewrites(&RecordReader::new(ws, it.1, Audience::Outsider), it, peers, notes)
+    });
     Edit::apply(file.text(), &Vec::from_iter(edits))
 }
 

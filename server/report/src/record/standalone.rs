@@ -12,7 +12,7 @@ use findings_workspace::{
 use rustc_hash::FxHashSet;
 
 use super::Record;
-use super::read::Reading;
+use super::read::RecordReader;
 
 pub(super) fn link_places(ws: &Workspace, record: &mut Record) {
     for place in &mut record.places {
@@ -26,7 +26,7 @@ pub(super) fn link_places(ws: &Workspace, record: &mut Record) {
 
 /// The edits that pin the links in `span` to the audited commit, and link its cited lines.
 pub(super) fn links(
-    &Reading { ws, finding, .. }: &Reading,
+    &RecordReader { ws, finding, .. }: &RecordReader,
     span: Span,
     notes: &mut Vec<String>,
 ) -> Vec<Edit> {
@@ -122,7 +122,7 @@ fn permalink(
 
 /// The code of each PoC file that `span` refers to. Each `@path` becomes a plain path.
 pub(super) fn pocs(
-    &Reading { ws, finding, .. }: &Reading,
+    &RecordReader { ws, finding, .. }: &RecordReader,
     span: Span,
     edits: &mut Vec<Edit>,
     notes: &mut Vec<String>,

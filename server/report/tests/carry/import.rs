@@ -1,6 +1,6 @@
 //! Each tool's traps, and importing a second time.
 
-use findings_report::import::{Source, import};
+use findings_report::import::{ImportSource, import};
 use findings_text::Text;
 use serde_json::{Value, json};
 
@@ -222,7 +222,7 @@ fn what_cannot_be_imported_is_named() {
         let error = import(
             &ws,
             &findings_report::import::Ledger::of(&ws),
-            &Source {
+            &ImportSource {
                 path: &ws.path_of(name),
                 text,
                 is_piped: name == "stdin",

@@ -8,7 +8,7 @@ mod round_trip;
 mod sarif;
 
 use findings_report::export::Exported;
-use findings_report::import::{Import, Source};
+use findings_report::import::{Import, ImportSource};
 use findings_workspace::testing::Fixture;
 use findings_workspace::{Snapshot, Step};
 
@@ -33,7 +33,7 @@ fn imported(snapshot: &mut Snapshot, name: &str, text: &str) -> (Vec<(String, St
     let import = findings_report::import::import(
         &ws,
         &findings_report::import::Ledger::of(&ws),
-        &Source {
+        &ImportSource {
             path: &ws.path_of(name),
             text,
             is_piped: name == "stdin",

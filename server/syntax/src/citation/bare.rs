@@ -6,7 +6,7 @@
 use findings_text::{Lines, Span, Text, WordList, starts_word, word_list};
 
 use super::place;
-use crate::markdown::{Inline, MarginedLine, table_cells};
+use crate::markdown::{Inlines, MarginedLine, table_cells};
 use crate::{Citation, CitedLines, LineStyle, Origin, Tie};
 
 /// Before "lines", these make the number a size.
@@ -18,7 +18,7 @@ const LONGEST_LIST: usize = 32;
 pub(super) fn in_prose(
     text: &Text,
     span: Span,
-    inline: &Inline,
+    inline: &Inlines,
     others: &[Citation],
 ) -> Vec<Citation> {
     let source = text.slice(span);
@@ -86,7 +86,7 @@ fn announced(text: &Text, source: &str, is_free: impl Fn(usize) -> bool) -> Vec<
 
 /// `line 42`, `Lines 42-50`, `**Line:** ~42`; and whether the word is in the plural.
 fn after_word(text: &Text, before: &str, rest: &str) -> Option<(CitedLines, bool)> {
-    let after = rest.get(4..).filter(|_| rest[..4].eq_ignore_ascii_case("line"))?;
+    let (_, after) = rest.split_at_checked(4).filter(|it| it.0.eq_ignore_ascii_case("line"))?;
     let plural = ["s", "S", "(s)"].into_iter().find_map(|ending| after.strip_prefix(ending));
     let after = plural.unwrap_or(after);
     let after =
@@ -106,8 +106,8 @@ fn after_word(text: &Text, before: &str, rest: &str) -> Option<(CitedLines, bool
 
 /// `L42`, `L42-50` or `L42–L50`.
 fn after_letter(text: &Text, before: &str, rest: &str) -> Option<CitedLines> {
-    let digits = rest.strip_prefix('L').filter(|digits| !digits.starts_with('0'))?;
-    let lines = range(text, rest).filter(|_| digits.starts_with(|c: char| c.is_ascii_digit()))?;
+    rest.strip_prefix('L')?.strip_prefix(|digit| matches!(digit, '1'..='9'))?;
+    let lines = range(text, rest)?;
     let line_start = text.line_start(text.line_of(lines.span.start));
     let lead = text.slice(Span::new(line_start, lines.span.start));
     let starts_heading = lead.starts_with('#') && !lead.contains(char::is_alphabetic);

@@ -249,7 +249,8 @@ fn code_at_comment(finding: &Finding, citation: &Citation) -> Option<Span> {
         (Span::new(line.start, citation.span.start), Span::new(citation.span.end, line.end));
     let code = match text.slice(before).rsplit_once("//") {
         // A comment with more words may speak of other code: `// unlike line 42`.
-        Some((code, words)) => Some(code).filter(|_| !words.contains(char::is_alphanumeric))?,
+        Some((_, words)) if words.contains(char::is_alphanumeric) => return None,
+        Some((code, _)) => code,
         None => text.slice(after).trim_start().strip_prefix(['—', '–', '-', ':'])?,
     };
     Some(text.span_of(MarginedLine::of(code).code_alone())).filter(|code| !code.is_empty())

@@ -79,7 +79,7 @@ fn any_path(whole: &str, entry: &str) -> Citation {
     let is_drive = |at: usize| at == 1 && entry[at + 1..].starts_with(['\\', '/']);
     let split = entry.match_indices([':', '#']).find(|&(at, _)| at > 0 && !is_drive(at));
     let Some((at, _)) = split else {
-        let noted = entry.split_once(" (").filter(|_| entry.ends_with(')'));
+        let noted = entry.strip_suffix(')').and_then(|it| it.split_once(" ("));
         return Citation::of_path(whole, noted.map_or(entry, |(path, _)| path));
     };
     let mut citation = Citation::of_path(whole, entry[..at].trim_end());

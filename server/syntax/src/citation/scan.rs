@@ -3,18 +3,19 @@
 use findings_text::{Span, Spanned, Text};
 
 use super::{bare, clean_path, link, qualified_name, strict_path};
-use crate::markdown::Inline;
+use crate::markdown::Inlines;
 use crate::{Citation, Link, Origin};
 
 /// No path is longer than this, and the bound keeps the scan linear.
 const MAX_WORD: usize = 1024;
 
 /// The citations of a paragraph, a heading or a table, in order.
-pub(crate) fn in_prose(text: &Text, span: Span, inline: &Inline) -> Vec<Citation> {
+pub(crate) fn in_prose(text: &Text, span: Span, inline: &Inlines) -> Vec<Citation> {
     let (mut citations, mut taken) = (Vec::new(), Vec::new());
     for Link { span, url, .. } in &inline.links {
         let address = text.slice(url.span);
-        let relative = || strict_path(text, address, true).filter(|_| !address.contains("://"));
+        let is_relative = !address.contains("://");
+        let relative = || if is_relative { strict_path(text, address, true) } else { None };
         let citation = link::read(text, address).or_else(relative);
         // The text of a link to a file says the same again.
         taken.push(if citation.is_some() { *span } else { url.span });
@@ -47,7 +48,7 @@ pub(crate) fn in_prose(text: &Text, span: Span, inline: &Inline) -> Vec<Citation
 
 /// The citations of a code block: links, and the paths and lines that say where the code is from.
 pub(crate) fn in_code(text: &Text, span: Span) -> Vec<Citation> {
-    let links = Inline::of_code(text, span).links;
+    let links = Inlines::of_code(text, span).links;
     let mut citations: Vec<Citation> =
         links.iter().filter_map(|it| link::read(text, text.slice(it.url.span))).collect();
     for line in text.lines_in(span).filter(|line| line.contains('.') && !line.contains("://")) {
@@ -93,7 +94,7 @@ pub(crate) fn poc_paths(text: &Text, span: Span) -> Vec<Spanned> {
     paths
 }
 
-pub(crate) fn wiki_links(text: &Text, span: Span, inline: &Inline) -> Vec<Spanned> {
+pub(crate) fn wiki_links(text: &Text, span: Span, inline: &Inlines) -> Vec<Spanned> {
     let targets = text.slice(span).split("[[").skip(1).filter_map(|rest| {
         let (inside, _) =
             rest.split_once("]]").filter(|(inside, _)| !inside.contains(['\n', '[', ']']))?;

@@ -94,7 +94,7 @@ impl Document {
         let old = old.filter(|old| old.basis.body == body.start);
         let (splice, spliced) = old.and_then(|old| Splice::markup(old, &text)).unzip();
         let markup = spliced.map_or_else(|| Markup::parse(&text, body), Ok);
-        let reading = Reading { text: &text, options, frontmatter, body, splice, is_cut: false };
+        let reading = Parsed { text: &text, options, frontmatter, body, splice, is_cut: false };
         match markup.and_then(|markup| reading.finish(markup)) {
             Ok(document) => document,
             Err(Limit::Work) => {
@@ -133,7 +133,7 @@ impl Document {
 }
 
 /// A parse that has yet to make findings of its blocks.
-struct Reading<'a> {
+struct Parsed<'a> {
     text: &'a Text,
     options: &'a ParseOptions<'a>,
     frontmatter: Option<fields::Read>,
@@ -143,7 +143,7 @@ struct Reading<'a> {
     is_cut: bool,
 }
 
-impl Reading<'_> {
+impl Parsed<'_> {
     fn finish(self, markup: Markup) -> Result<Document, Limit> {
         let Self { text, options, body, .. } = self;
         let may_be_finding = Document::may_be_finding(text, options.templates);

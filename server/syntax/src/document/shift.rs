@@ -3,7 +3,7 @@
 use findings_text::{Span, Spanned};
 
 use crate::finding::title::Title;
-use crate::report::Group;
+use crate::report::SeverityGroup;
 use crate::{
     Block, Citation, CitedLines, Claim, Complaint, Fence, Field, Fields, Finding, Link, Remarks,
     RepoLink, Scalar, Section, Tie, Value,
@@ -50,7 +50,7 @@ shift_fields! {
         text, template, in_report, report_file, has_parse_error
     }
     Title { id, number, tag, words; is_tag_last }
-    Group { claim; is_mixed, is_explicit, is_weak }
+    SeverityGroup { claim; is_mixed, is_explicit, is_weak }
     Spanned { span; value }
     Claim { span; written, severity }
     Section { heading, span, body; level, role, slot, is_empty }

@@ -1,4 +1,4 @@
-//! Re-parses only the stretch between the two headings around an edit.
+//! Re-parses only the part between the two headings around an edit.
 //!
 //! A `#` heading at the margin closes every open block, so what lies beyond it parses as before,
 //! provided that it is still a heading. So does a bold line at the margin, after a blank one.
@@ -10,7 +10,7 @@ use crate::finding::Frame;
 use crate::markdown::Markup;
 use crate::{Block, BlockKind, Document, Finding};
 
-/// An earlier parse, and the stretch of it that an edit has made stale.
+/// An earlier parse, and the part of it that an edit has made stale.
 pub(super) struct Splice<'a> {
     old: &'a Document,
     /// In the old text. It starts at a heading, and ends before another or at the end.

@@ -7,7 +7,7 @@ pub(crate) mod registry;
 mod scalar;
 
 use findings_text::{Edit, Span, Text};
-use reader::Reader;
+use reader::FieldReader;
 
 use crate::{Complaint, Fields, Holder, MAX_FRONTMATTER, Problem};
 
@@ -77,7 +77,7 @@ pub(crate) fn comment(text: &Text, span: Span) -> Option<Read> {
 }
 
 fn read(text: &Text, holder: Holder, span: Span, body: Span) -> Read {
-    let mut reader = Reader { text, complaints: Vec::new() };
+    let mut reader = FieldReader { text, complaints: Vec::new() };
     let entries = if body.len() > MAX_FRONTMATTER {
         let (size, limit) = (body.len().div_ceil(1024), MAX_FRONTMATTER >> 10);
         let message =

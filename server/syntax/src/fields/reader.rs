@@ -8,24 +8,24 @@ use crate::{Complaint, Field, Problem, Value, yaml};
 
 /// A line that holds more than a comment, or what is left of one after a list's dash.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct FieldLine<'a> {
     indent: usize,
     content: &'a str,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct FieldReader<'a> {
     pub text: &'a Text,
     pub complaints: Vec<Complaint>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FieldReader<'a> {
     pub fn fields(&mut self, body: Span) -> Vec<Field> {
         let mut lines = Vec::new();
         for line in self.text.lines_in(body) {
             let content = line.trim_start_matches([' ', '\t']).trim_end();
             if !content.is_empty() && !content.starts_with('#') {
                 let indent = self.indent(&line[..Span::within(line, content).start]);
-                lines.push(Line { indent, content });
+                lines.push(FieldLine { indent, content });
             }
         }
         self.map(&lines, 0)
@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
         width
     }
 
-    fn map(&mut self, mut lines: &[Line<'a>], depth: usize) -> Vec<Field> {
+    fn map(&mut self, mut lines: &[FieldLine<'a>], depth: usize) -> Vec<Field> {
         let mut fields = Vec::new();
         let mut seen = FxHashSet::default();
         let margin = lines.first().map_or(0, |line| line.indent);
@@ -94,7 +94,13 @@ impl<'a> Reader<'a> {
     }
 
     /// `name` is the top-level key that the value belongs to, which says what its author meant.
-    fn value(&mut self, name: &str, inline: &'a str, below: &[Line<'a>], depth: usize) -> Value {
+    fn value(
+        &mut self,
+        name: &str,
+        inline: &'a str,
+        below: &[FieldLine<'a>],
+        depth: usize,
+    ) -> Value {
         let is_comment = inline.starts_with("# ")
             || inline == "#"
             || (inline.starts_with('#') && name != "title");
@@ -114,11 +120,11 @@ impl<'a> Reader<'a> {
         self.leaf(name, self.text.slice(self.text.span_of(first).join(self.text.span_of(last))))
     }
 
-    fn list(&mut self, name: &str, mut lines: &[Line<'a>], depth: usize) -> Value {
+    fn list(&mut self, name: &str, mut lines: &[FieldLine<'a>], depth: usize) -> Value {
         let mut items = Vec::new();
         while let [line, rest @ ..] = lines {
             // An entry of `context` is one line, however carelessly the next is indented.
-            let belongs = |next: &&Line| {
+            let belongs = |next: &&FieldLine| {
                 next.indent > line.indent && !(name == "context" && item(next.content).is_some())
             };
             let below;
@@ -127,7 +133,7 @@ impl<'a> Reader<'a> {
             let nests = item(content).is_some() || split_key(content).is_some();
             items.push(if nests && !(name == "context" && below.is_empty()) {
                 let indent = line.indent + line.content.len() - content.len();
-                let nested = [&[Line { indent, content }], below].concat();
+                let nested = [&[FieldLine { indent, content }], below].concat();
                 self.value("", &content[..0], &nested, depth)
             } else {
                 self.value(name, content, below, depth)
@@ -192,12 +198,12 @@ impl<'a> Reader<'a> {
 }
 
 /// How many of the following lines belong to a key at `indent` whose own line holds `inline`.
-fn extent(indent: usize, inline: &str, following: &[Line]) -> usize {
+fn extent(indent: usize, inline: &str, following: &[FieldLine]) -> usize {
     let is_open = inline.is_empty() || inline.starts_with('#');
     let is_flow = inline.starts_with(['[', '{']) && !inline.contains([']', '}']);
     let is_quoted = inline.starts_with(['"', '\'']) && !inline.ends_with(['"', '\'']);
     let takes_keys = is_open || is_flow || is_quoted || inline.starts_with(['|', '>', '&', '!']);
-    let belongs = |line: &&Line| {
+    let belongs = |line: &&FieldLine| {
         if line.indent > indent {
             takes_keys
                 || !split_key(line.content)

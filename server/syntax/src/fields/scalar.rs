@@ -4,10 +4,10 @@
 use findings_text::{Edit, Span};
 
 use super::flow;
-use super::reader::Reader;
+use super::reader::FieldReader;
 use crate::{Problem, Scalar, Value, yaml};
 
-impl Reader<'_> {
+impl FieldReader<'_> {
     /// `written` is not empty, and runs to the end of the value's last line. `name` is its key.
     pub(super) fn leaf(&mut self, name: &str, written: &str) -> Value {
         let first = written.chars().next().unwrap_or_default();
@@ -33,7 +33,8 @@ impl Reader<'_> {
         let typed = before_comment(written);
         let cut = hash(typed, |_| true).filter(|_| !typed.contains('\n') || name == "title");
         let kept = cut.map_or(typed, |at| typed[..at].trim_end());
-        if let Some((path, lines)) = kept.split_once(": ").filter(|_| name == "context")
+        if name == "context"
+            && let Some((path, lines)) = kept.split_once(": ")
             && lines.trim_start().trim_start_matches('L').starts_with(|c: char| c.is_ascii_digit())
         {
             let gap = Span::new(

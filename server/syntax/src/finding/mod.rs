@@ -16,8 +16,8 @@ use findings_text::{Edit, Span, Spanned, Text};
 use heading::Heading;
 use title::Title;
 
-use crate::markdown::{Inline, Markup};
-use crate::remarks::{self, Boundary, Remarks};
+use crate::markdown::{Inlines, Markup};
+use crate::remarks::{self, Remarks, SectionStart};
 use crate::{
     Block, BlockKind, Citation, Claim, Complaint, Fence, Finding, Holder, Problem, Role, Template,
     citation, fields, key,
@@ -50,7 +50,7 @@ impl Frame {
         let written = Span::new(below_frontmatter.unwrap_or(span.start), span.end);
         let (mut remarks, mut headings) = (Remarks::default(), Cow::from(headings));
         if remarks::may_be_in(text.slice(written)) {
-            let mut boundaries = vec![Boundary { at: body.start, has_role: true }];
+            let mut boundaries = vec![SectionStart { at: body.start, has_role: true }];
             boundaries.extend(sections::boundaries(text, &template, &headings));
             remarks =
                 Remarks::read(text, written, &markup.blocks_cut_to(text, written), &boundaries);
@@ -165,7 +165,7 @@ impl Finding {
                 self.citations.extend(citation::in_code(&text, block.span));
                 continue;
             }
-            let inline = Inline::of(&text, block.span);
+            let inline = Inlines::of(&text, block.span);
             let mut citations = citation::in_prose(&text, block.span, &inline);
             if self.role_at(block.span.start) == Some(Role::Poc) {
                 let paths = citation::poc_paths(&text, block.span);

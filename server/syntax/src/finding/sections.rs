@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::heading::{Heading, LABEL};
 use crate::markdown::bold_label;
-use crate::remarks::{self, Boundary};
+use crate::remarks::{self, SectionStart};
 use crate::template::key;
 use crate::{Block, BlockKind, Role, Section, Status, Template};
 
@@ -43,9 +43,13 @@ pub(super) fn read(
 }
 
 /// Where each section starts, if no heading lies in a remark.
-pub(super) fn boundaries(text: &Text, template: &Template, headings: &[Heading]) -> Vec<Boundary> {
+pub(super) fn boundaries(
+    text: &Text,
+    template: &Template,
+    headings: &[Heading],
+) -> Vec<SectionStart> {
     let slots = Slots::of(template);
-    let boundary = |heading: &Heading| Boundary {
+    let boundary = |heading: &Heading| SectionStart {
         at: heading.span.start,
         has_role: heading.role.is_some() || slots.named(heading).is_some(),
     };

@@ -4,7 +4,7 @@ use findings_text::{Text, WordList, word_list};
 
 use super::title::{claim, is_symbol, lone_word, severity_phrase};
 use crate::markdown::{heading_text, table_cells, undress};
-use crate::report::Group;
+use crate::report::SeverityGroup;
 use crate::{Block, BlockKind, Claim, Templates};
 
 static SEVERITY_LABELS: WordList = word_list!("severity-labels");
@@ -46,7 +46,7 @@ pub(crate) fn in_cell(text: &Text, cell: &str, templates: &Templates) -> Option<
     // "Low (fixed)"
     let lead = cell.split(['(', '（']).next()?;
     let of_two_words = || {
-        Group::read(text, lead, templates)
+        SeverityGroup::read(text, lead, templates)
             .map(|it| it.claim)
             .filter(|it| it.written.contains([' ', '-']))
     };
@@ -105,8 +105,8 @@ fn in_table(text: &Text, table: &Block, templates: &Templates) -> Option<Claim> 
     let rows: Vec<Vec<&str>> = text.lines_in(table.span).take(12).map(cells).collect();
     rows.iter().enumerate().find_map(|(row, cells)| {
         let column = cells.iter().position(|cell| is_label(cell))?;
-        let below =
-            rows.get(2).filter(|_| row == 0 && rows.len() == 3).and_then(|it| it.get(column));
+        let is_header_of_one_row = row == 0 && rows.len() == 3;
+        let below = if is_header_of_one_row { rows[2].get(column) } else { None };
         below.into_iter().chain(cells.get(column + 1)).find_map(|it| in_cell(text, it, templates))
     })
 }

@@ -93,7 +93,7 @@ pub(crate) fn read(
     let claim =
         byline.or_else(|| title.tag.clone()).or_else(stated).or_else(|| title.id_claim(text));
     // Where the template wants the severity in the frontmatter, no other counts.
-    let claim = claim.filter(|_| !(template.frontmatter && frontmatter.is_some()));
+    let claim = if template.frontmatter && frontmatter.is_some() { None } else { claim };
     let frame = Frame {
         span: text.span(),
         body,

@@ -16,7 +16,10 @@ static VERIFICATIONS: WordList = word_list!("verification-labels");
 /// The longest that a reply's opening is read, in bytes.
 const OPENING: usize = 300;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[strum(const_into_str, serialize_all = "kebab-case")]
 pub enum Status {
     #[default]
     Open,
@@ -149,7 +152,7 @@ impl Status {
 
     /// The status that is all that `section` says.
     pub fn stated(finding: &Finding, section: &Section) -> Option<Self> {
-        Self::parse(finding.slice(section.body)).filter(|_| is_status(section))
+        if is_status(section) { Self::parse(finding.slice(section.body)) } else { None }
     }
 
     /// Whether the client has changed the code for it.
@@ -159,14 +162,7 @@ impl Status {
 
     /// As it is written in the `status` field.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Acknowledged => "acknowledged",
-            Self::PartiallyFixed => "partially-fixed",
-            Self::Fixed => "fixed",
-            Self::Disputed => "disputed",
-            Self::Dismissed => "dismissed",
-        }
+        self.into_str()
     }
 
     /// As it is shown: "Partially fixed".

@@ -1,4 +1,4 @@
-//! The leaf blocks and fences of a stretch of Markdown, from tree-sitter-md.
+//! The leaf blocks and fences of some Markdown, from tree-sitter-md.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -60,7 +60,7 @@ impl Markup {
 
     fn from_sketch(text: &Text, sketch: &Sketch) -> Result<Self, Limit> {
         let tree = (sketch.input.len() <= MAX_SKETCH).then(|| parse_tree(&sketch.input)).flatten();
-        Reader { text, sketch, markup: Self::default() }.read(&tree.ok_or(Limit::Work)?)
+        BlockReader { text, sketch, markup: Self::default() }.read(&tree.ok_or(Limit::Work)?)
     }
 
     /// The blocks that start inside `span`.
@@ -126,13 +126,13 @@ fn parse_tree(input: &str) -> Option<Tree> {
     })
 }
 
-struct Reader<'a> {
+struct BlockReader<'a> {
     text: &'a Text,
     sketch: &'a Sketch,
     markup: Markup,
 }
 
-impl Reader<'_> {
+impl BlockReader<'_> {
     fn read(mut self, tree: &Tree) -> Result<Markup, Limit> {
         let mut cursor = tree.walk();
         // For each node above the cursor, how many quotes and list items enclose its children.

@@ -9,12 +9,12 @@ use crate::Link;
 const MAX_LABEL: usize = 80;
 
 #[derive(Default)]
-pub(crate) struct Inline {
+pub(crate) struct Inlines {
     pub code_spans: Vec<Span>,
     pub links: Vec<Link>,
 }
 
-impl Inline {
+impl Inlines {
     pub fn of(text: &Text, span: Span) -> Self {
         let mut inline = Self::default();
         let source = text.slice(span);
@@ -67,7 +67,9 @@ impl Inline {
 
     /// An address with escapes in it is left for the search for bare links.
     fn add_link(&mut self, text: &Text, written: &str, address: &str, is_definition: bool) {
-        if let Some(at) = written.rfind(address).filter(|_| !address.is_empty()) {
+        if !address.is_empty()
+            && let Some(at) = written.rfind(address)
+        {
             let url = text.spanned(&written[at..at + address.len()]);
             self.links.push(Link { span: text.span_of(written), url, is_definition });
         }

@@ -18,7 +18,8 @@ impl<'a> MarginedLine<'a> {
                 let is_set_off = mark.contains([':', '|', '│', 'L'])
                     || rest.starts_with("  ")
                     || rest.starts_with('\t');
-                number = number.or(Some(digits).filter(|_| is_set_off && !mark.ends_with('.')));
+                let is_line_number = is_set_off && !mark.ends_with('.');
+                number = number.or(is_line_number.then_some(digits));
                 code = rest.trim_start();
             } else if let Some(rest) = after_pointer(code) {
                 code = rest.trim_start();

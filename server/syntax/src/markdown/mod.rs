@@ -8,7 +8,7 @@ mod margin;
 mod sketch;
 
 pub(crate) use blocks::{Limit, MAX_NESTING, Markup};
-pub(crate) use inline::{Inline, bold_label, heading_text, undress};
+pub(crate) use inline::{Inlines, bold_label, heading_text, undress};
 
 pub use label::Label;
 pub use lines::{LineKind, MarkdownLine, markdown_lines, table_cells};

@@ -29,7 +29,7 @@ impl Sketch {
         for line in text.lines_in(span) {
             let content = line.trim_start_matches(' ');
             let indent = line.len() - content.len();
-            let fence = fence_marks(content).filter(|_| hollow);
+            let fence = if hollow { fence_marks(content) } else { None };
             let start = sketch.input.len();
             let mut is_code = false;
             match (open, fence) {

@@ -8,8 +8,20 @@ use serde::{Deserialize, Serialize};
 
 /// Ordered as a report lists them: `Critical` is the least, and sorts first.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::IntoStaticStr,
 )]
+#[strum(const_into_str)]
 pub enum Severity {
     Critical,
     High,
@@ -69,14 +81,7 @@ impl Severity {
     }
 
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Critical => "Critical",
-            Self::High => "High",
-            Self::Medium => "Medium",
-            Self::Low => "Low",
-            Self::Informational => "Informational",
-            Self::Gas => "Gas",
-        }
+        self.into_str()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use findings_text::{Span, Spanned, Text, WordList, word_list};
 
-use super::group::Group;
+use super::group::SeverityGroup;
 use super::phrase::names_findings;
 use crate::markdown::{Markup, heading_text, undress};
 use crate::{BlockKind, Severity, StatedCount, Templates};
@@ -59,7 +59,7 @@ fn in_table(text: &Text, table: Span, templates: &Templates) -> Vec<StatedCount>
         ([row], _)
             if header
                 .iter()
-                .filter(|title| Group::read(text, title, templates).is_some())
+                .filter(|title| SeverityGroup::read(text, title, templates).is_some())
                 .count()
                 > 1 =>
         {
@@ -75,7 +75,7 @@ fn in_table(text: &Text, table: Span, templates: &Templates) -> Vec<StatedCount>
             .collect(),
         _ => Vec::new(),
     };
-    // Alone, a total may be of lines or files.
+    // A total with no count by severity beside it may be of lines or files.
     if counts.iter().any(|count| count.severity.is_some()) { counts } else { Vec::new() }
 }
 
@@ -88,7 +88,7 @@ fn counted(
 ) -> Option<StatedCount> {
     let digits = undress(count.trim());
     let count = Spanned::new(digits.parse::<usize>().ok()?, text.span_of(digits));
-    if let Some(group) = Group::read(text, label, templates) {
+    if let Some(group) = SeverityGroup::read(text, label, templates) {
         return (!group.is_mixed).then_some(StatedCount { severity: group.claim.severity, count });
     }
     let label = undress(label.trim()).to_ascii_lowercase();
@@ -102,10 +102,10 @@ fn counted(
 }
 
 /// What a report's counts say in all.
-pub(super) struct Tally<'a>(pub &'a [StatedCount]);
+pub(super) struct StatedCounts<'a>(pub &'a [StatedCount]);
 
-impl Tally<'_> {
-    /// How many findings it states, and where it starts to.
+impl StatedCounts<'_> {
+    /// How many findings the report says that it has, and the place of its first count.
     pub fn total(&self) -> Option<(usize, Span)> {
         let stated = self
             .0

@@ -2,29 +2,29 @@
 
 use findings_text::{Span, plural, split_words};
 
-use super::counts::Tally;
-use super::entry::Entry;
+use super::counts::StatedCounts;
+use super::entry::FindingHead;
 use super::phrase::says_none;
-use super::source::Source;
+use super::source::ReportText;
 use super::stated::REMEDY;
-use super::unheaded::Stretch;
+use super::unheaded::Region;
 use crate::finding::heading::Heading;
 use crate::{BlockKind, Doubt, Role, Severity, split_id};
 
-/// More than this many say nothing new.
+/// The most doubts that one document draws.
 const MOST_SAID: usize = 3;
 
 /// What was made of a document.
-pub(super) struct Outcome<'a> {
-    pub source: &'a Source<'a>,
+pub(super) struct WhatWasRead<'a> {
+    pub source: &'a ReportText<'a>,
     /// Empty if it is taken for one finding.
-    pub entries: &'a [Entry],
+    pub entries: &'a [FindingHead],
     pub severities: &'a [Option<Severity>],
 }
 
-impl Outcome<'_> {
-    pub fn doubts(&self, tally: &Tally, stretches: &[Stretch]) -> Vec<Doubt> {
-        let places = stretches
+impl WhatWasRead<'_> {
+    pub fn doubts(&self, tally: &StatedCounts, regions: &[Region]) -> Vec<Doubt> {
+        let places = regions
             .iter()
             .filter_map(|it| self.of_empty_group(it))
             .chain(self.of_repeated_sections());
@@ -38,7 +38,7 @@ impl Outcome<'_> {
         all.take(MOST_SAID).map(doubt).collect()
     }
 
-    fn of_count(&self, tally: &Tally) -> Option<(Span, String)> {
+    fn of_count(&self, tally: &StatedCounts) -> Option<(Span, String)> {
         let (stated, span) = tally.total()?;
         let is_one = self.entries.is_empty();
         let read = match self.entries.len() {
@@ -57,30 +57,29 @@ impl Outcome<'_> {
         Some((span, format!("the report counts {}, and {cause}", plural(stated, "finding"))))
     }
 
-    fn of_empty_group(&self, stretch: &Stretch) -> Option<(Span, String)> {
+    fn of_empty_group(&self, region: &Region) -> Option<(Span, String)> {
         let source = self.source;
-        let blocks = source.markup.blocks_in(stretch.body);
-        let is_read = match &stretch.group {
+        let blocks = source.markup.blocks_in(region.body);
+        let is_read = match &region.group {
             Some(group) => {
                 self.severities.contains(&group.claim.severity)
                     || (group.is_mixed && !self.entries.is_empty())
             }
             None => !self.entries.is_empty(),
         };
-        let is_meant =
-            stretch.is_announced || (stretch.group.is_some() && !self.entries.is_empty());
+        let is_meant = region.is_announced || (region.group.is_some() && !self.entries.is_empty());
         let is_listing = blocks.iter().any(|it| {
             matches!(it.kind, BlockKind::Item { .. } | BlockKind::Table | BlockKind::Html)
         });
-        let has_findings = (source.shows_code(stretch.body)
-            || (is_listing && stretch.group.is_some() && self.entries.is_empty()))
+        let has_findings = (source.shows_code(region.body)
+            || (is_listing && region.group.is_some() && self.entries.is_empty()))
             && !says_none(source.text.slice(blocks.first()?.span));
         (is_meant
-            && stretch.is_among_findings
+            && region.is_among_findings
             && !is_read
             && has_findings
-            && !stretch.head.is_empty())
-        .then(|| (stretch.head, "no finding was read under this heading".to_owned()))
+            && !region.head.is_empty())
+        .then(|| (region.head, "no finding was read under this heading".to_owned()))
     }
 
     /// A finding has one description and one recommendation. Several of each are several findings.
@@ -114,7 +113,7 @@ impl Outcome<'_> {
 
     /// Most findings have no severity, though they speak of one.
     fn of_unread_severities(&self) -> Option<(Span, String)> {
-        let Source { text, templates, .. } = self.source;
+        let ReportText { text, templates, .. } = self.source;
         let speaks = |line: &&str| {
             let lead = &line[..line.floor_char_boundary(60)];
             let is_severity = |word| templates.severity_word(word).is_some_and(|it| !it.is_weak);
@@ -123,7 +122,8 @@ impl Outcome<'_> {
         let unrated = self.entries.iter().zip(self.severities).filter(|(_, it)| it.is_none());
         let lines: Vec<&str> =
             unrated.filter_map(|(it, _)| text.lines_in(it.span).find(speaks)).collect();
-        let first = lines.first().filter(|_| 2 * lines.len() > self.entries.len())?;
+        let is_most = 2 * lines.len() > self.entries.len();
+        let first = is_most.then(|| lines[0])?;
         Some((
             text.span_of(first),
             format!(
@@ -148,9 +148,10 @@ impl Outcome<'_> {
             let is_read = next? == skipped
                 || prefix.is_empty()
                 || self.entries.iter().any(|it| it.key() == Some(&skipped));
-            let mut lines =
-                text.lines_in(Span::new(pair[0].body, pair[1].span.start)).filter(|_| !is_read);
-            let line = lines.find(|line| {
+            if is_read {
+                return None;
+            }
+            let line = text.lines_in(Span::new(pair[0].body, pair[1].span.start)).find(|line| {
                 line.trim_start_matches(['#', '*', '[', '-', ' ']).starts_with(&skipped)
             })?;
             Some((

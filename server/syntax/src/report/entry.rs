@@ -2,18 +2,18 @@
 
 use findings_text::Span;
 
-use super::group::Group;
+use super::group::SeverityGroup;
 use crate::Claim;
 use crate::finding::heading::LABEL;
 use crate::finding::title::Title;
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct FindingHead {
     pub span: Span,
     /// Where the text below its title starts.
     pub body: usize,
     pub title: Title,
-    pub group: Option<Group>,
+    pub group: Option<SeverityGroup>,
     pub level: u8,
     /// It has a severity of its own: in its id, in its title or just below.
     pub is_rated: bool,
@@ -21,19 +21,19 @@ pub(super) struct Entry {
     pub has_noun: bool,
     /// It stands under a heading such as "Findings".
     pub is_announced: bool,
-    /// It is a plain item of a list, which is as likely a remark.
+    /// Its title is a plain item of a list, so it may be a remark and no finding.
     pub is_weak: bool,
-    /// The mark that is its title, unless that is a list item or the like.
-    pub mark: Option<usize>,
-    /// The marks that it stands under, the nearest last.
+    /// The headline that is its title, unless that is a list item or the like.
+    pub head: Option<usize>,
+    /// The headlines that it stands under, the nearest last.
     pub chapters: Vec<usize>,
     /// The severity that the report's summary table gives it.
     pub summarised: Option<Claim>,
 }
 
-impl Entry {
+impl FindingHead {
     /// A finding whose title is no heading.
-    pub fn unheaded(span: Span, body: usize, title: Title, group: Option<Group>) -> Self {
+    pub fn unheaded(span: Span, body: usize, title: Title, group: Option<SeverityGroup>) -> Self {
         Self {
             span,
             body,
@@ -44,7 +44,7 @@ impl Entry {
             has_noun: false,
             is_announced: true,
             is_weak: false,
-            mark: None,
+            head: None,
             chapters: Vec::new(),
             summarised: None,
         }
@@ -66,6 +66,6 @@ impl Entry {
 }
 
 /// Whether `offset` is in one of `entries`, which are in order.
-pub(super) fn is_inside(entries: &[Entry], offset: usize) -> bool {
+pub(super) fn is_inside(entries: &[FindingHead], offset: usize) -> bool {
     Span::latest(entries, offset, |it| it.span).is_some_and(|entry| offset < entry.span.end)
 }

@@ -2,7 +2,7 @@
 
 use findings_text::Text;
 
-use super::group::Group;
+use super::group::SeverityGroup;
 use crate::finding::title::Title;
 use crate::markdown::heading_text;
 use crate::{Fence, Templates};
@@ -34,7 +34,7 @@ pub(super) fn cuts(
         let is_quotation = matches!(&*fence.language, "md" | "markdown")
             || text.slice(fence.span).starts_with("````");
         let is_broken = || !fence.closed || (!is_quotation && lines().any(opens_another));
-        // A quoted heading comes first in its fence, and a swallowed one after some code.
+        // A heading that is quoted on purpose opens its fence. One that follows code was swallowed.
         lines()
             .skip(1)
             .filter(|line| is_peer(line))
@@ -45,7 +45,7 @@ pub(super) fn cuts(
     }
     let heads_group = |line: &str| {
         (1..=level(model)).contains(&level(line))
-            && Group::read(text, line, templates)
+            && SeverityGroup::read(text, line, templates)
                 .is_some_and(|it| it.is_explicit || (level(line) > 1 && !it.is_weak))
     };
     let lines = text.lines_in(text.span()).filter(|line| is_peer(line) || heads_group(line));

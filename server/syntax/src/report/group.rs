@@ -18,10 +18,10 @@ const PAIRS: &[(&str, &str)] = &[
 ];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
+pub(crate) struct SeverityGroup {
     /// The first severity that it names.
     pub claim: Claim,
-    /// It holds several severities, so a finding's own word counts for more.
+    /// It names several severities, so the one that a finding states itself wins.
     pub is_mixed: bool,
     /// It says that it holds findings, where a bare "High" might head anything.
     pub is_explicit: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Group {
     pub is_weak: bool,
 }
 
-impl Group {
+impl SeverityGroup {
     /// The group that a longer heading speaks of: "Gas optimizations for the vault".
     pub fn mentioned(text: &Text, phrase: &str, templates: &Templates) -> Option<Self> {
         let words: Vec<&str> = words(phrase, |_| false).collect();

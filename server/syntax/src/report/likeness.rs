@@ -1,9 +1,9 @@
 //! Tells whether two titles name one finding, as a summary and a chapter do in different words.
 
 /// The first letters of each longer word of a title, sorted.
-pub(super) struct Words(Vec<String>);
+pub(super) struct Initials(Vec<String>);
 
-impl Words {
+impl Initials {
     pub fn of(title: &str) -> Self {
         const STEM: usize = 5;
         let words =

@@ -1,6 +1,6 @@
 //! Splits a report into its findings, or says that it could not.
 //!
-//! Headings that speak for themselves are read first. Their siblings follow them. Where they give
+//! Headings with an id or a severity are read first, and then their siblings. Where those give
 //! nothing, other forms of titles are tried. The report's own tables and counts then choose.
 
 mod counts;
@@ -8,8 +8,8 @@ mod doubt;
 mod entry;
 mod fences;
 mod group;
+mod headline;
 mod likeness;
-mod mark;
 mod outline;
 mod phrase;
 mod prune;
@@ -23,11 +23,11 @@ mod unheaded;
 
 use findings_text::{Span, Text};
 
-use self::entry::Entry;
-pub(crate) use self::group::Group;
-use self::mark::Mark;
-use self::rating::Rating;
-use self::source::Source;
+use self::entry::FindingHead;
+pub(crate) use self::group::SeverityGroup;
+use self::headline::Headline;
+use self::rating::Rated;
+use self::source::ReportText;
 use crate::finding::Frame;
 use crate::finding::heading::Heading;
 use crate::markdown::Markup;
@@ -47,13 +47,13 @@ pub(crate) fn read<'a>(
     options: &ParseOptions<'a>,
 ) -> (Option<Report<'a>>, Vec<Doubt>) {
     let templates = options.templates;
-    let marks = Mark::all(text, &markup.blocks, templates);
-    let source = Source {
+    let headlines = Headline::all(text, &markup.blocks, templates);
+    let source = ReportText {
         text,
         markup,
         headings,
         templates,
-        marks,
+        headlines,
         is_expected: options.expect_findings,
         is_shape_stated: false,
     };
@@ -76,8 +76,8 @@ impl Report<'_> {
 
 fn frame<'a>(
     headings: &'a [Heading<'a>],
-    entry: Entry,
-    Rating { claim, overruled }: Rating,
+    entry: FindingHead,
+    Rated { claim, overruled }: Rated,
     options: &ParseOptions,
 ) -> (Frame, &'a [Heading<'a>]) {
     let headings = Heading::within(headings, Span::new(entry.body, entry.span.end));
@@ -91,7 +91,7 @@ fn frame<'a>(
             .filter(|it| severity.is_none_or(|severity| it.severity_name(severity).is_some()));
         fitting.unwrap_or_else(|| options.templates.generic())
     });
-    let Entry { span, body, title, .. } = entry;
+    let FindingHead { span, body, title, .. } = entry;
     (
         Frame { span, body, template, in_report: true, title, claim, overruled, frontmatter: None },
         headings,

@@ -3,10 +3,10 @@
 use findings_text::{WordList, word_list};
 
 static FINDINGS_NOUNS: WordList = word_list!("findings-nouns");
-static APPARATUS: WordList = word_list!("apparatus");
+static ABOUT_FINDINGS: WordList = word_list!("about-findings");
 static CHAPTER_WORDS: WordList = word_list!("chapter-words");
 static REPORT_WORDS: WordList = word_list!("report-words");
-static ASIDES: WordList = word_list!("aside-phrases");
+static REJECTED: WordList = word_list!("rejected-phrases");
 static ADVICE: WordList = word_list!("advice-phrases");
 static NONE: WordList = word_list!("none-phrases");
 
@@ -20,14 +20,16 @@ pub(super) fn names_findings(phrase: &str) -> bool {
 }
 
 /// Whether the phrase heads a part of the report that is about the findings and is none of them.
-pub(super) fn names_apparatus(phrase: &str) -> bool {
-    let words: Vec<&str> = words(phrase, |it| APPARATUS.has(it)).collect();
+pub(super) fn is_about_findings(phrase: &str) -> bool {
+    let words: Vec<&str> = words(phrase, |it| ABOUT_FINDINGS.has(it)).collect();
     let is_tally = words.first().is_some_and(|first| is(first, "total"))
         && phrase.ends_with(|c: char| c.is_ascii_digit());
     let mut ends = [words.first(), words.last()].into_iter().flatten();
     is_tally
         || (words.len() <= 4
-            && ends.any(|word| APPARATUS.iter().any(|name| is(word, name)) || APPARATUS.has(word)))
+            && ends.any(|word| {
+                ABOUT_FINDINGS.iter().any(|name| is(word, name)) || ABOUT_FINDINGS.has(word)
+            }))
 }
 
 /// Whether the phrase is more likely a chapter's name than a finding's title.
@@ -36,7 +38,8 @@ pub(super) fn names_chapter(phrase: &str) -> bool {
     let is_chapters = |word: &&str| CHAPTER_WORDS.iter().any(|name| is(word, name));
     // "Oracle usage issues" may be one finding.
     let most = if names_findings(phrase) { 2 } else { 4 };
-    names_apparatus(phrase) || (words.len() <= most && (most == 2 || words.iter().any(is_chapters)))
+    is_about_findings(phrase)
+        || (words.len() <= most && (most == 2 || words.iter().any(is_chapters)))
 }
 
 /// Whether the phrase could be the title of a whole report.
@@ -52,9 +55,9 @@ pub(super) fn names_known_issues(phrase: &str) -> bool {
 }
 
 /// Whether the phrase heads rejected candidates, or verdicts on the fixes of another audit.
-pub(super) fn names_aside(phrase: &str) -> bool {
+pub(super) fn names_rejected(phrase: &str) -> bool {
     let lower = phrase.to_lowercase().replace("priority", "").replace("prioriti", "");
-    has_any(&lower, &ASIDES)
+    has_any(&lower, &REJECTED)
 }
 
 /// Whether the phrase heads general advice, a legend or an appendix.

@@ -4,11 +4,11 @@
 use findings_text::Span;
 use rustc_hash::FxHashSet;
 
-use super::entry::Entry;
-use super::group::Group;
-use super::likeness::Words;
-use super::phrase::{names_advice, names_aside, says_none};
-use super::source::Source;
+use super::entry::FindingHead;
+use super::group::SeverityGroup;
+use super::likeness::Initials;
+use super::phrase::{names_advice, names_rejected, says_none};
+use super::source::ReportText;
 use super::table::is_same_key;
 use crate::{BlockKind, Severity};
 
@@ -16,27 +16,27 @@ use crate::{BlockKind, Severity};
 const MOST_RUNS: usize = 24;
 const MOST_COMPARED: usize = 200;
 
-pub(super) fn prune(source: &Source, entries: &mut Vec<Entry>) {
+pub(super) fn prune(source: &ReportText, entries: &mut Vec<FindingHead>) {
     // A summary may list the findings as headings, with nothing under them.
     let has_body =
-        |entry: &Entry| !source.text.trim(Span::new(entry.body, entry.span.end)).is_empty();
-    let name = |entry: &Entry| {
+        |entry: &FindingHead| !source.text.trim(Span::new(entry.body, entry.span.end)).is_empty();
+    let name = |entry: &FindingHead| {
         entry.title.id.as_ref().or(entry.title.words.as_ref()).map(|it| it.value.clone())
     };
     let told: FxHashSet<_> = entries.iter().filter(|entry| has_body(entry)).map(name).collect();
     entries.retain(|entry| has_body(entry) || !told.contains(&name(entry)));
-    let is_denial = |entry: &Entry| entry.title.id.is_none() && says_none(entry.name());
+    let is_denial = |entry: &FindingHead| entry.title.id.is_none() && says_none(entry.name());
     entries.retain(|entry| !is_legend(source, entry) && !is_denial(entry));
 
-    let is_under = |entry: &Entry, names: fn(&str) -> bool| {
-        let chapters = entry.chapters.iter().filter(|it| **it > 0).map(|it| &source.marks[*it]);
+    let is_under = |entry: &FindingHead, names: fn(&str) -> bool| {
+        let chapters = entry.chapters.iter().filter(|it| **it > 0).map(|it| &source.headlines[*it]);
         chapters.filter(|it| it.group.is_none()).any(|it| names(it.words))
     };
-    let is_apart = |entry: &Entry| {
+    let is_apart = |entry: &FindingHead| {
         // `R-1` and `S-1` number recommendations and suggestions.
         let is_graded = entry.group.is_some()
             || (entry.is_rated && !entry.key().is_some_and(|it| it.starts_with(['R', 'S'])));
-        is_under(entry, names_aside) || (is_under(entry, names_advice) && !is_graded)
+        is_under(entry, names_rejected) || (is_under(entry, names_advice) && !is_graded)
     };
     if !entries.iter().all(is_apart) {
         entries.retain(|entry| !is_apart(entry));
@@ -46,12 +46,13 @@ pub(super) fn prune(source: &Source, entries: &mut Vec<Entry>) {
 }
 
 /// "A.2.1 - Minor" defines a severity, and "Low Risk" over a table lists findings.
-fn is_legend(source: &Source, entry: &Entry) -> bool {
+fn is_legend(source: &ReportText, entry: &FindingHead) -> bool {
     let has_no_words = entry.name().matches(char::is_alphabetic).count() < 2;
     let is_only_a_tag = entry.title.tag.is_some() && has_no_words && entry.key().is_none();
     let group = entry.title.words.as_ref().filter(|_| entry.title.id.is_none());
-    let group =
-        group.and_then(|it| Group::read(source.text, source.text.slice(it.span), source.templates));
+    let group = group.and_then(|it| {
+        SeverityGroup::read(source.text, source.text.slice(it.span), source.templates)
+    });
     let first = source.markup.blocks_in(Span::new(entry.body, entry.span.end)).first();
     // Under a group, "Gas savings" with some text is the title of one finding.
     let is_told = entry.group.is_some()
@@ -61,51 +62,53 @@ fn is_legend(source: &Source, entry: &Entry) -> bool {
     is_only_a_tag || (group.is_some() && !is_told)
 }
 
-/// The findings in runs of one level under one chapter. A group is no chapter.
-pub(super) fn runs<'e>(source: &Source, entries: &'e [Entry]) -> Vec<&'e [Entry]> {
-    let home = |entry: &Entry| {
+/// Splits the findings where their level or their chapter changes. A severity's heading splits nothing.
+pub(super) fn runs<'e>(source: &ReportText, entries: &'e [FindingHead]) -> Vec<&'e [FindingHead]> {
+    let home = |entry: &FindingHead| {
         let mut chapters = entry.chapters.iter().copied().rev();
-        (entry.level, chapters.find(|it| source.marks[*it].group.is_none()))
+        (entry.level, chapters.find(|it| source.headlines[*it].group.is_none()))
     };
     entries.chunk_by(|a, b| home(a) == home(b)).collect()
 }
 
-/// Where the findings start that a fuller run tells again.
-fn repeats<'e>(source: &Source, entries: &'e [Entry]) -> FxHashSet<usize> {
+/// The starts of findings that are only listed in a summary, and described in full elsewhere.
+fn repeats<'e>(source: &ReportText, entries: &'e [FindingHead]) -> FxHashSet<usize> {
     let mut repeats = FxHashSet::default();
     let runs = runs(source, entries);
     if runs.len() < 2 {
         return repeats;
     }
-    let named = |run: &&'_ [Entry]| {
-        run.iter().take(MOST_COMPARED).map(|it| Words::of(it.name())).collect::<Vec<_>>()
+    let named = |run: &&'_ [FindingHead]| {
+        run.iter().take(MOST_COMPARED).map(|it| Initials::of(it.name())).collect::<Vec<_>>()
     };
-    let names: Vec<Vec<Words>> = runs.iter().take(MOST_RUNS).map(named).collect();
+    let names: Vec<Vec<Initials>> = runs.iter().take(MOST_RUNS).map(named).collect();
     for (one, other) in (0..names.len()).flat_map(|one| (0..one).map(move |other| (one, other))) {
-        let twin = |(entry, name): (&'e Entry, &Words)| {
+        let twin = |(entry, name): (&'e FindingHead, &Initials)| {
             let mut candidates = runs[other].iter().zip(&names[other]);
-            // An id with letters names one finding, so titles that share it may differ more.
-            let lettered = |it: &'e Entry| {
+            // Two titles with the same id, such as `H-01`, need fewer words in common to be one finding.
+            let lettered = |it: &'e FindingHead| {
                 it.title
                     .id
                     .as_ref()
                     .map(|id| id.value.as_str())
                     .filter(|id| id.starts_with(char::is_alphabetic))
             };
-            let is_twin =
-                |(it, other): &(&'e Entry, &Words)| match lettered(entry).zip(lettered(it)) {
-                    Some((a, b)) => {
-                        is_same_key(a, b) && (other.shared(name) > 1 || other.is_like(name))
-                    }
-                    None => other.is_like(name),
-                };
+            let is_twin = |(it, other): &(&'e FindingHead, &Initials)| match lettered(entry)
+                .zip(lettered(it))
+            {
+                Some((a, b)) => {
+                    is_same_key(a, b) && (other.shared(name) > 1 || other.is_like(name))
+                }
+                None => other.is_like(name),
+            };
             candidates.find(is_twin).map(|(it, _)| [entry.span, it.span])
         };
         let pairs: Vec<[Span; 2]> = runs[one].iter().zip(&names[one]).filter_map(twin).collect();
         let [own, others] =
             [0, 1].map(|side| pairs.iter().map(|pair| pair[side].len()).sum::<usize>());
-        let shape =
-            |entry: &Entry| (entry.level, entry.key().map(|it| Severity::of_id(it).is_some()));
+        let shape = |entry: &FindingHead| {
+            (entry.level, entry.key().map(|it| Severity::of_id(it).is_some()))
+        };
         // Two contracts may each have a finding of one title, told at the same length.
         let differs = shape(&runs[one][0]) != shape(&runs[other][0])
             || 3 * own.min(others) < 2 * own.max(others);
@@ -117,11 +120,12 @@ fn repeats<'e>(source: &Source, entries: &'e [Entry]) -> FxHashSet<usize> {
 }
 
 /// Numbers that restart in each group, or that say how sure the author is, name no finding.
-pub(super) fn drop_false_ids(entries: &mut [Entry]) {
+pub(super) fn drop_false_ids(entries: &mut [FindingHead]) {
     let is_number = |key: &&str| key.bytes().all(|it| it.is_ascii_digit() || it == b'.');
-    let numbers: Vec<&str> = entries.iter().filter_map(Entry::key).filter(is_number).collect();
-    // A number that one chapter has twice is a slip, and stays to be reported.
-    let home = |entry: &Entry| {
+    let numbers: Vec<&str> =
+        entries.iter().filter_map(FindingHead::key).filter(is_number).collect();
+    // A number that is repeated within one chapter stays, so that `duplicate-id` reports it.
+    let home = |entry: &FindingHead| {
         (entry.chapters.last().copied(), entry.group.as_ref().map(|it| it.claim.span))
     };
     let placed: FxHashSet<_> =

@@ -2,21 +2,21 @@
 
 use findings_text::Span;
 
-use super::entry::Entry;
-use super::source::Source;
+use super::entry::FindingHead;
+use super::source::ReportText;
 use crate::finding::heading::{Heading, LABEL};
 use crate::{Claim, Severity};
 
 #[derive(Clone, Default)]
-pub(super) struct Rating {
+pub(super) struct Rated {
     pub claim: Option<Claim>,
     /// The finding's own statement, if its group says otherwise.
     pub overruled: Option<Claim>,
 }
 
-pub(super) fn rate(source: &Source, entries: &[Entry]) -> Vec<Rating> {
-    let mut all: Vec<Rating> = entries.iter().map(|entry| of(source, entry)).collect();
-    // A scale that has both "Low" and "Warning" puts the warnings below.
+pub(super) fn rate(source: &ReportText, entries: &[FindingHead]) -> Vec<Rated> {
+    let mut all: Vec<Rated> = entries.iter().map(|entry| of(source, entry)).collect();
+    // In a report that has both "Low" and "Warning", a warning is the less severe.
     let is_warning = |claim: &Claim| {
         let word = source.templates.severity_word(claim.written.trim_end_matches(['s', 'S']));
         word.is_some_and(|it| it.is_weak && it.severity == Severity::Low)
@@ -32,13 +32,13 @@ pub(super) fn rate(source: &Source, entries: &[Entry]) -> Vec<Rating> {
 
 /// A published report files a finding under the severity that it was given in the end, and numbers
 /// it so, while its text may still hold what its author first claimed.
-fn of(source: &Source, entry: &Entry) -> Rating {
+fn of(source: &ReportText, entry: &FindingHead) -> Rated {
     let headings = Heading::within(source.headings, Span::new(entry.body, entry.span.end));
     let sections = headings.iter().find(|heading| heading.level < LABEL && heading.role.is_some());
     let sections = sections.map_or(entry.span.end, |heading| heading.span.start);
     let foremost = source.severity_in(Span::new(entry.body, sections));
     match &entry.group {
-        Some(group) if !group.is_mixed => Rating {
+        Some(group) if !group.is_mixed => Rated {
             claim: Some(group.claim.clone()),
             overruled: foremost.filter(|own| own.severity != group.claim.severity),
         },
@@ -52,7 +52,7 @@ fn of(source: &Source, entry: &Entry) -> Rating {
             };
             let of_chapter = || {
                 entry.chapters.iter().copied().rev().find_map(|it| source.group_of(it)).or_else(
-                    || source.group_of(source.only_group().filter(|it| Some(*it) != entry.mark)?),
+                    || source.group_of(source.only_group().filter(|it| Some(*it) != entry.head)?),
                 )
             };
             let claim = known
@@ -65,7 +65,7 @@ fn of(source: &Source, entry: &Entry) -> Rating {
                 .or_else(|| entry.title.tag.clone())
                 .or_else(|| source.severity_in(Span::new(sections, entry.span.end)))
                 .or_else(|| Some(group.clone().or_else(of_chapter)?.claim));
-            Rating { claim, overruled: None }
+            Rated { claim, overruled: None }
         }
     }
 }

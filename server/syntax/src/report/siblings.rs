@@ -4,74 +4,77 @@
 use findings_text::Span;
 use rustc_hash::FxHashMap;
 
-use super::entry::Entry;
-use super::mark::Mark;
-use super::phrase::{names_apparatus, names_chapter, names_findings, names_report, says_none};
-use super::source::Source;
+use super::entry::FindingHead;
+use super::headline::Headline;
+use super::phrase::{is_about_findings, names_chapter, names_findings, names_report, says_none};
+use super::source::ReportText;
 use crate::finding::heading::{Heading, LABEL};
 use crate::split_id;
 
-/// What numbers a mark: the text before its last number, and that number.
-fn series<'m>(mark: &'m Mark) -> Option<(&'m str, u32)> {
-    let (prefix, digits) = split_id(&mark.title.key()?.value);
+/// Splits the id or the number of a headline at its last number: `2.` and 3 for `2.3`.
+fn series<'m>(head: &'m Headline) -> Option<(&'m str, u32)> {
+    let (prefix, digits) = split_id(&head.title.key()?.value);
     Some((prefix, digits.parse().ok()?))
 }
 
-fn follows(earlier: &Mark, later: &Mark) -> bool {
+fn follows(earlier: &Headline, later: &Headline) -> bool {
     series(earlier)
         .zip(series(later))
         .is_some_and(|(a, b)| a.0 == b.0 && a.1.checked_add(1) == Some(b.1))
 }
 
-fn could_be_title(marks: &[Mark], index: usize) -> bool {
-    let mark = &marks[index];
-    let has_parts =
-        marks.get(index + 1).is_some_and(|next| next.level > mark.level && !next.may_be_section);
-    mark.role.is_none()
-        && mark.group.is_none()
-        && !names_chapter(mark.name())
-        && !(names_findings(mark.name()) && has_parts)
-        && !says_none(mark.name())
+fn could_be_title(headlines: &[Headline], index: usize) -> bool {
+    let head = &headlines[index];
+    let has_parts = headlines
+        .get(index + 1)
+        .is_some_and(|next| next.level > head.level && !next.may_be_section);
+    head.role.is_none()
+        && head.group.is_none()
+        && !names_chapter(head.name())
+        && !(names_findings(head.name()) && has_parts)
+        && !says_none(head.name())
 }
 
 /// Gives a title with one `#` too few or too many the level of the titles on both sides of it.
-pub(super) fn level_strays(source: &mut Source) {
+pub(super) fn level_strays(source: &mut ReportText) {
     let is_full = |index: &usize| {
-        let mark = &source.marks[*index];
-        mark.level < LABEL
-            && mark.role.is_none()
-            && mark.group.is_none()
+        let head = &source.headlines[*index];
+        head.level < LABEL
+            && head.role.is_none()
+            && head.group.is_none()
             && source.has_sections(*index)
     };
-    let titles: Vec<usize> = (0..source.marks.len()).filter(is_full).collect();
+    let titles: Vec<usize> = (0..source.headlines.len()).filter(is_full).collect();
     for run in titles.windows(3) {
-        let [before, own, after] = [run[0], run[1], run[2]].map(|it| &source.marks[it]);
-        let is_alike = |other: &Mark| series(other).is_some() == series(own).is_some();
+        let [before, own, after] = [run[0], run[1], run[2]].map(|it| &source.headlines[it]);
+        let is_alike = |other: &Headline| series(other).is_some() == series(own).is_some();
         let is_stray = before.level == after.level && before.level.abs_diff(own.level) == 1;
         if is_stray
             && is_alike(before)
             && is_alike(after)
             && (own.level < before.level || follows(before, own))
         {
-            source.marks[run[1]].level = before.level;
+            source.headlines[run[1]].level = before.level;
         }
     }
 }
 
-/// The marks that are siblings of the titles of `entries`, and were not taken for titles.
-pub(super) fn missed(source: &Source, entries: &[Entry]) -> Vec<usize> {
-    let marks = &source.marks;
-    let mut is_title = vec![false; marks.len()];
-    entries.iter().filter_map(|entry| entry.mark).for_each(|index| is_title[index] = true);
+/// The headlines that are siblings of the titles of `entries`, and were not taken for titles.
+pub(super) fn missed(source: &ReportText, entries: &[FindingHead]) -> Vec<usize> {
+    let headlines = &source.headlines;
+    let mut is_title = vec![false; headlines.len()];
+    entries.iter().filter_map(|entry| entry.head).for_each(|index| is_title[index] = true);
     let was_title = is_title.clone();
     let mut runs: FxHashMap<(u8, Option<usize>, bool), Vec<usize>> = FxHashMap::default();
-    for (index, mark) in
-        marks.iter().enumerate().filter(|(at, _)| was_title[*at] || could_be_title(marks, *at))
+    for (index, head) in headlines
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| was_title[*at] || could_be_title(headlines, *at))
     {
-        // Numbers run on through the chapters of each contract.
+        // A report with a chapter for each contract may number its findings across the chapters.
         let shared =
-            series(mark).and_then(|_| source.above(index).find(|it| source.announces(*it)));
-        runs.entry((mark.level, shared.or(mark.parent), series(mark).is_some()))
+            series(head).and_then(|_| source.above(index).find(|it| source.announces(*it)));
+        runs.entry((head.level, shared.or(head.parent), series(head).is_some()))
             .or_default()
             .push(index);
     }
@@ -82,7 +85,7 @@ pub(super) fn missed(source: &Source, entries: &[Entry]) -> Vec<usize> {
         let is_announced = parent.is_some_and(|it| source.announces(it));
         // The document's title is the parent of its chapters too.
         let has_own_chapter =
-            parent.is_some_and(|it| it > 0 && marks[it].role.is_none()) || is_announced;
+            parent.is_some_and(|it| it > 0 && headlines[it].role.is_none()) || is_announced;
         for (place, &index) in run.iter().enumerate() {
             let is_between = (first..last).contains(&place);
             let has_label = || Heading::tell_or_answer(source.own_sections(index));
@@ -91,10 +94,10 @@ pub(super) fn missed(source: &Source, entries: &[Entry]) -> Vec<usize> {
                 run.get(place + 1).map(|it| (index, *it)),
             ];
             let is_in_order =
-                neighbours.iter().flatten().any(|(a, b)| follows(&marks[*a], &marks[*b]));
+                neighbours.iter().flatten().any(|(a, b)| follows(&headlines[*a], &headlines[*b]));
             is_title[index] |= match is_numbered {
                 true => {
-                    is_announced && marks[index].parent == parent
+                    is_announced && headlines[index].parent == parent
                         || is_in_order
                             && (has_own_chapter
                                 || has_label()
@@ -104,28 +107,29 @@ pub(super) fn missed(source: &Source, entries: &[Entry]) -> Vec<usize> {
             };
         }
     }
-    (0..marks.len()).filter(|index| is_title[*index] && !was_title[*index]).collect()
+    (0..headlines.len()).filter(|index| is_title[*index] && !was_title[*index]).collect()
 }
 
 /// The run of headings that is likeliest to be the findings, if one is likely at all.
-pub(super) fn best_run(source: &Source) -> Option<Vec<usize>> {
+pub(super) fn best_run(source: &ReportText) -> Option<Vec<usize>> {
     let mut runs: FxHashMap<(Option<usize>, u8, bool), Vec<usize>> = FxHashMap::default();
-    for (index, mark) in source.marks.iter().enumerate().filter(|(_, it)| it.role.is_none()) {
+    for (index, head) in source.headlines.iter().enumerate().filter(|(_, it)| it.role.is_none()) {
         let is_section = |it: &usize| {
-            source.marks[*it].role.is_some() && !names_findings(source.marks[*it].words)
+            source.headlines[*it].role.is_some() && !names_findings(source.headlines[*it].words)
         };
-        if mark.group.is_none() && !source.above(index).any(|it| is_section(&it)) {
+        if head.group.is_none() && !source.above(index).any(|it| is_section(&it)) {
             let home =
-                source.above(index).filter(|it| source.announces(*it)).last().or(mark.parent);
-            runs.entry((home, mark.level, series(mark).is_some())).or_default().push(index);
+                source.above(index).filter(|it| source.announces(*it)).last().or(head.parent);
+            runs.entry((home, head.level, series(head).is_some())).or_default().push(index);
         }
     }
-    let runs = runs.into_iter().filter_map(|((home, ..), members)| Run::of(source, home, &members));
-    runs.filter(Run::is_likely).max_by_key(Run::strength).map(|run| run.titles)
+    let runs =
+        runs.into_iter().filter_map(|((home, ..), members)| Siblings::of(source, home, &members));
+    runs.filter(Siblings::is_likely).max_by_key(Siblings::strength).map(|run| run.titles)
 }
 
-/// Sibling headings, and what speaks for their being findings.
-struct Run {
+/// Sibling headings, with the signs that they are the titles of findings.
+struct Siblings {
     titles: Vec<usize>,
     is_numbered: bool,
     /// They are "Finding 1", "Finding 2".
@@ -142,13 +146,13 @@ struct Run {
     with_code: usize,
 }
 
-impl Run {
-    fn of(source: &Source, home: Option<usize>, members: &[usize]) -> Option<Self> {
-        let marks = &source.marks;
+impl Siblings {
+    fn of(source: &ReportText, home: Option<usize>, members: &[usize]) -> Option<Self> {
+        let headlines = &source.headlines;
         let titles: Vec<usize> =
-            members.iter().copied().filter(|it| could_be_title(marks, *it)).collect();
+            members.iter().copied().filter(|it| could_be_title(headlines, *it)).collect();
         let (first, last) = (*titles.first()?, *titles.last()?);
-        let is_numbered = series(&marks[first]).is_some();
+        let is_numbered = series(&headlines[first]).is_some();
         // "Gas optimizations" may head a run of its own level.
         let is_announced = home.or(source.only_group()).is_some_and(|it| source.announces(it));
         // Where "2. Scope" is numbered with them, they are chapters.
@@ -157,23 +161,24 @@ impl Run {
             return None;
         }
         let end_of = |index: usize| {
-            let is_after = |it: &Mark| it.level <= marks[index].level && it.role.is_none();
+            let is_after = |it: &Headline| it.level <= headlines[index].level && it.role.is_none();
             source.start_of(
-                index + 1 + marks[index + 1..].iter().take_while(|it| !is_after(it)).count(),
+                index + 1 + headlines[index + 1..].iter().take_while(|it| !is_after(it)).count(),
             )
         };
         let spans: Vec<Span> =
-            titles.iter().map(|it| Span::new(marks[*it].span.start, end_of(*it))).collect();
-        let above = Heading::within(source.headings, Span::new(0, marks[first].span.start));
+            titles.iter().map(|it| Span::new(headlines[*it].span.start, end_of(*it))).collect();
+        let above = Heading::within(source.headings, Span::new(0, headlines[first].span.start));
         let is_in_report = source.is_titled_as_report() && first > 0;
         // One finding has its description above its parts, or its recommendation below them all.
-        let has_sections_below = marks[last + 1..]
-            .iter()
-            .any(|it| it.level < marks[last].level && it.role.is_some_and(|it| !it.describes()));
+        let has_sections_below = headlines[last + 1..].iter().any(|it| {
+            it.level < headlines[last].level && it.role.is_some_and(|it| !it.describes())
+        });
         let is_one_finding =
             above.iter().any(Heading::tells) || (has_sections_below && !is_announced);
-        let is_lead_in =
-            |it: &Mark| it.group.is_some() || names_report(it.words) || names_apparatus(it.words);
+        let is_lead_in = |it: &Headline| {
+            it.group.is_some() || names_report(it.words) || is_about_findings(it.words)
+        };
         let has_label =
             |span: &&Span| Heading::tell_or_answer(Heading::within(source.headings, **span));
         let labelled = spans.iter().filter(has_label).count();
@@ -183,10 +188,10 @@ impl Run {
             || home.is_none() && labelled > 1)
             .then(|| Self {
                 is_numbered,
-                has_nouns: titles.iter().all(|it| marks[*it].has_noun(source.text)),
+                has_nouns: titles.iter().all(|it| headlines[*it].has_noun(source.text)),
                 is_announced,
                 opens: home.is_none_or(|it| it == 0 && is_in_report)
-                    && (is_numbered || marks[..first].iter().all(is_lead_in)),
+                    && (is_numbered || headlines[..first].iter().all(is_lead_in)),
                 is_in_report,
                 is_expected: source.is_expected,
                 labelled,
@@ -212,7 +217,8 @@ impl Run {
         }
     }
 
-    fn strength(&self) -> (bool, bool, usize, bool, usize, std::cmp::Reverse<usize>) {
+    /// Of two likely runs, the one with the first better sign wins, and last the earlier one.
+    fn strength(&self) -> impl Ord + use<> {
         (
             self.has_nouns,
             self.is_announced,

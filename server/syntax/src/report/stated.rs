@@ -2,7 +2,7 @@
 
 use findings_text::{Span, Text};
 
-use super::unheaded::Form;
+use super::unheaded::LineForm;
 use crate::markdown::Markup;
 use crate::{BlockKind, Doubt};
 
@@ -13,7 +13,7 @@ pub(super) const REMEDY: &str = "to settle it, state the titles' form in a comme
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Titles {
     Headings(u8),
-    Lines(&'static [Form]),
+    Lines(&'static [LineForm]),
     Rows,
     /// The document is one finding.
     One,
@@ -28,9 +28,9 @@ impl Titles {
         };
         let word = comments.into_iter().find_map(|block| value(block.span))?;
         Some(match word {
-            "bold" => Ok(Self::Lines(&[Form::Bold])),
-            "list" => Ok(Self::Lines(&[Form::BoldItem, Form::Item])),
-            "summary" => Ok(Self::Lines(&[Form::Summary])),
+            "bold" => Ok(Self::Lines(&[LineForm::Bold])),
+            "list" => Ok(Self::Lines(&[LineForm::BoldItem, LineForm::Item])),
+            "summary" => Ok(Self::Lines(&[LineForm::Summary])),
             "table" => Ok(Self::Rows),
             "one" => Ok(Self::One),
             _ => (1..=6).find(|level| word == "#".repeat(usize::from(*level))).map(Self::Headings).ok_or_else(|| Doubt {

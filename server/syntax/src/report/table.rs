@@ -2,10 +2,10 @@
 
 use findings_text::{Span, Text, WordList, word_list};
 
-use super::entry::{Entry, is_inside};
-use super::likeness::Words;
-use super::phrase::{names_aside, says_none};
-use super::source::Source;
+use super::entry::{FindingHead, is_inside};
+use super::likeness::Initials;
+use super::phrase::{names_rejected, says_none};
+use super::source::ReportText;
 use crate::finding::severity;
 use crate::finding::title::Title;
 use crate::markdown::{table_cells, undress};
@@ -17,14 +17,14 @@ static OTHER_SCALES: WordList = word_list!("other-scales");
 const MOST_ROWS: usize = 400;
 
 /// The rows of each table outside `entries` that has a column of titles, each as a finding.
-pub(super) fn listings(source: &Source, entries: &[Entry]) -> Vec<Vec<Entry>> {
+pub(super) fn listings(source: &ReportText, entries: &[FindingHead]) -> Vec<Vec<FindingHead>> {
     let blocks = source.markup.blocks.iter().enumerate();
     let tables =
         blocks.filter(|(_, it)| it.kind == BlockKind::Table && !is_inside(entries, it.span.start));
     tables.filter_map(|(index, _)| rows(source, index)).collect()
 }
 
-fn rows(source: &Source, block: usize) -> Option<Vec<Entry>> {
+fn rows(source: &ReportText, block: usize) -> Option<Vec<FindingHead>> {
     let text = source.text;
     // The comment that holds a finding's fields cuts its table in two.
     let pieces = source.markup.blocks[block..].iter().enumerate().take_while(|(at, it)| {
@@ -44,7 +44,7 @@ fn rows(source: &Source, block: usize) -> Option<Vec<Entry>> {
             .iter()
             .position(|it| it.contains(wanted) && !is_of_numbers(it) && !severity::is_label(it))
     })?;
-    // A verdict on a finding comes to the right of what was first claimed.
+    // Of two columns of severities, the left is what was claimed and the right is the final one.
     let mut scales: Vec<usize> = (0..header.len())
         .rev()
         .filter(|it| *it != titles && !OTHER_SCALES.iter().any(|word| header[*it].contains(word)))
@@ -71,9 +71,9 @@ fn rows(source: &Source, block: usize) -> Option<Vec<Entry>> {
             || title.key().is_some()
             || !written.starts_with(|c: char| c.is_ascii_digit());
         let span = Span::new(text.span_of(line).start, end);
-        is_finding.then(|| Entry {
+        is_finding.then(|| FindingHead {
             summarised,
-            ..Entry::unheaded(span, text.span_of(written).end, title, None)
+            ..FindingHead::unheaded(span, text.span_of(written).end, title, None)
         })
     };
     Some(lines.iter().zip(ends).filter_map(row).collect())
@@ -98,16 +98,16 @@ fn key_in(text: &Text, cell: &str) -> Option<Title> {
 
 /// Rates each of `entries` as its row does, and gives the rows of such a table that name other findings.
 pub(super) fn consult(
-    source: &Source,
-    entries: &mut [Entry],
-    tables: Vec<Vec<Entry>>,
-) -> Vec<Entry> {
-    let names: Vec<Words> = entries.iter().map(|entry| Words::of(entry.name())).collect();
+    source: &ReportText,
+    entries: &mut [FindingHead],
+    tables: Vec<Vec<FindingHead>>,
+) -> Vec<FindingHead> {
+    let names: Vec<Initials> = entries.iter().map(|entry| Initials::of(entry.name())).collect();
     let mut unmatched = Vec::new();
     for table in tables {
         let (mut others, mut matched) = (Vec::new(), 0);
         for row in table {
-            let name = Words::of(row.name());
+            let name = Initials::of(row.name());
             let has_key = |at: &usize| {
                 entries[*at].key().zip(row.key()).is_some_and(|(a, b)| is_same_key(a, b))
             };
@@ -129,13 +129,13 @@ pub(super) fn consult(
                 None => others.push(row),
             }
         }
-        let is_finding = |row: &Entry| {
+        let is_finding = |row: &FindingHead| {
             row.is_rated_row()
                 && row.title.id.is_some()
-                && !names_aside(source.text.slice(row.span))
+                && !names_rejected(source.text.slice(row.span))
         };
         others.retain(|row| {
-            is_finding(row) && unmatched.iter().all(|it: &Entry| it.key() != row.key())
+            is_finding(row) && unmatched.iter().all(|it: &FindingHead| it.key() != row.key())
         });
         if matched > others.len() {
             unmatched.append(&mut others);
@@ -147,8 +147,8 @@ pub(super) fn consult(
 /// Whether a row's id is that of a finding. A table may shorten the severity: `N-01` for `NC-1`.
 pub(super) fn is_same_key(a: &str, b: &str) -> bool {
     let rated = |id: &str| {
-        let severity = Severity::of_id(id).filter(|_| id.matches('-').count() <= 1)?;
-        Some((severity, id_key(split_id(id).1)))
+        let has_no_code = id.matches('-').count() <= 1;
+        has_no_code.then_some((Severity::of_id(id)?, id_key(split_id(id).1)))
     };
     id_key(a) == id_key(b) || rated(a).is_some_and(|own| Some(own) == rated(b))
 }

@@ -1,16 +1,16 @@
 //! Finds findings whose titles are no headings: bold lines, lines with an id, list items and `<summary>`.
 //!
-//! Such lines are everywhere, so they count only as a run in a stretch of text that should hold findings.
+//! Such lines are everywhere, so they count only as a run in a region of text that should hold findings.
 
 use findings_text::{Span, WordList, word_list};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, is_inside};
-use super::group::Group;
+use super::entry::{FindingHead, is_inside};
+use super::group::SeverityGroup;
 use super::phrase::{
-    names_advice, names_apparatus, names_aside, names_chapter, names_known_issues, says_none,
+    is_about_findings, names_advice, names_chapter, names_known_issues, names_rejected, says_none,
 };
-use super::source::Source;
+use super::source::ReportText;
 use crate::finding::heading::{Heading, LABEL};
 use crate::finding::severity;
 use crate::finding::title::{Title, chapter_number};
@@ -22,7 +22,7 @@ static FACT_LABELS: WordList = word_list!("fact-labels");
 const LONGEST_TITLE: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Form {
+pub(super) enum LineForm {
     Summary,
     Bold,
     /// A plain line that starts with an id or a number.
@@ -32,14 +32,14 @@ pub(super) enum Form {
 }
 
 /// The text under one heading, or under a bold line that names a severity.
-pub(super) struct Stretch {
+pub(super) struct Region {
     /// The heading or the line.
     pub head: Span,
     pub body: Span,
-    pub group: Option<Group>,
+    pub group: Option<SeverityGroup>,
     /// It stands under "Findings" or the like.
     pub is_announced: bool,
-    /// No heading has findings, or it is a sibling of one that has.
+    /// Its heading is a sibling of one with findings, or no heading has any.
     pub is_among_findings: bool,
     /// Nothing but a title stands before it.
     opens: bool,
@@ -50,7 +50,7 @@ struct Lead {
     /// Where its line starts, and where the text after it does.
     span: Span,
     title: Title,
-    form: Form,
+    form: LineForm,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -60,35 +60,38 @@ enum Series {
     None,
 }
 
-/// The stretches outside `entries`, but for summaries, legends and the like.
-pub(super) fn stretches(source: &Source, entries: &[Entry]) -> Vec<Stretch> {
-    let (text, marks) = (source.text, &source.marks);
+/// The regions outside `entries`, but for summaries, legends and the like.
+pub(super) fn regions(source: &ReportText, entries: &[FindingHead]) -> Vec<Region> {
+    let (text, headlines) = (source.text, &source.headlines);
     // A finding's own sections may be real headings under a bold title.
     let divides = |index: &usize| {
-        let mark = &marks[*index];
+        let headline = &headlines[*index];
         let is_section = || {
-            mark.role.is_some() && mark.parent.is_some_and(|it| it > 0) && !source.announces(*index)
+            headline.role.is_some()
+                && headline.parent.is_some_and(|it| it > 0)
+                && !source.announces(*index)
         };
-        mark.level < LABEL && !is_inside(entries, mark.span.start) && !is_section()
+        headline.level < LABEL && !is_inside(entries, headline.span.start) && !is_section()
     };
     let heads: Vec<Option<usize>> =
-        [None].into_iter().chain((0..marks.len()).filter(divides).map(Some)).collect();
-    let ends = heads.iter().skip(1).flatten().map(|it| marks[*it].span.start).chain([text.len()]);
+        [None].into_iter().chain((0..headlines.len()).filter(divides).map(Some)).collect();
+    let ends =
+        heads.iter().skip(1).flatten().map(|it| headlines[*it].span.start).chain([text.len()]);
     let homes: FxHashSet<_> = entries
         .iter()
         .flat_map(|it| it.chapters.last())
-        .map(|it| (marks[*it].level, marks[*it].parent))
+        .map(|it| (headlines[*it].level, headlines[*it].parent))
         .collect();
     let mut all = Vec::new();
     for (&index, end) in heads.iter().zip(ends) {
-        let head = index.map_or(Span::at(0), |it| marks[it].span);
+        let head = index.map_or(Span::at(0), |it| headlines[it].span);
         let path = || index.into_iter().chain(index.into_iter().flat_map(|it| source.above(it)));
         let is_apart = |it: usize| {
-            let words = marks[it].words;
-            (it > 0 || marks[it].level > 1)
-                && marks[it].group.is_none()
-                && (names_apparatus(words)
-                    || names_aside(words)
+            let words = headlines[it].words;
+            (it > 0 || headlines[it].level > 1)
+                && headlines[it].group.is_none()
+                && (is_about_findings(words)
+                    || names_rejected(words)
                     || names_advice(words)
                     || names_known_issues(words))
         };
@@ -97,27 +100,29 @@ pub(super) fn stretches(source: &Source, entries: &[Entry]) -> Vec<Stretch> {
         }
         let next_entry = entries[entries.partition_point(|it| it.span.start < head.end)..].first();
         let end = next_entry.map_or(end, |it| it.span.start.min(end));
-        let mut open = Stretch {
+        let mut open = Region {
             head,
             body: Span::new(head.end, end.max(head.end)),
             group: path().find_map(|it| source.group_of(it)),
             is_announced: path().any(|it| source.announces(it)),
             is_among_findings: homes.is_empty()
-                || index.is_some_and(|it| homes.contains(&(marks[it].level, marks[it].parent))),
+                || index
+                    .is_some_and(|it| homes.contains(&(headlines[it].level, headlines[it].parent))),
             opens: index.is_none_or(|it| it == 0 && source.is_titled_as_report()),
         };
         for block in source.markup.blocks_in(open.body) {
             let line = text.lines_in(block.span).next().unwrap_or_default();
             let is_alone = block.kind == BlockKind::Paragraph
                 && (line.starts_with("**") || line.len() == block.span.len());
-            let group = is_alone.then(|| Group::read(text, line, source.templates)).flatten();
+            let group =
+                is_alone.then(|| SeverityGroup::read(text, line, source.templates)).flatten();
             let is_label =
                 || severity::is_label(undress(line.split([':', '：']).next().unwrap_or(line)));
             if let Some(group) =
                 group.filter(|it| !it.is_weak && !is_label() && !line.contains("isk:"))
             {
                 let head = text.span_of(line);
-                let next = Stretch {
+                let next = Region {
                     head,
                     body: Span::new(head.end, open.body.end),
                     group: Some(group),
@@ -132,11 +137,11 @@ pub(super) fn stretches(source: &Source, entries: &[Entry]) -> Vec<Stretch> {
     all
 }
 
-impl Stretch {
+impl Region {
     /// Its findings. With `stated`, every line of that form is a title.
-    pub fn findings(&self, source: &Source, stated: Option<&[Form]>) -> Vec<Entry> {
+    pub fn findings(&self, source: &ReportText, stated: Option<&[LineForm]>) -> Vec<FindingHead> {
         let blocks = source.markup.blocks_in(self.body);
-        let mut runs: FxHashMap<(Form, Series), Vec<Lead>> = FxHashMap::default();
+        let mut runs: FxHashMap<(LineForm, Series), Vec<Lead>> = FxHashMap::default();
         for lead in blocks.iter().filter_map(|block| Lead::read(source, block)) {
             let series = if stated.is_some() { Series::None } else { lead.series() };
             runs.entry((lead.form, series)).or_default().push(lead);
@@ -147,12 +152,12 @@ impl Stretch {
             Some(forms) => forms.contains(form) && !run.is_empty(),
             None => self.is_likely(source, *form, *series, run),
         });
-        // What comes later lies inside a finding.
+        // The run that starts first wins, since a later one is a list inside a finding.
         let best = likely.min_by_key(|(_, series, run)| (*series != Series::Id, run[0].span.start));
         best.map(|(.., run)| self.entries(run)).unwrap_or_default()
     }
 
-    fn is_likely(&self, source: &Source, form: Form, series: Series, run: &[Lead]) -> bool {
+    fn is_likely(&self, source: &ReportText, form: LineForm, series: Series, run: &[Lead]) -> bool {
         let spans = || self.spans(run);
         let is_most = |count: usize| count > 0 && 2 * count >= run.len();
         let is_labelled = |span: &Span| {
@@ -162,7 +167,7 @@ impl Stretch {
         let is_rated =
             |lead: &&Lead| lead.title.tag.is_some() || lead.title.id_severity().is_some();
         let Some(first) = run.first() else { return false };
-        let is_marked = form != Form::Item || series != Series::None;
+        let is_marked = form != LineForm::Item || series != Series::None;
         let is_wanted = source.is_expected || source.is_titled_as_report();
         let starts_it =
             || source.markup.blocks_in(Span::new(self.body.start, first.span.start)).len() <= 1;
@@ -183,7 +188,7 @@ impl Stretch {
                     && is_marked
                     && starts_it()
                     && has_code()
-                    && (series != Series::None || form != Form::BoldItem)
+                    && (series != Series::None || form != LineForm::BoldItem)
             }
         }
     }
@@ -193,12 +198,12 @@ impl Stretch {
         run.iter().zip(ends).map(|(lead, end)| Span::new(lead.span.start, end))
     }
 
-    fn entries(&self, run: Vec<Lead>) -> Vec<Entry> {
+    fn entries(&self, run: Vec<Lead>) -> Vec<FindingHead> {
         let entry = |(span, lead): (Span, &Lead)| {
-            let is_weak = lead.form == Form::Item && lead.title.id.is_none();
-            Entry {
+            let is_weak = lead.form == LineForm::Item && lead.title.id.is_none();
+            FindingHead {
                 is_weak,
-                ..Entry::unheaded(
+                ..FindingHead::unheaded(
                     span,
                     lead.span.end.min(span.end),
                     lead.title.clone(),
@@ -229,7 +234,7 @@ fn siblings(mut run: Vec<Lead>, series: Series) -> Vec<Lead> {
 }
 
 impl Lead {
-    fn read(source: &Source, block: &Block) -> Option<Self> {
+    fn read(source: &ReportText, block: &Block) -> Option<Self> {
         let text = source.text;
         let start = text.line_start(text.line_of(block.span.start));
         let margin = text.slice(Span::new(start, block.span.start));
@@ -254,12 +259,14 @@ impl Lead {
             }
         };
         let (form, words) = match block.kind {
-            BlockKind::Html => (Form::Summary, summary_of(text.slice(block.span))?),
-            BlockKind::Paragraph => bold().map_or((Form::Line, line), |it| (Form::Bold, it)),
+            BlockKind::Html => (LineForm::Summary, summary_of(text.slice(block.span))?),
+            BlockKind::Paragraph => {
+                bold().map_or((LineForm::Line, line), |it| (LineForm::Bold, it))
+            }
             BlockKind::Item { .. }
                 if !margin.starts_with("  ") && !margin.starts_with(['\t', '>']) =>
             {
-                bold().map_or((Form::Item, line), |it| (Form::BoldItem, it))
+                bold().map_or((LineForm::Item, line), |it| (LineForm::BoldItem, it))
             }
             _ => return None,
         };
@@ -282,15 +289,15 @@ impl Lead {
         let is_link_or_file = name.starts_with("http")
             || words.contains("](#")
             || (!name.contains(' ') && is_contract_file(label));
-        let is_title = (is_numbered || form != Form::Line)
-            && (words.len() <= LONGEST_TITLE || form == Form::Item)
+        let is_title = (is_numbered || form != LineForm::Line)
+            && (words.len() <= LONGEST_TITLE || form == LineForm::Item)
             && !(is_label && title.id.is_none())
             && !is_link_or_file
             && !says_none(name)
             && !(title.id.is_none() && names_chapter(name))
-            && Group::read(text, name, source.templates).is_none();
+            && SeverityGroup::read(text, name, source.templates).is_none();
         let end = match form {
-            Form::Summary => text.next_line_start(text.span_of(words).end).min(block.span.end),
+            LineForm::Summary => text.next_line_start(text.span_of(words).end).min(block.span.end),
             _ => text.span_of(words).end,
         };
         is_title.then_some(Self { span: Span::new(start, end), title, form })

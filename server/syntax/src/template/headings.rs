@@ -10,26 +10,27 @@ const MAX_WORDS: usize = 5;
 const MAX_LENGTH: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Vocabulary {
+pub(super) struct HeadingWords {
     names: FxHashMap<String, Role>,
     words: Vec<(String, Role)>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct HeadingRole {
     role: Role,
     names: Vec<String>,
     #[serde(default)]
     words: Vec<String>,
 }
 
-impl Vocabulary {
+impl HeadingWords {
     pub fn builtin() -> Self {
-        let entries: Vec<Entry> = serde_yaml::from_str(include_str!("../../data/headings.yaml"))
-            .expect("the built-in headings are valid");
+        let entries: Vec<HeadingRole> =
+            serde_yaml::from_str(include_str!("../../data/headings.yaml"))
+                .expect("the built-in headings are valid");
         let mut vocabulary = Self::default();
-        for Entry { role, names, words } in entries {
+        for HeadingRole { role, names, words } in entries {
             names.iter().for_each(|name| vocabulary.learn(name, role));
             vocabulary.words.extend(words.iter().map(|word| (key(word), role)));
         }

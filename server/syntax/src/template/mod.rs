@@ -7,7 +7,7 @@ mod skeleton;
 
 use std::sync::Arc;
 
-use headings::Vocabulary;
+use headings::HeadingWords;
 pub(crate) use headings::key;
 pub(crate) use severities::SeverityWord;
 use severities::SeverityWords;
@@ -21,7 +21,7 @@ use crate::{Role, Severity, Template};
 pub struct Templates {
     all: Vec<Keyed>,
     generic: Arc<Template>,
-    vocabulary: Vocabulary,
+    vocabulary: HeadingWords,
     severities: SeverityWords,
 }
 
@@ -38,7 +38,7 @@ impl Templates {
     pub fn new(templates: Vec<Template>) -> Self {
         Self::keyed(
             templates.into_iter().map(Arc::new).collect(),
-            Vocabulary::builtin(),
+            HeadingWords::builtin(),
             SeverityWords::builtin(),
         )
     }
@@ -77,7 +77,7 @@ impl Templates {
 
     fn keyed(
         templates: Vec<Arc<Template>>,
-        mut vocabulary: Vocabulary,
+        mut vocabulary: HeadingWords,
         mut severities: SeverityWords,
     ) -> Self {
         for step in templates.iter().flat_map(|template| &template.severities) {
@@ -147,7 +147,7 @@ impl Template {
 
     /// The words of its scale with their meanings, highest first; the common scale if it has none.
     pub fn scale(&self) -> impl Iterator<Item = (&str, Severity)> {
-        let common = Severity::ALL.iter().filter(|_| self.severities.is_empty());
+        let common = if self.severities.is_empty() { &Severity::ALL[..] } else { &[] }.iter();
         let own = self.severities.iter().map(|step| (step.name.as_str(), step.severity));
         own.chain(common.map(|severity| (severity.name(), *severity)))
     }

@@ -23,7 +23,7 @@ pub(crate) struct SeverityWord {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct ScaleWord {
     severity: Severity,
     words: Vec<String>,
     #[serde(default)]
@@ -32,10 +32,11 @@ struct Entry {
 
 impl SeverityWords {
     pub fn builtin() -> Self {
-        let entries: Vec<Entry> = serde_yaml::from_str(include_str!("../../data/severities.yaml"))
-            .expect("the built-in severities are valid");
+        let entries: Vec<ScaleWord> =
+            serde_yaml::from_str(include_str!("../../data/severities.yaml"))
+                .expect("the built-in severities are valid");
         let mut all = Self::default();
-        for Entry { severity, words, weak } in entries {
+        for ScaleWord { severity, words, weak } in entries {
             words
                 .iter()
                 .for_each(|word| all.learn(word, SeverityWord { severity, is_weak: false }));

@@ -29,7 +29,8 @@ pub(super) enum Piece {
 }
 
 /// How an outcome is to be taken. An editor gives each a colour and a sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(const_into_str, serialize_all = "snake_case")]
 pub enum Tone {
     Good,
     Doubtful,
@@ -40,12 +41,7 @@ pub enum Tone {
 
 impl Tone {
     pub(super) const fn name(self) -> &'static str {
-        match self {
-            Self::Good => "good",
-            Self::Doubtful => "doubtful",
-            Self::Bad => "bad",
-            Self::Quiet => "quiet",
-        }
+        self.into_str()
     }
 
     pub(super) const fn sign(self) -> &'static str {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::inline::Piece;
-use super::{Block, Destination, Inline, Page, Target};
+use super::{Block, Destination, Inline, Page, PageTarget};
 
 /// A longer cell pushes the rest of its own row aside, and no other row.
 const WIDEST_COLUMN: usize = 44;
@@ -11,15 +11,15 @@ const WIDEST_COLUMN: usize = 44;
 #[derive(Default)]
 pub struct PageLines {
     pub lines: Vec<String>,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<Highlight>,
     /// The first and the last line of each part that starts closed.
     pub folds: Vec<[usize; 2]>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<PageTarget>,
 }
 
 /// Lines count from 0, and columns in bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Mark {
+pub struct Highlight {
     pub line: usize,
     pub start: usize,
     pub end: usize,
@@ -143,7 +143,7 @@ impl PageLines {
         self.lines.push(line.to_owned());
         let at = self.lines.len() - 1;
         if line.starts_with('#') {
-            self.marks.push(Mark {
+            self.marks.push(Highlight {
                 line: at,
                 start: 0,
                 end: line.len(),
@@ -158,8 +158,8 @@ impl PageLines {
             if let Some(start) =
                 line.find(words).filter(|start| !goes_on(&line[start + words.len()..]))
             {
-                let target = Some(Target::Place(place.clone()).among(&mut self.targets));
-                self.marks.push(Mark {
+                let target = Some(PageTarget::Place(place.clone()).among(&mut self.targets));
+                self.marks.push(Highlight {
                     line: at,
                     start,
                     end: start + words.len(),
@@ -190,7 +190,7 @@ impl PageLines {
                     it.inline(inner, indent);
                 }),
                 Piece::Link(inner, place) => {
-                    self.marked("link", Some(Target::Place(place.clone())), |it| {
+                    self.marked("link", Some(PageTarget::Place(place.clone())), |it| {
                         it.inline(inner, indent)
                     })
                 }
@@ -203,7 +203,7 @@ impl PageLines {
                         self.write(" ");
                     }
                     let label = format!("[{}]", button.label);
-                    self.marked("button", Some(Target::Command(button.clone())), |it| {
+                    self.marked("button", Some(PageTarget::Command(button.clone())), |it| {
                         it.write(&label)
                     });
                 }
@@ -215,14 +215,14 @@ impl PageLines {
     fn marked(
         &mut self,
         style: &'static str,
-        target: Option<Target>,
+        target: Option<PageTarget>,
         write: impl FnOnce(&mut Self),
     ) {
         let line = self.lines.len() - 1;
         let (start, target) =
             (self.lines[line].len(), target.map(|it| it.among(&mut self.targets)));
         write(self);
-        self.marks.push(Mark { line, start, end: self.lines[line].len(), style, target });
+        self.marks.push(Highlight { line, start, end: self.lines[line].len(), style, target });
     }
 
     fn write(&mut self, text: &str) {

@@ -18,8 +18,8 @@ pub use self::command_id::CommandId;
 pub use self::inline::{
     Inline, Tone, code, line_break, link, link_to_heading, outside_editors, strong, toned,
 };
-pub use self::lines::{Mark, PageLines};
-pub use self::target::{Button, Destination, Target};
+pub use self::lines::{Highlight, PageLines};
+pub use self::target::{Button, Destination, PageTarget};
 pub use self::webview::Webview;
 
 /// Starts the Markdown that we write, so that a report of the findings is not read as more of them.
@@ -289,12 +289,12 @@ mod tests {
         assert_eq!(page.text(), "Group\n-----\n\né  a.md:3\n");
         assert_eq!(page.markdown(), "## Group\n\n**é**: `a.md:3`\n");
 
-        let targets = [Target::Place(place), Target::Command(button)];
+        let targets = [PageTarget::Place(place), PageTarget::Command(button)];
         let webview = page.webview();
         assert!(webview.body.contains("data-target=\"1\">Keep</button>"), "{}", webview.body);
         assert_eq!(webview.targets, targets);
         let shown = page.lines();
-        let words = |it: &Mark| it.target.map(|_| &shown.lines[it.line][it.start..it.end]);
+        let words = |it: &Highlight| it.target.map(|_| &shown.lines[it.line][it.start..it.end]);
         assert_eq!(shown.marks.iter().filter_map(words).collect::<Vec<_>>(), ["a.md:3", "[Keep]"]);
         assert_eq!((&shown.targets[..], &shown.folds[..]), (&targets[..], &[[0, 2]][..]));
     }

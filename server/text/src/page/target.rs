@@ -24,7 +24,7 @@ pub struct Button {
 
 /// An editor is given these in a list, and the page names each by its place in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum PageTarget {
     Place(Destination),
     Command(Button),
 }
@@ -47,7 +47,7 @@ impl Button {
     }
 }
 
-impl Target {
+impl PageTarget {
     /// Adds it to `targets`, and gives its place there.
     pub(super) fn among(self, targets: &mut Vec<Self>) -> usize {
         targets.push(self);

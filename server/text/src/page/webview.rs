@@ -1,13 +1,13 @@
 //! A page as HTML for an editor, which brings the style and follows each `data-target`.
 
 use super::inline::Piece;
-use super::{Block, Inline, Page, Target, html};
+use super::{Block, Inline, Page, PageTarget, html};
 use crate::html::escape;
 
 #[derive(Default)]
 pub struct Webview {
     pub body: String,
-    pub targets: Vec<Target>,
+    pub targets: Vec<PageTarget>,
     /// Words that are links wherever they stand, each with its target.
     pub mentions: Vec<(String, usize)>,
 }
@@ -17,7 +17,7 @@ impl Page {
         let mut view = Webview::default();
         view.body = view.blocks(&self.blocks);
         for (words, place) in &self.mentions {
-            let target = Target::Place(place.clone()).among(&mut view.targets);
+            let target = PageTarget::Place(place.clone()).among(&mut view.targets);
             view.mentions.push((words.clone(), target));
         }
         view
@@ -85,7 +85,7 @@ impl Webview {
             }
             Block::Picture(picture) => {
                 let first = self.targets.len();
-                self.targets.extend(picture.places.iter().cloned().map(Target::Place));
+                self.targets.extend(picture.places.iter().cloned().map(PageTarget::Place));
                 tag(&format!("figure data-first=\"{first}\""), &picture.svg)
             }
             Block::Fold(_, heading, inner) => {
@@ -120,11 +120,11 @@ impl Webview {
                 &(tone.sign().to_owned() + &self.inline(inner)),
             ),
             Piece::Link(inner, place) => {
-                let target = Target::Place(place.clone()).among(&mut self.targets);
+                let target = PageTarget::Place(place.clone()).among(&mut self.targets);
                 self.tagged(&format!("a href=\"#\" data-target=\"{target}\""), inner)
             }
             Piece::Button(button) => {
-                let target = Target::Command(button.clone()).among(&mut self.targets);
+                let target = PageTarget::Command(button.clone()).among(&mut self.targets);
                 tag(&format!("button data-target=\"{target}\""), &escape(&button.label))
             }
         }

@@ -2,7 +2,7 @@
 
 mod categories;
 
-use findings_platforms::program::{Category, Source};
+use findings_platforms::program::{Attribution, Category};
 use findings_poc::Proof;
 use findings_workspace::history;
 
@@ -12,7 +12,7 @@ use crate::{Case, Check, CheckResult, Todo, Weight};
 
 impl Case<'_> {
     /// Whether a PoC is required, and who says so. With no impact chosen, the claim stands in.
-    pub(crate) fn needs_poc(&self) -> Option<(bool, Source)> {
+    pub(crate) fn needs_poc(&self) -> Option<(bool, Attribution)> {
         let claimed = self
             .finding
             .severity()

@@ -7,7 +7,7 @@ mod primacy;
 mod resemblance;
 mod rules;
 
-use findings_platforms::program::Source;
+use findings_platforms::program::Attribution;
 use findings_syntax::Reply;
 use serde::Serialize;
 
@@ -32,7 +32,7 @@ pub struct Gate {
     pub gate: GateName,
     pub result: GateResult,
     pub evidence: String,
-    pub sources: Vec<Source>,
+    pub sources: Vec<Attribution>,
     /// The worst first.
     #[serde(skip)]
     pub remarks: Vec<Remark>,

@@ -3,7 +3,7 @@
 use findings_platforms::criteria::{
     Criteria, DecidedBy, Invalidator, Prose, Raised, State, answers,
 };
-use findings_platforms::program::{AssetPlace, Clause, Fit, Source, Vocabulary};
+use findings_platforms::program::{AssetPlace, Attribution, Clause, Fit, Vocabulary};
 use findings_syntax::{Reply, key};
 use findings_text::paths;
 use findings_text::phrases::Found;
@@ -143,7 +143,7 @@ impl Case<'_> {
                 text.trim_end().into(),
             ));
         }
-        remark.citing(Source::platform(&rule.source))
+        remark.citing(Attribution::platform(&rule.source))
     }
 
     /// Why the program's own terms set a default aside, if they do.
@@ -207,7 +207,7 @@ impl Case<'_> {
         .next()?;
         let question = "Was the PoC ever run against a public network or a production system? Immunefi bans that.";
         let remark = Remark::new(GateResult::Uncertain, hazard.span, hazard.what)
-            .citing(Source::platform(&self.program.defaults().poc.source));
+            .citing(Attribution::platform(&self.program.defaults().poc.source));
         Some(remark.decided_by(Question::new(self.finding, TESTED_LIVE, question), Reply::Yes))
     }
 

@@ -79,7 +79,7 @@ pub struct Inputs {
 }
 
 /// One run's reading of the report and of the program file, and what it found.
-pub struct Reading<'a> {
+pub struct LedgerRead<'a> {
     pub at: Timestamp,
     pub report: &'a str,
     pub program: &'a Program,
@@ -96,7 +96,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn begin(inputs: Inputs, reading: &Reading) -> Self {
+    pub fn begin(inputs: Inputs, reading: &LedgerRead) -> Self {
         let mut payload = json!(inputs);
         payload["report_sha256"] = json!(checksum(reading.report));
         let mut ledger = Self { inputs, events: Vec::new(), text: String::new() };
@@ -125,7 +125,7 @@ impl Ledger {
 
     /// Records the pending phases, as far as the result lets the session go. A phase that is
     /// complete is never reopened: if the fresh reading overturns it, the pending phase says so.
-    pub fn advance(&mut self, reading: &Reading) {
+    pub fn advance(&mut self, reading: &LedgerRead) {
         let verdict = reading.triage.verdict;
         let status = match verdict.recommendation() {
             Recommendation::Submit | Recommendation::SubmitAfterChanges => Status::Complete,
@@ -148,7 +148,12 @@ impl Ledger {
     }
 
     /// Records a revised copy, if the session has come far enough to have one.
-    pub fn record_revision(&mut self, reading: &Reading, revision: &Revision, revised_path: &str) {
+    pub fn record_revision(
+        &mut self,
+        reading: &LedgerRead,
+        revision: &Revision,
+        revised_path: &str,
+    ) {
         if self.is_complete() {
             let payloads = self.payloads(reading);
             let payload = payloads.of_revision(revision, &self.inputs.report_path, revised_path);
@@ -156,7 +161,7 @@ impl Ledger {
         }
     }
 
-    fn payloads<'a>(&self, reading: &'a Reading) -> Payloads<'a> {
+    fn payloads<'a>(&self, reading: &'a LedgerRead) -> Payloads<'a> {
         // A clock that was set back must not make the ledger fail its own check.
         let latest = self.events.last().and_then(|event| event.timestamp.parse().ok());
         Payloads { at: reading.at.max(latest.unwrap_or(reading.at)), reading }

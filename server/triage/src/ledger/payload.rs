@@ -7,18 +7,18 @@ use findings_platforms::program::{Category, checksum};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Phase, Reading, Status};
+use super::{LedgerRead, Phase, Status};
 use crate::verdict::eligibility;
 use crate::{Gate, GateName, GateResult, Revision, Weight};
 
 pub(super) struct Payloads<'a> {
     pub at: Timestamp,
-    pub reading: &'a Reading<'a>,
+    pub reading: &'a LedgerRead<'a>,
 }
 
 impl Payloads<'_> {
     pub fn of_phase(&self, phase: Phase, status: Status) -> Value {
-        let Reading { program, triage, .. } = self.reading;
+        let LedgerRead { program, triage, .. } = self.reading;
         let (summary, result) = match phase {
             Phase::PriorArt => (
                 format!(
@@ -72,7 +72,7 @@ impl Payloads<'_> {
 
     /// `retrieved_at` is when the file was read, and `copy_retrieved` is the date that it bears.
     fn payload(&self, phase: Phase, status: Status, result: Value) -> Value {
-        let Reading { program, program_text, report, .. } = self.reading;
+        let LedgerRead { program, program_text, report, .. } = self.reading;
         let at = self.at.to_string();
         let mut sources = vec![json!({
             "url": program.url,

@@ -2,13 +2,13 @@ use findings_platforms::program::Program;
 use serde_json::Value;
 
 use super::{Setup, ready};
-use crate::ledger::{Inputs, Ledger, Phase, Reading};
+use crate::ledger::{Inputs, Ledger, LedgerRead, Phase};
 
 /// The text of the ledger after a run of `setup` at that second.
 fn run(setup: &Setup, earlier: Option<&str>, second: i64) -> String {
     let (program, triage) = (Program::parse(&setup.program).unwrap(), setup.triage());
     let at = jiff::Timestamp::from_second(second).unwrap();
-    let reading = Reading {
+    let reading = LedgerRead {
         at,
         report: &setup.report,
         program: &program,

@@ -5,16 +5,16 @@ use similar::{Algorithm, DiffOp};
 
 use crate::symbols::code::{Code, TokenId, token_id};
 
-/// The most lines of a rewritten stretch that are searched for the likeness of one line.
+/// The most lines of a rewritten part that are searched for the likeness of one line.
 const MOST_COMPARED: usize = 200;
 
 pub(super) struct LineMap {
     /// In the order of the old lines.
-    stretches: Vec<Stretch>,
+    parts: Vec<DiffPart>,
 }
 
 /// Old lines, and the new lines that they stayed as or were replaced by.
-struct Stretch {
+struct DiffPart {
     old: Lines,
     new: Lines,
     is_kept: bool,
@@ -39,26 +39,25 @@ impl LineMap {
         let lines = |range: std::ops::Range<usize>, of: Lines| {
             Lines::new(of.first + range.start, of.first + range.end - 1)
         };
-        let stretches = operations
+        let parts = operations
             .iter()
             .filter(|operation| matches!(operation, DiffOp::Equal { .. } | DiffOp::Replace { .. }))
-            .map(|operation| Stretch {
+            .map(|operation| DiffPart {
                 old: lines(operation.old_range(), old_lines),
                 new: lines(operation.new_range(), new_lines),
                 is_kept: matches!(operation, DiffOp::Equal { .. }),
             });
-        Self { stretches: stretches.collect() }
+        Self { parts: parts.collect() }
     }
 
     /// What is left of `lines`, as it was or edited; `None` if nothing but brackets is.
     pub fn follow(&self, old: &Code, lines: Lines, new: &Code) -> Option<Lines> {
         let is_bare = !old.has_words(lines);
         let (mut found, mut has_survivor) = (Vec::new(), false);
-        for stretch in self.over(lines) {
-            let cited =
-                Lines::new(stretch.old.first.max(lines.first), stretch.old.last.min(lines.last));
-            if stretch.is_kept {
-                let first = stretch.new.first + (cited.first - stretch.old.first);
+        for part in self.over(lines) {
+            let cited = Lines::new(part.old.first.max(lines.first), part.old.last.min(lines.last));
+            if part.is_kept {
+                let first = part.new.first + (cited.first - part.old.first);
                 let is_telling = is_bare || old.has_words(cited);
                 // A diff may pair a bracket or a blank line with the wrong one, so the whole range
                 // is first tried where this part of it went.
@@ -74,12 +73,12 @@ impl LineMap {
             } else {
                 let edited = (cited.first..=cited.last)
                     .take(MOST_COMPARED)
-                    .filter_map(|line| likeness(old, line, new, stretch.new));
+                    .filter_map(|line| likeness(old, line, new, part.new));
                 let before = found.len();
                 found.extend(edited);
                 has_survivor |= found.len() > before;
-                if cited == stretch.old && (found.len() == before || cited.count() > 1) {
-                    found.extend([stretch.new.first, stretch.new.last]);
+                if cited == part.old && (found.len() == before || cited.count() > 1) {
+                    found.extend([part.new.first, part.new.last]);
                 }
             }
         }
@@ -88,35 +87,34 @@ impl LineMap {
 
     /// The code that stands where `lines` stood, however unlike them.
     pub fn replacement(&self, old: &Code, lines: Lines, new: &Code) -> Option<Lines> {
-        let unclaimed = |stretch: &Stretch| {
+        let unclaimed = |part: &DiffPart| {
             // What the lines around the cited ones turned into replaces nothing.
-            let edited = |line| likeness(old, line, new, stretch.new);
-            let above = (stretch.old.first..lines.first).rev().take(MOST_COMPARED).find_map(edited);
-            let below = (lines.last + 1..=stretch.old.last).take(MOST_COMPARED).find_map(edited);
+            let edited = |line| likeness(old, line, new, part.new);
+            let above = (part.old.first..lines.first).rev().take(MOST_COMPARED).find_map(edited);
+            let below = (lines.last + 1..=part.old.last).take(MOST_COMPARED).find_map(edited);
             let left = Lines::new(
-                above.map_or(stretch.new.first, |line| line + 1),
-                below.map_or(stretch.new.last, |line| line - 1),
+                above.map_or(part.new.first, |line| line + 1),
+                below.map_or(part.new.last, |line| line - 1),
             );
             Some(left).filter(|left| left.first <= left.last && new.has_words(*left))
         };
         self.over(lines)
-            .filter(|stretch| !stretch.is_kept)
+            .filter(|part| !part.is_kept)
             .filter_map(unclaimed)
             .reduce(|first, last| Lines::new(first.first, last.last))
     }
 
     /// The new line that is most like one of `lines`, wherever in the compared lines it stands.
     pub fn rewritten(&self, old: &Code, lines: Lines, new: &Code, within: Lines) -> Option<Lines> {
-        let is_new = |line: &usize| {
-            !self.stretches.iter().any(|stretch| stretch.is_kept && stretch.new.contains(*line))
-        };
+        let is_new =
+            |line: &usize| !self.parts.iter().any(|part| part.is_kept && part.new.contains(*line));
         let mut cited = (lines.first..=lines.last).take(MOST_COMPARED);
         cited.find_map(|line| likeness(old, line, new, within).filter(is_new)).map(Lines::one)
     }
 
-    fn over(&self, lines: Lines) -> impl Iterator<Item = &Stretch> {
-        let first = self.stretches.partition_point(|stretch| stretch.old.last < lines.first);
-        self.stretches[first..].iter().take_while(move |stretch| stretch.old.first <= lines.last)
+    fn over(&self, lines: Lines) -> impl Iterator<Item = &DiffPart> {
+        let first = self.parts.partition_point(|part| part.old.last < lines.first);
+        self.parts[first..].iter().take_while(move |part| part.old.first <= lines.last)
     }
 }
 

@@ -25,7 +25,7 @@ impl<'a> NamedCode<'a> {
         let words = words.strip_suffix(&[";"]).unwrap_or(&words);
         let declared = language.function_name(words).map(|name| &words[name..]);
         let words =
-            declared.or(words.strip_prefix(&[language.function_keyword()])).unwrap_or(words);
+            declared.or(words.strip_prefix(&[language.basics().function_keyword])).unwrap_or(words);
         let head = &words[..words.iter().position(|word| *word == "(").unwrap_or(words.len())];
         let is_word = |word: &str| split_words(word).next() == Some(word);
         let is_path =

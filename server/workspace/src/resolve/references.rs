@@ -49,12 +49,12 @@ impl<'p> From<Filed<'p>> for Standpoint<'p> {
 }
 
 /// A finding, as a file and a position in it.
-type Seat = (Arc<Path>, usize);
+type FindingAt = (Arc<Path>, usize);
 
 /// The findings that answer to each id.
 #[derive(Default)]
 struct Ids {
-    by_id: FxHashMap<String, Vec<Seat>>,
+    by_id: FxHashMap<String, Vec<FindingAt>>,
     /// What stands before the number in an id, with the report that uses it, if a report does.
     series: FxHashSet<(Option<Arc<Path>>, String)>,
 }
@@ -63,7 +63,7 @@ struct Ids {
 #[derive(Default)]
 struct Names {
     /// By the slugs of their files' names and their titles.
-    by_name: FxHashMap<String, Vec<Seat>>,
+    by_name: FxHashMap<String, Vec<FindingAt>>,
     folders: FxHashSet<PathBuf>,
 }
 
@@ -268,15 +268,15 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    fn filed(&self, places: Option<&Vec<Seat>>) -> Vec<Filed<'a>> {
-        let find = |(path, at): &Seat| {
+    fn filed(&self, places: Option<&Vec<FindingAt>>) -> Vec<Filed<'a>> {
+        let find = |(path, at): &FindingAt| {
             let file = &**self.document(path)?;
             Some((file, &**file.document.findings.get(*at)?))
         };
         places.into_iter().flatten().filter_map(find).collect()
     }
 
-    fn seated(&self) -> impl Iterator<Item = (Seat, &'a Finding)> + use<'a> {
+    fn numbered(&self) -> impl Iterator<Item = (FindingAt, &'a Finding)> + use<'a> {
         let files = self.documents().filter(|file| file.kind == FileKind::Findings);
         files.flat_map(|file| {
             file.findings().enumerate().map(|(at, (_, finding))| ((file.path.clone(), at), finding))
@@ -286,11 +286,11 @@ impl<'a> Workspace<'a> {
     fn ids(&self) -> Arc<Ids> {
         self.memo((), |ws| {
             let mut ids = Ids::default();
-            for (seat, finding) in ws.seated() {
+            for (at, finding) in ws.numbered() {
                 let Some(id) = &finding.id else { continue };
-                let report = finding.in_report.then(|| seat.0.clone());
+                let report = finding.in_report.then(|| at.0.clone());
                 ids.series.insert((report, split_id(&id.value).0.to_owned()));
-                ids.by_id.entry(id_key(&id.value)).or_default().push(seat);
+                ids.by_id.entry(id_key(&id.value)).or_default().push(at);
             }
             ids
         })
@@ -299,15 +299,15 @@ impl<'a> Workspace<'a> {
     fn names(&self) -> Arc<Names> {
         self.memo((), |ws| {
             let mut names = Names::default();
-            for (seat, finding) in ws.seated() {
+            for (at, finding) in ws.numbered() {
                 let mut own = Vec::from_iter(finding.title_text().map(slug));
                 if !finding.in_report {
-                    own.push(stem_key(&seat.0));
-                    names.folders.extend(seat.0.parent().map(Path::to_owned));
+                    own.push(stem_key(&at.0));
+                    names.folders.extend(at.0.parent().map(Path::to_owned));
                 }
                 own.dedup();
                 for name in own {
-                    names.by_name.entry(name).or_default().push(seat.clone());
+                    names.by_name.entry(name).or_default().push(at.clone());
                 }
             }
             names

@@ -27,7 +27,7 @@ pub(super) struct ScopeList {
 }
 
 /// A path, a folder or a glob, and whether it is in scope.
-pub(super) type Entry = (String, bool);
+pub(super) type ScopeLine = (String, bool);
 
 impl ScopeList {
     /// The lists of the root and of each project, the one that decides first.
@@ -97,7 +97,7 @@ impl ScopeList {
     }
 }
 
-fn text_entries(text: &Text, is_in: bool) -> Vec<Entry> {
+fn text_entries(text: &Text, is_in: bool) -> Vec<ScopeLine> {
     let lines = text
         .lines_in(text.span())
         .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))

@@ -5,7 +5,7 @@ use findings_syntax::{LineKind, MarkdownLine, markdown_lines};
 use findings_text::phrases::find_sign;
 use findings_text::{Text, WordList, paths, split_words, word_list};
 
-use super::list::Entry;
+use super::list::ScopeLine;
 
 static HEADING_WORDS: WordList = word_list!("heading-words");
 static EXCLUDING: WordList = word_list!("excluding");
@@ -13,7 +13,7 @@ static SWEEPING: WordList = word_list!("sweeping");
 static POINTING_DOWN: WordList = word_list!("pointing-down");
 
 pub(super) struct Readme<'a> {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ScopeLine>,
     /// A sentence takes in or leaves out code that it does not name in a way that was understood.
     pub is_partial: bool,
     /// A sentence takes in all of something that it does not name, so no list of files is complete.

@@ -37,10 +37,23 @@ pub struct LabelSignals {
 
 /// The kind of protocol that a contract belongs to.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::IntoStaticStr,
 )]
+#[strum(const_into_str)]
 pub enum Label {
     #[serde(rename = "DEX")]
+    #[strum(serialize = "DEX")]
     Dex,
     Lending,
     Staking,
@@ -69,16 +82,7 @@ impl Label {
     }
 
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Dex => "DEX",
-            Self::Lending => "Lending",
-            Self::Staking => "Staking",
-            Self::Bridge => "Bridge",
-            Self::Governance => "Governance",
-            Self::Oracle => "Oracle",
-            Self::Vault => "Vault",
-            Self::Generic => "Generic",
-        }
+        self.into_str()
     }
 }
 

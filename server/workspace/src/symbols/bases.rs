@@ -55,7 +55,7 @@ impl Workspace<'_> {
     /// Where its imports lead nowhere, as when the dependencies are absent, any of that name may be.
     fn base(&self, heir: &str, written: &str, revision: Option<&str>) -> Arc<Vec<Symbol>> {
         let find = |ws: &Workspace| {
-            let graph = Version { ws, revision };
+            let graph = AtRevision { ws, revision };
             let mut file = heir.to_owned();
             for name in written.split('.') {
                 match graph.look_up(file, name) {
@@ -72,12 +72,12 @@ impl Workspace<'_> {
 }
 
 /// The files of one commit, or of the working copy.
-struct Version<'a> {
+struct AtRevision<'a> {
     ws: &'a Workspace<'a>,
     revision: Option<&'a str>,
 }
 
-impl Version<'_> {
+impl AtRevision<'_> {
     /// A file that the commit lacks, such as a submodule's, is taken from the working copy.
     fn file(&self, name: &str) -> Option<(Arc<SourceFile>, Option<&str>)> {
         let mut versions = [self.revision, None].into_iter();
@@ -86,7 +86,7 @@ impl Version<'_> {
     }
 }
 
-impl ImportGraph for Version<'_> {
+impl ImportGraph for AtRevision<'_> {
     type File = String;
     type Symbol = Symbol;
 

@@ -75,7 +75,7 @@ impl Code {
         if own.is_empty() || self.file.language().is_none() {
             return lines;
         }
-        let has_semicolons = self.file.language_or_default().syntax().has_semicolons;
+        let has_semicolons = self.file.language_or_default().basics().syntax.has_semicolons;
         let ends_line = |token: usize| {
             let next = self.spans.get(token + 1).map_or(self.file.text.len(), |it| it.start);
             let goes_on =

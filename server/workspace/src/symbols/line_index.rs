@@ -86,7 +86,8 @@ fn file_keys(file: Arc<SourceFile>) -> Vec<u32> {
 /// The whole line and, since signatures are often wrapped anew, the name of a function it starts.
 fn keys(language: &dyn Language, line: &[TokenId]) -> impl Iterator<Item = u32> + use<> {
     let whole = Some(line).filter(|line| line.len() > 2);
-    let name =
-        line.get(..2).filter(|head| head[0] == token_id(language, language.function_keyword()));
+    let name = line
+        .get(..2)
+        .filter(|head| head[0] == token_id(language, language.basics().function_keyword));
     [whole, name].map(|ids| ids.map(|ids| FxBuildHasher.hash_one(ids) as u32)).into_iter().flatten()
 }

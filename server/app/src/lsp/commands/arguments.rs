@@ -55,7 +55,7 @@ impl Arguments {
 
     pub fn format(&self, definition: &Definition) -> Result<Option<Format>> {
         let known = |word| {
-            let names = listed(definition.formats.iter().map(|format| format.name()));
+            let names = listed(definition.formats);
             Format::among(definition.formats, word)
                 .with_context(|| format!("unknown format `{word}`; expected one of {names}"))
         };

@@ -15,7 +15,7 @@ use tower_lsp::lsp_types::{MessageActionItem, MessageType};
 
 use super::arguments::Arguments;
 use crate::lsp::applying;
-use crate::lsp::progress::Progress;
+use crate::lsp::progress::ProgressBar;
 use crate::lsp::state::State;
 
 pub struct Editor<'a> {
@@ -105,7 +105,7 @@ impl Frontend for Editor<'_> {
         if self.arguments.is_quiet() {
             return Box::new(Unseen);
         }
-        Box::new(Progress::begin(self.state, label, Some(self.cancelled.clone())))
+        Box::new(ProgressBar::begin(self.state, label, Some(self.cancelled.clone())))
     }
 
     fn is_cancelled(&self) -> bool {

@@ -29,7 +29,7 @@ use crate::host::Computer;
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 /// A request, with the snapshot of the moment that it was made.
-pub struct Job {
+pub struct CommandJob {
     /// `None` for [`APPLY_ACTION`].
     command: Option<EditorCommand>,
     arguments: Arguments,
@@ -55,7 +55,7 @@ pub fn names() -> impl Iterator<Item = String> {
 pub fn prepare(
     state: &State,
     params: ExecuteCommandParams,
-) -> jsonrpc::Result<(Job, CancelOnDrop)> {
+) -> jsonrpc::Result<(CommandJob, CancelOnDrop)> {
     let command = editor_commands().find(|command| command.id.to_string() == params.command);
     if command.is_none() && params.command != APPLY_ACTION {
         return Err(Error::invalid_params(format!("there is no command `{}`", params.command)));
@@ -65,7 +65,7 @@ pub fn prepare(
     let snapshot = snapshot_for(state, &arguments)?;
     let cancelled = Arc::new(AtomicBool::new(false));
     Ok((
-        Job { command, arguments, snapshot, is_early, cancelled: cancelled.clone() },
+        CommandJob { command, arguments, snapshot, is_early, cancelled: cancelled.clone() },
         CancelOnDrop(cancelled),
     ))
 }
@@ -83,7 +83,7 @@ fn snapshot_for(state: &State, arguments: &Arguments) -> jsonrpc::Result<Snapsho
         .ok_or_else(|| failure("open a folder or a finding first".to_owned()))
 }
 
-impl Job {
+impl CommandJob {
     pub fn run(mut self, state: &Arc<State>) -> jsonrpc::Result<Value> {
         // A view that refreshes itself is no reason to read the folder of a stray note.
         let is_asked_for = !self.arguments.is_quiet()

@@ -2,7 +2,7 @@
 
 use findings_commands::Outcome;
 use findings_text::Page;
-use findings_text::page::Target;
+use findings_text::page::PageTarget;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Position, Range};
 
@@ -31,13 +31,13 @@ pub fn of(state: &State, page: &Page, outcome: &Outcome) -> Value {
     reply
 }
 
-fn target(state: &State, target: Target) -> Value {
+fn target(state: &State, target: PageTarget) -> Value {
     match target {
-        Target::Place(place) => {
+        PageTarget::Place(place) => {
             let start = Position::new(place.line.saturating_sub(1) as u32, 0);
             json!({ "location": { "uri": state.documents.uri(&place.path), "range": Range::new(start, start) } })
         }
-        Target::Command(button) => {
+        PageTarget::Command(button) => {
             json!({ "command": button.command.to_string(), "argument": button.arguments })
         }
     }

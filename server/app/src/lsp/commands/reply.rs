@@ -161,7 +161,9 @@ fn message(outcome: &Outcome, with_warnings: bool) -> String {
         Some(message) => vec![message.clone()],
         None => done.map(|note| sentence(&note.message)).collect(),
     };
-    sentences.extend(warnings(&outcome.notes).into_iter().filter(|_| with_warnings));
+    if with_warnings {
+        sentences.extend(warnings(&outcome.notes));
+    }
     unlinked(&sentences.join(" "))
 }
 

@@ -79,7 +79,7 @@ struct Row<'a> {
 }
 
 /// One finding, with what became of its code.
-struct Entry<'a> {
+struct Reviewed<'a> {
     filed: Filed<'a>,
     drift: FindingDrift<'a>,
     review: FixReview,
@@ -87,7 +87,7 @@ struct Entry<'a> {
     poc: Option<Proved>,
 }
 
-struct Comparison<'a>(Vec<Entry<'a>>);
+struct Comparison<'a>(Vec<Reviewed<'a>>);
 
 impl Command for Drift {
     const NAME: &str = "drift";
@@ -173,7 +173,7 @@ impl Drift {
             });
             let audited = self.audited(ws, filed).and_then(|it| Version::at(ws, Some(&it)));
             let poc = Proved::of(ws, filed, audited.as_ref(), Version::at(ws, to).as_ref());
-            Entry { filed, drift, review, poc }
+            Reviewed { filed, drift, review, poc }
         };
         Ok(Comparison(ws.par_map(&audit.passages(), entry)))
     }
@@ -304,7 +304,13 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn row<'a>(ctx: &Context, ws: &Workspace, entry: &'a Entry, at: usize, with_poc: bool) -> Row<'a> {
+fn row<'a>(
+    ctx: &Context,
+    ws: &Workspace,
+    entry: &'a Reviewed,
+    at: usize,
+    with_poc: bool,
+) -> Row<'a> {
     let ((file, finding), found) = (entry.filed, &entry.drift.rows[at]);
     let lines = found.place().and_then(|place| place.lines);
     Row {

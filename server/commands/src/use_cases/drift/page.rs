@@ -8,7 +8,7 @@ use findings_text::{CommandId, Lines, Page, inline, listed, markdown, plural};
 use findings_workspace::Drift::{Changed, Deleted, Moved, Unchanged};
 use findings_workspace::{DriftRow, Located, Unexplained, Workspace, history, short_commit};
 
-use super::{Comparison, Drift, Entry};
+use super::{Comparison, Drift, Reviewed};
 use crate::Context;
 use crate::use_cases::answers::lines;
 
@@ -52,7 +52,7 @@ pub(super) fn of(
     });
     page.buttons(choices.into_iter().chain(run));
     // In a fix review no finding may be passed over, whether it cites code or not.
-    let is_listed = |it: &&Entry| {
+    let is_listed = |it: &&Reviewed| {
         let is_reviewed = (ws.settings().fix_commit.is_some()
             || Status::of_client(it.filed.1).is_some())
             && it.filed.0.findings().any(|own| own.1.span == it.filed.1.span);
@@ -125,7 +125,7 @@ fn entry(
     ctx: &Context,
     ws: &Workspace,
     page: &mut Page,
-    Entry { filed, drift, review, poc }: &Entry,
+    Reviewed { filed, drift, review, poc }: &Reviewed,
 ) {
     let (finding, status) = (filed.1, Status::of(filed.1).unwrap_or_default());
     let from = drift.rows.first().and_then(|row| row.before.pin.commit()).map(short_commit);

@@ -13,7 +13,7 @@ use crate::Context;
 const MOST_OPEN_GROUPS: usize = 3;
 
 pub(super) fn page(ctx: &Context, ws: &Workspace, pool: &Pool, survey: &Survey) -> Page {
-    let shown = Shown { ctx, ws, pool };
+    let shown = DupesPage { ctx, ws, pool };
     let mut page = Page::new("Duplicates");
     page.paragraph(tally(pool, survey));
     for (number, group) in (1..).zip(&survey.groups) {
@@ -36,13 +36,13 @@ pub(super) fn page(ctx: &Context, ws: &Workspace, pool: &Pool, survey: &Survey) 
     page
 }
 
-struct Shown<'a> {
+struct DupesPage<'a> {
     ctx: &'a Context<'a>,
     ws: &'a Workspace<'a>,
     pool: &'a Pool<'a>,
 }
 
-impl Shown<'_> {
+impl DupesPage<'_> {
     fn group(&self, group: &Group) -> Page {
         /// Two of a member's buttons name all the others, so the page would grow with the square.
         const MOST_WITH_BUTTONS: usize = 150;

@@ -5,11 +5,13 @@ use findings_text::{Page, inline, one_line};
 use findings_workspace::FileKind;
 use serde_json::{Value, json};
 
-use crate::{Cursor, Definition, EditorCommand, Effect, Shown, Tool, all, editor_commands, tools};
+use crate::{
+    Cursor, Definition, EditorCommand, Shown, Tool, ToolEffect, all, editor_commands, tools,
+};
 
 pub(super) fn data() -> Vec<Value> {
     let describe = |command: &Definition| {
-        let formats: Vec<_> = command.formats.iter().map(|format| format.name()).collect();
+        let formats: Vec<_> = command.formats.iter().map(ToString::to_string).collect();
         let in_editors: Vec<_> = in_editors(command).map(|it| it.id.to_string()).collect();
         json!({ "name": command.name, "formats": formats, "in_editors": in_editors, "arguments": (command.schema)() })
     };
@@ -33,7 +35,7 @@ pub(super) fn page() -> Page {
         }
         page.paragraph(inline![
             "Formats: ",
-            Inline::listed(command.formats.iter().map(|it| code(it.name()))),
+            Inline::listed(command.formats.iter().map(|it| code(it.to_string()))),
             "."
         ]);
         page.table(["Argument", "Type", "Meaning"], super::settings::rows("", &schema));
@@ -71,10 +73,10 @@ fn as_in_editors(command: &EditorCommand) -> Inline {
 
 fn as_a_tool(tool: &Tool, schema: &Value) -> Inline {
     let effect = match tool.effect {
-        Effect::Reads => "only reads",
-        Effect::Adds => "adds text",
-        Effect::Changes => "changes files",
-        Effect::Runs => "runs the audited code",
+        ToolEffect::Reads => "only reads",
+        ToolEffect::Adds => "adds text",
+        ToolEffect::Changes => "changes files",
+        ToolEffect::Runs => "runs the audited code",
     };
     let taken = tool.arguments();
     let all = schema["properties"].as_object().into_iter().flat_map(|it| it.keys());

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use findings_poc::Framework;
 use findings_review::{
-    DocumentKind, Entry, INDEX_FILE, IndexEntry, Item, Judgement, RESULT_FILE, Review, STATE_FILE,
+    DocumentKind, INDEX_FILE, IndexEntry, Item, Judgement, RESULT_FILE, Review, ReviewEntry,
+    STATE_FILE,
 };
 use findings_text::{Text, paths};
 use findings_workspace::{Change, FileKind, Snapshot, Workspace, history};
@@ -221,9 +222,9 @@ fn choose(ctx: &Context) -> Result<String> {
 }
 
 /// Whether the two say the same, apart from their remarks.
-fn is_same_result(old: &Entry, new: &Entry) -> bool {
-    let old = Entry { missing: Vec::new(), notes: Vec::new(), ..old.clone() };
-    old.to_string() == Entry { notes: Vec::new(), ..new.clone() }.to_string()
+fn is_same_result(old: &ReviewEntry, new: &ReviewEntry) -> bool {
+    let old = ReviewEntry { missing: Vec::new(), notes: Vec::new(), ..old.clone() };
+    old.to_string() == ReviewEntry { notes: Vec::new(), ..new.clone() }.to_string()
 }
 
 fn free_name_for_old(ctx: &Context, document: &Path) -> Result<PathBuf> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, anyhow, ensure};
 use findings_text::page::line_break;
 use findings_text::{Page, Text, inline, plural};
-use findings_triage::ledger::{FILE_NAME, Inputs, Ledger, Phase, Reading};
+use findings_triage::ledger::{FILE_NAME, Inputs, Ledger, LedgerRead, Phase};
 use findings_workspace::Change;
 use serde::Serialize;
 use serde_json::json;
@@ -82,7 +82,7 @@ impl LedgerFile {
         ctx: &Context,
         root: &Path,
         inputs: Inputs,
-        reading: &Reading,
+        reading: &LedgerRead,
     ) -> Result<Running> {
         if let Some(saved) = self.inputs() {
             let remedy = "give this one a ledger of its own";
@@ -117,7 +117,7 @@ impl Running {
         &mut self,
         ctx: &Context,
         root: &Path,
-        reading: &Reading,
+        reading: &LedgerRead,
         revised: &Revised,
     ) -> Result<()> {
         let saved = Text::new(self.ledger.text());

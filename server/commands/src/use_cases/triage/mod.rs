@@ -12,7 +12,7 @@ use findings_platforms::program::ProgramError;
 use findings_syntax::Finding;
 
 use findings_text::{Page, plural};
-use findings_triage::ledger::{Inputs, Reading};
+use findings_triage::ledger::{Inputs, LedgerRead};
 use findings_triage::{Case, Verdict};
 use findings_workspace::{Filed, Workspace};
 use schemars::JsonSchema;
@@ -133,7 +133,7 @@ impl Triage {
         };
         let case = Case::new(&ws, file, finding, &program);
         let mut output = output(case.triage());
-        let reading = Reading {
+        let reading = LedgerRead {
             at: ctx.machine.now(),
             report: file.text(),
             program: &program,

@@ -1,12 +1,12 @@
 //! Shows and completes the ids of weakness registries.
 
-use findings_evidence::{Reference, Registry, RegistryEntry};
+use findings_evidence::{Registry, RegistryEntry, RegistryId};
 use findings_syntax::Finding;
 
 use crate::{At, Completion, CompletionKind, Hover};
 
 pub(super) fn hover(at: &At, finding: &Finding) -> Option<Hover> {
-    let reference = Reference::all_in(finding)
+    let reference = RegistryId::all_in(finding)
         .into_iter()
         .find(|found| found.span.touches(at.offset()) && found.is_well_formed())?;
     let (id, number) = (finding.slice(reference.span), reference.number);

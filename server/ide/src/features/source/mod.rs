@@ -15,9 +15,9 @@ use crate::{Action, At, Feature, Hover, Invocation, Lens};
 /// The most findings that a hover lists.
 const MOST_LISTED: usize = 12;
 
-pub(crate) struct Source;
+pub(crate) struct CodeSide;
 
-impl Feature for Source {
+impl Feature for CodeSide {
     fn hover(&self, at: &At) -> Option<Hover> {
         let citing = findings_at(at);
         if citing.is_empty() {

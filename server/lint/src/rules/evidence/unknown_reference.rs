@@ -1,6 +1,6 @@
 //! Registry ids that do not exist, or that have the wrong title.
 
-use findings_evidence::{Reference, Registry, RegistryEntry};
+use findings_evidence::{Registry, RegistryEntry, RegistryId};
 use findings_syntax::Finding;
 use findings_text::{Edit, Span, WordList, split_words, word_list};
 
@@ -21,7 +21,7 @@ static FILLERS: WordList = word_list!("fillers");
 const LONGEST_TITLE: usize = 110;
 
 fn check(_: &Context, finding: &Finding, out: &mut Sink) {
-    for reference in Reference::all_in(finding) {
+    for reference in RegistryId::all_in(finding) {
         let id = finding.slice(reference.span);
         let own = reference.entries();
         let meant = entry_of_title(finding, &reference, &own);
@@ -58,7 +58,7 @@ fn complaint(registry: Registry) -> &'static str {
     }
 }
 
-fn is_newer_edition(reference: &Reference) -> bool {
+fn is_newer_edition(reference: &RegistryId) -> bool {
     let edition =
         reference.number.split_once(':').filter(|_| reference.registry == Registry::TopTen);
     edition.is_some_and(|(rank, year)| {
@@ -69,7 +69,7 @@ fn is_newer_edition(reference: &Reference) -> bool {
 /// The other entry whose title stands beside the id, if none of its `own` does.
 fn entry_of_title(
     finding: &Finding,
-    reference: &Reference,
+    reference: &RegistryId,
     own: &[RegistryEntry],
 ) -> Option<RegistryEntry> {
     let written = terms(title_beside(finding, reference.span)?);

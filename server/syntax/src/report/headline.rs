@@ -3,8 +3,8 @@
 use findings_text::{Span, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::group::Group;
-use super::phrase::{names_apparatus, names_findings};
+use super::group::SeverityGroup;
+use super::phrase::{is_about_findings, names_findings};
 use crate::document::shift::Shift;
 use crate::finding::heading::LABEL;
 use crate::finding::severity;
@@ -14,12 +14,12 @@ use crate::{Block, BlockKind, Role, Templates};
 
 /// A heading, or a bold line that starts with an id.
 #[derive(Clone)]
-pub(super) struct Mark<'a> {
+pub(super) struct Headline<'a> {
     pub span: Span,
     pub level: u8,
     pub words: &'a str,
     pub title: Title,
-    pub group: Option<Group>,
+    pub group: Option<SeverityGroup>,
     /// Its role, if it is a section's name and nothing more.
     pub role: Option<Role>,
     /// Its words suggest a role.
@@ -30,8 +30,8 @@ pub(super) struct Mark<'a> {
     pub is_title: bool,
 }
 
-impl<'a> Mark<'a> {
-    /// All the marks of a document, in order.
+impl<'a> Headline<'a> {
+    /// All the headlines of a document, in order.
     pub fn all(text: &'a Text, blocks: &[Block], templates: &Templates) -> Vec<Self> {
         // Each finding of a report repeats the same sections, and those are read once.
         let mut sections: FxHashMap<&str, Self> = FxHashMap::default();
@@ -43,28 +43,30 @@ impl<'a> Mark<'a> {
             if let Some(twin) = sections.get(written) {
                 return Some(twin.moved_to(text, block.span));
             }
-            let mark = Self::read(text, block, templates)?;
-            sections.extend(mark.may_be_section.then(|| (written, mark.clone())));
-            Some(mark)
+            let head = Self::read(text, block, templates)?;
+            sections.extend(head.may_be_section.then(|| (written, head.clone())));
+            Some(head)
         };
-        let mut marks: Vec<Self> = blocks.iter().filter_map(read).collect();
-        for index in 1..marks.len() {
-            let mut above = std::iter::successors(Some(index - 1), |at| marks[*at].parent);
-            marks[index].parent = above.find(|at| marks[*at].level < marks[index].level);
+        let mut headlines: Vec<Self> = blocks.iter().filter_map(read).collect();
+        for index in 1..headlines.len() {
+            let mut above = std::iter::successors(Some(index - 1), |at| headlines[*at].parent);
+            headlines[index].parent =
+                above.find(|at| headlines[*at].level < headlines[index].level);
         }
         // "Notes" is a group only beside the group of another severity.
-        let is_strong = |mark: &&Self| mark.group.as_ref().is_some_and(|it| !it.is_weak);
+        let is_strong = |head: &&Self| head.group.as_ref().is_some_and(|it| !it.is_weak);
         let homes: FxHashSet<_> =
-            marks.iter().filter(is_strong).map(|it| (it.level, it.parent)).collect();
-        for mark in marks.iter_mut().filter(|it| it.group.as_ref().is_some_and(|it| it.is_weak)) {
-            if homes.contains(&(mark.level, mark.parent)) && mark.role != Some(Role::Recommendation)
+            headlines.iter().filter(is_strong).map(|it| (it.level, it.parent)).collect();
+        for head in headlines.iter_mut().filter(|it| it.group.as_ref().is_some_and(|it| it.is_weak))
+        {
+            if homes.contains(&(head.level, head.parent)) && head.role != Some(Role::Recommendation)
             {
-                mark.role = None;
+                head.role = None;
             } else {
-                mark.group = None;
+                head.group = None;
             }
         }
-        marks
+        headlines
     }
 
     /// The same heading, written again at `span`.
@@ -89,14 +91,14 @@ impl<'a> Mark<'a> {
         };
         let title = Title::read(text, words, true, templates);
         let is_plain = title.id.is_none();
-        let group =
-            Group::read(text, words, templates).filter(|_| is_plain && !names_apparatus(words));
+        let may_be_group = is_plain && !is_about_findings(words);
+        let group = if may_be_group { SeverityGroup::read(text, words, templates) } else { None };
         let is_severity = severity::is_label(
             words.split([':', '：']).next()?.trim_matches(|c: char| !c.is_alphabetic()),
         );
         let role = templates.role_named(words).or(is_severity.then_some(Role::Impact));
         let may_be_section = role.is_some() || templates.role_of(words).is_some();
-        let mark = Self {
+        let head = Self {
             span,
             level,
             words,
@@ -111,11 +113,11 @@ impl<'a> Mark<'a> {
         let is_meant = written.starts_with('#')
             || (level < LABEL
                 && (level == 1
-                    || mark.group.is_some()
-                    || mark.role.is_some()
-                    || mark.title.number.is_some()
+                    || head.group.is_some()
+                    || head.role.is_some()
+                    || head.title.number.is_some()
                     || names_findings(words)));
-        (is_meant || mark.title.id_severity().is_some()).then_some(mark)
+        (is_meant || head.title.id_severity().is_some()).then_some(head)
     }
 
     /// Its words without its number, its id and its tag.
