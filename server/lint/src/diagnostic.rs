@@ -1,6 +1,5 @@
 //! What a rule says, and what it offers to do about it.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use findings_text::{Edit, Span};
@@ -9,7 +8,8 @@ use findings_workspace::{Change, FindingFile, Step};
 use serde::Serialize;
 
 /// Errors are certain, warnings are nearly always right, and the rest is advice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Hint,
@@ -28,17 +28,6 @@ impl Level {
             RuleLevel::Hint => Some(Self::Hint),
             RuleLevel::Off => None,
         }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Hint => "hint",
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
     }
 }
 

@@ -21,8 +21,6 @@ mod scaffold;
 mod stored;
 pub mod testing;
 
-use std::fmt;
-
 use findings_code::Declaration;
 use findings_workspace::SourceFile;
 use serde::{Deserialize, Serialize};
@@ -45,7 +43,17 @@ pub use launch::Shell;
 
 /// Ordered from the worst news to the best.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
 )]
 #[strum(const_into_str, serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
@@ -78,12 +86,6 @@ impl PocOutcome {
             Self::StaticallyVerifiedNotExecuted => "verified by reading, not run",
             Self::ExecutedPass => "passed",
         }
-    }
-}
-
-impl fmt::Display for PocOutcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -1,7 +1,5 @@
 //! Finds the Foundry, Hardhat or Ape project that a file belongs to.
 
-use std::fmt;
-
 use findings_text::{Text, paths};
 use findings_workspace::Workspace;
 use serde::Serialize;
@@ -15,7 +13,8 @@ const SETTINGS: [&str; 5] =
 const PACKAGE_LISTS: [&str; 5] =
     ["package.json", "package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::IntoStaticStr)]
+#[strum(const_into_str)]
 pub enum Framework {
     Foundry,
     Hardhat,
@@ -31,11 +30,7 @@ impl Framework {
     }
 
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Foundry => "Foundry",
-            Self::Hardhat => "Hardhat",
-            Self::Ape => "Ape",
-        }
+        self.into_str()
     }
 
     /// The names that its configuration file may have, the usual one first.
@@ -54,12 +49,6 @@ impl Framework {
                 &["ape-config.yaml", "ape-config.yml", "pyproject.toml", "brownie-config.yaml"]
             }
         }
-    }
-}
-
-impl fmt::Display for Framework {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use std::fmt;
-
 use findings_poc::Strength;
 use findings_syntax::{Finding, Origin, Role, key};
 use serde::Serialize;
@@ -22,7 +20,19 @@ pub enum Signal {
     Preconditions,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
+#[strum(const_into_str, serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Rating {
     Missing,
@@ -261,16 +271,6 @@ impl Rating {
     }
 
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Strong => "strong",
-            Self::Weak => "weak",
-            Self::Missing => "missing",
-        }
-    }
-}
-
-impl fmt::Display for Rating {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into_str()
     }
 }

@@ -34,6 +34,14 @@ pub fn name_parts(mut rest: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Where each capital letter stands that has a small one on both sides, as in `setFee`.
+pub fn humps(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let is_hump = |it: &[u8]| {
+        it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase() && it[2].is_ascii_lowercase()
+    };
+    text.as_bytes().windows(3).enumerate().filter_map(move |(at, it)| is_hump(it).then_some(at + 1))
+}
+
 /// Whether the mark at `at` ends a sentence of `text`. That of `e.g.` or of `a ? b : c` does not.
 pub fn ends_sentence(text: &str, at: usize) -> bool {
     let (before, Some(after)) = (&text[..at], text[at..].strip_prefix(['.', '!', '?'])) else {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use findings_text::phrases::Words;
-use findings_text::{WordList, word_list};
+use findings_text::{WordList, humps, word_list};
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
@@ -101,8 +101,5 @@ fn shared<'a>(one: &BTreeMap<String, String>, other: &'a BTreeMap<String, String
 
 /// Whether `word` is long enough to be one thing's name, and is in camel case or has underscores.
 fn is_name(word: &str) -> bool {
-    let has_hump = word.as_bytes().windows(3).any(|run| {
-        run[0].is_ascii_lowercase() && run[1].is_ascii_uppercase() && run[2].is_ascii_lowercase()
-    });
-    word.len() >= 8 && (has_hump || word.contains('_'))
+    word.len() >= 8 && (humps(word).next().is_some() || word.contains('_'))
 }

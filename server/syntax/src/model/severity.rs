@@ -1,7 +1,5 @@
 //! The one severity scale that every platform's own is read into.
 
-use std::fmt;
-
 use findings_text::Span;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +17,7 @@ use serde::{Deserialize, Serialize};
     Serialize,
     Deserialize,
     JsonSchema,
+    strum::Display,
     strum::IntoStaticStr,
 )]
 #[strum(const_into_str)]
@@ -82,12 +81,6 @@ impl Severity {
 
     pub const fn name(self) -> &'static str {
         self.into_str()
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -1,7 +1,6 @@
 //! The `[map]` table.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,6 +47,7 @@ pub struct LabelSignals {
     Serialize,
     Deserialize,
     JsonSchema,
+    strum::Display,
     strum::IntoStaticStr,
 )]
 #[strum(const_into_str)]
@@ -83,11 +83,5 @@ impl Label {
 
     pub const fn name(self) -> &'static str {
         self.into_str()
-    }
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

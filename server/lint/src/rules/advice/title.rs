@@ -1,7 +1,7 @@
 //! The two fields that a finding is listed by: its title and its type.
 
 use findings_syntax::{Finding, key, slug};
-use findings_text::{Edit, Spanned};
+use findings_text::{Edit, Spanned, humps};
 
 use super::takes_advice;
 use super::wording::{Topic, Topics};
@@ -84,14 +84,6 @@ fn is_code(word: &str) -> bool {
         || word.trim_end_matches('.').contains(['`', '.', '_', '/', '#'])
         || word.contains("()")
         || word.contains("::")
-}
-
-/// Where each capital letter stands that has a small one on both sides, as in `setFee`.
-fn humps(text: &str) -> impl DoubleEndedIterator<Item = usize> {
-    let is_hump = |it: &[u8]| {
-        it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase() && it[2].is_ascii_lowercase()
-    };
-    text.as_bytes().windows(3).enumerate().filter_map(move |(at, it)| is_hump(it).then_some(at + 1))
 }
 
 fn long_title(_: &Context, finding: &Finding, out: &mut Sink) {
