@@ -5,7 +5,7 @@ use findings_text::name_parts;
 
 /// The words of `name`, each without a plural `s`.
 pub fn words(name: &str) -> impl Iterator<Item = &str> {
-    name_parts(name).map(|word| match word.strip_suffix('s') {
+    parts(name).map(|word| match word.strip_suffix('s') {
         Some(stem) if stem.len() > 2 && !stem.ends_with(['s', 'u']) => stem,
         _ => word,
     })
@@ -18,7 +18,13 @@ pub fn has_word(name: &str, wanted: &[&str]) -> bool {
 
 /// `LendingPoolV2` as `lending-pool-v2`.
 pub fn kebab_case(name: &str) -> String {
-    name_parts(name).collect::<Vec<_>>().join("-").to_ascii_lowercase()
+    parts(name).collect::<Vec<_>>().join("-").to_ascii_lowercase()
+}
+
+/// The `I` of an interface stands alone, so that `IERC20` has the word `ERC20`.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    let apart = name_parts(name).map(|it| it.split_at(usize::from(it.starts_with("IERC"))));
+    apart.flat_map(<[&str; 2]>::from).filter(|it| !it.is_empty())
 }
 
 #[cfg(test)]

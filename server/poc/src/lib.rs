@@ -19,6 +19,7 @@ mod proof;
 mod proved;
 mod scaffold;
 mod stored;
+#[cfg(any(test, feature = "testing"))]
 pub mod testing;
 
 use findings_code::Declaration;

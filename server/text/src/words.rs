@@ -27,9 +27,8 @@ pub fn name_parts(mut rest: &str) -> impl Iterator<Item = &str> {
                 || (letter.is_ascii_uppercase() && (!follows_a_capital || starts_a_word()))
         };
         let end = rest.char_indices().skip(1).find(is_boundary).map_or(rest.len(), |it| it.0);
-        // The `I` of an interface stands alone, also before capitals.
         let word;
-        (word, rest) = rest.split_at(if rest.starts_with("IERC") { 1 } else { end });
+        (word, rest) = rest.split_at(end);
         (!word.is_empty()).then_some(word)
     })
 }
