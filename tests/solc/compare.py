@@ -1,4 +1,4 @@
-"""Compares `findings map` with solc's AST: compare.py SOLCJS FOLDER."""
+"""Compares `findings map` and `findings lookup` with solc's AST: compare.py SOLCJS FOLDER."""
 
 import json
 import subprocess
@@ -6,21 +6,25 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-Node = dict[str, Any]
+from functions import Node, agreement
+
 Fact = tuple[str, ...]
+
+LEAST_AGREEMENT = 0.99
 
 
 def main(solcjs: str, folder: Path) -> int:
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.sol"))
-    expected, found = set(compiled(solcjs, folder, names)), set(mapped(folder, names))
+    sources = compiled(solcjs, folder, names)
+    expected, found = set(declared(sources)), set(mapped(folder, names))
     for kind in ("contract", "base", "entry point"):
         count = sum(fact[0] == kind for fact in expected)
         print(f"{folder}: {count} of the kind {kind!r}")
     for fact in sorted(expected ^ found):
         print("only in", "solc:" if fact in expected else "the map:", *fact)
-    return 0 if expected and expected == found else 1
+    agreed = agreement(folder, sources)
+    return 0 if expected and expected == found and agreed >= LEAST_AGREEMENT else 1
 
 
 def mapped(folder: Path, names: list[str]) -> Iterator[Fact]:
@@ -36,10 +40,10 @@ def mapped(folder: Path, names: list[str]) -> Iterator[Fact]:
             yield ("base", full[edge["from"]], full[edge["to"]])
 
 
-def compiled(solcjs: str, folder: Path, names: list[str]) -> Iterator[Fact]:
+def compiled(solcjs: str, folder: Path, names: list[str]) -> dict[str, Node]:
     request = {
         "language": "Solidity",
-        "sources": {name: {"content": (folder / name).read_text("utf-8")} for name in names},
+        "sources": {name: {"content": (folder / name).read_bytes().decode()} for name in names},
         "settings": {"outputSelection": {"*": {"": ["ast"]}}},
     }
     # solcjs cuts a long answer short when it writes to a pipe.
@@ -48,7 +52,11 @@ def compiled(solcjs: str, folder: Path, names: list[str]) -> Iterator[Fact]:
         given.seek(0)
         subprocess.run([solcjs, "--standard-json"], stdin=given, stdout=answer, check=True)
         answer.seek(0)
-        sources = json.loads(answer.readlines()[-1])["sources"]
+        sources: dict[str, Node] = json.loads(answer.readlines()[-1])["sources"]
+    return sources
+
+
+def declared(sources: dict[str, Node]) -> Iterator[Fact]:
     contracts: dict[int, Node] = {
         node["id"]: {**node, "full": f"{name}:{node['name']}"}
         for name, source in sources.items()

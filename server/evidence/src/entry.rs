@@ -6,6 +6,8 @@ use findings_text::{Edit, Lines, Span};
 use findings_workspace::{Located, Place, Workspace, history};
 use serde::Serialize;
 
+use crate::Shown;
+
 #[derive(Clone, Debug)]
 pub struct ReceiptRow {
     pub span: Span,
@@ -16,6 +18,10 @@ pub struct ReceiptRow {
     /// The code that it was held against, in the version that the finding describes.
     pub place: Option<Place>,
     pub faults: Vec<Fault>,
+    /// The code that bears on a claim. Only [`crate::Receipt::with_code`] gives it.
+    pub shown: Option<Box<Shown>>,
+    /// It is a claim that was not held against the code, only put beside it.
+    pub is_open: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
@@ -61,6 +67,7 @@ pub enum Mistake {
     UnknownName,
     StaleSnippet,
     FalseClaim,
+    RedundantFix,
     UncheckedCode,
 }
 
@@ -111,7 +118,15 @@ impl ReceiptRow {
             reason: reason.into(),
             place: None,
             faults: Vec::new(),
+            shown: None,
+            is_open: false,
         }
+    }
+
+    /// A claim that is left to its author.
+    pub(crate) fn open(span: Span, shown: Shown) -> Self {
+        let row = Self::unchecked(Kind::Claim, span, shown.summary.clone());
+        Self { shown: Some(Box::new(shown)), is_open: true, ..row }
     }
 
     pub(crate) fn faulted(kind: Kind, span: Span, fault: Fault) -> Self {

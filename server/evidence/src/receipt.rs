@@ -8,20 +8,21 @@ use std::sync::Arc;
 use findings_syntax::Finding;
 use findings_workspace::{FindingFile, Workspace};
 
-use crate::{Fault, ReceiptRow, Status, Subject, citations, claims, names, quotation};
+use crate::claims::ShownClaim;
+use crate::{Fault, Kind, ReceiptRow, Status, Subject, citations, claims, names, quotation};
 
 pub struct Receipt<'a> {
     ws: &'a Workspace<'a>,
     file: &'a FindingFile,
     finding: &'a Finding,
-    kept: Arc<Kept>,
+    kept: Arc<Kept<ReceiptRow>>,
 }
 
 /// The entries of a finding, when it had that fingerprint and started at `start`.
-struct Kept {
+struct Kept<T> {
     fingerprint: u64,
     start: usize,
-    entries: Vec<ReceiptRow>,
+    entries: Vec<T>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,17 +38,28 @@ pub fn receipt<'a>(
     file: &'a FindingFile,
     finding: &'a Finding,
 ) -> Receipt<'a> {
+    let kept = keep(ws, file, finding, |ws, is_finding| check(ws, finding, is_finding));
+    Receipt { ws, file, finding, kept }
+}
+
+/// The answer of `make`, which is told whether the passage is a finding, until its text or the code changes.
+#[track_caller]
+fn keep<T: Send + Sync + 'static>(
+    ws: &Workspace,
+    file: &FindingFile,
+    passage: &Finding,
+    make: impl FnOnce(&Workspace, bool) -> Vec<T>,
+) -> Arc<Kept<T>> {
     let (document, start, fingerprint) =
-        (&file.document, finding.span.start, finding.fingerprint());
-    let is_finding = document.finding_at(start).is_some_and(|it| it.span == finding.span);
+        (&file.document, passage.span.start, passage.fingerprint());
+    let is_finding = document.finding_at(start).is_some_and(|it| it.span == passage.span);
     let siblings = if is_finding { &document.findings } else { &document.surroundings };
     let key = (file.path.clone(), is_finding, siblings.partition_point(|it| it.span.start < start));
-    let kept = ws.memo_while(
+    ws.memo_while(
         key,
-        |kept: &Kept| kept.fingerprint == fingerprint,
-        |ws, _| Kept { fingerprint, start, entries: check(ws, finding, is_finding) },
-    );
-    Receipt { ws, file, finding, kept }
+        |kept: &Kept<T>| kept.fingerprint == fingerprint,
+        |ws, _| Kept { fingerprint, start, entries: make(ws, is_finding) },
+    )
 }
 
 /// Outside its findings a report speaks of tools, methods and other projects, so only its lines count.
@@ -60,7 +72,7 @@ fn check(ws: &Workspace, finding: &Finding, is_finding: bool) -> Vec<ReceiptRow>
         entries.extend(names::entries(ws, finding, &subject, &mentions));
         entries.extend(blocks.iter().filter_map(|block| block.entry(ws, finding)));
         entries.extend(quotation::statement_entries(ws, finding, &subject));
-        entries.extend(claims::entries(ws, finding, &subject, &mentions));
+        entries.extend(claims::entries(ws, finding, &subject));
     } else {
         entries.retain(|entry| {
             finding.citation_at(entry.span.start).is_some_and(|it| finding.has_lines(it))
@@ -75,6 +87,29 @@ impl Receipt<'_> {
     /// In the order of the text. A fault that the user has switched off leaves its entry unchecked.
     pub fn entries(&self) -> impl Iterator<Item = ReceiptRow> {
         self.kept.entries.iter().map(|entry| self.current(entry))
+    }
+
+    /// The entries, each claim with the code that bears on it, and among them the claims that nothing
+    /// here can settle. Those are no references, so the totals leave them out.
+    pub fn with_code(&self) -> Vec<ReceiptRow> {
+        let finding = self.finding;
+        let claims = keep(self.ws, self.file, finding, |ws, is_finding| {
+            if is_finding {
+                claims::shown(ws, finding, &Subject::of(ws, finding))
+            } else {
+                Vec::new()
+            }
+        });
+        let mut rows = Vec::from_iter(self.entries());
+        for ShownClaim { span, shown } in claims.entries.iter().cloned() {
+            let span = span.shifted(finding.span.start.cast_signed() - claims.start.cast_signed());
+            match rows.iter_mut().find(|it| it.kind == Kind::Claim && it.span.meets(span)) {
+                Some(judged) => judged.shown = Some(Box::new(shown)),
+                None => rows.push(ReceiptRow::open(span, shown)),
+            }
+        }
+        rows.sort_by_key(|row| row.span);
+        rows
     }
 
     /// The entries that have a fault which the user has not switched off.

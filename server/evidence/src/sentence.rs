@@ -49,6 +49,27 @@ pub(crate) fn uses_in_prose(finding: &Finding, name: &str) -> impl Iterator<Item
     prose_words(finding).filter(move |word| *word == name).map(|word| finding.text.span_of(word))
 }
 
+/// The title, and each sentence of the prose. A line that does not go on from the one above starts one.
+pub(crate) fn sentences(finding: &Finding) -> impl Iterator<Item = Span> {
+    let title = finding.title.as_ref().map(|title| title.span);
+    title.into_iter().chain(finding.prose_in(finding.span)).flat_map(move |block| {
+        let (text, mut start) = (finding.slice(block), 0);
+        let ends = text.match_indices(MARKS).filter(move |(at, mark)| match *mark {
+            "\n" => {
+                !text[at + 1..].trim_start().starts_with(|it: char| it.is_lowercase() || it == '(')
+            }
+            _ => ends_sentence(text, *at) && finding.code_span_at(block.start + at).is_none(),
+        });
+        let parts = ends.map(|(at, _)| at + 1).chain([text.len()]).map(move |end| {
+            finding.text.trim(Span::new(
+                block.start + std::mem::replace(&mut start, end),
+                block.start + end,
+            ))
+        });
+        parts.filter(|part| !part.is_empty())
+    })
+}
+
 /// The words around some text of a finding.
 pub(crate) struct Sentence<'f> {
     pub before: &'f str,

@@ -6,19 +6,18 @@ use findings_code::DeclarationKind;
 use findings_workspace::{Size, Workspace};
 use rustc_hash::FxHashMap;
 
-use crate::facts::Facts;
-use crate::files::{Files, MappedFile};
+use crate::files::Files;
 use crate::graph::{self, Implementers, Link};
 use crate::labels::{self, Tags};
 use crate::leads::Survey;
 use crate::modules::{self, Group};
-use crate::system::{NodeId, System};
-use crate::{Boundary, Contract, Edge, EdgeKind, Label, Leads, Map, Module, par_map};
+use crate::scoped::ScopedSystem;
+use crate::{Boundary, Contract, Edge, EdgeKind, Label, Leads, Map, Module};
+use findings_workspace::functions::NodeId;
 
 pub fn build(ws: &Workspace, names: &[String]) -> Map {
-    let Files { all: files, skipped, partly_read, missing } = Files::gather(ws, names);
-    let facts = par_map(ws, 0..files.len(), |at| Facts::read(&files[at].source));
-    let system = System::new(ws, &files, &facts);
+    let files = Files::gather(ws, names);
+    let system = ScopedSystem::new(ws, &files);
     let implementers = Implementers::find(&system, |name| ws.listing().contains(name));
     let in_scope: Vec<NodeId> = system.contracts_in_scope().collect();
     let links = ws.par_map(&in_scope, |_, &node| graph::links(&system, &implementers, node));
@@ -42,31 +41,34 @@ pub fn build(ws: &Workspace, names: &[String]) -> Map {
         context: outside.iter().map(|&node| assembly.contract(node, Leads::default())).collect(),
         edges: imports(&files).chain(links.iter().map(|link| assembly.edge(link))).collect(),
         modules: assembly.modules(&links),
-        sloc: files.iter().filter(|it| it.in_scope).map(|it| Size::of(&it.source).sloc).sum(),
-        skipped,
-        partly_read,
-        missing_imports: missing,
+        sloc: files.all_in_scope().map(|it| Size::of(&it.source).sloc).sum(),
+        skipped: files.skipped.clone(),
+        partly_read: files.partly_read.clone(),
+        missing_imports: files.missing_imports(),
         unknown_contracts: Vec::new(),
     }
 }
 
-fn ids(system: &System, nodes: impl Iterator<Item = NodeId> + Clone) -> FxHashMap<NodeId, String> {
+fn ids(
+    system: &ScopedSystem,
+    nodes: impl Iterator<Item = NodeId> + Clone,
+) -> FxHashMap<NodeId, String> {
     let mut bearers = FxHashMap::default();
-    nodes.clone().for_each(|node| *bearers.entry(system.nodes[node].name()).or_insert(0) += 1);
-    let id = |node: NodeId| match system.nodes[node].name() {
+    nodes.clone().for_each(|node| *bearers.entry(system.name(node)).or_insert(0) += 1);
+    let id = |node: NodeId| match system.name(node) {
         name if bearers[name] == 1 => name.to_owned(),
         _ => system.qualified_name(node),
     };
     nodes.map(|node| (node, id(node))).collect()
 }
 
-fn imports(files: &[MappedFile]) -> impl Iterator<Item = Edge> {
-    files.iter().filter(|file| file.in_scope).flat_map(move |file| {
+fn imports(files: &Files) -> impl Iterator<Item = Edge> {
+    files.all_in_scope().flat_map(move |file| {
         let written = file.source.imports().iter().map(|import| &import.path);
         written.zip(&file.imports).filter_map(move |(path, &target)| {
             Some(Edge {
                 from: file.source.name.clone(),
-                to: files[target?].source.name.clone(),
+                to: files.linked.all[target?].source.name.clone(),
                 kind: EdgeKind::Import,
                 line: file.source.text.line_of(path.span.start),
                 via: None,
@@ -79,7 +81,7 @@ fn imports(files: &[MappedFile]) -> impl Iterator<Item = Edge> {
 
 /// Turns nodes into the owned values of the map.
 struct Assembly<'s, 'a> {
-    system: &'s System<'a>,
+    system: &'s ScopedSystem<'a>,
     tags: &'s [Tags<'s>],
     groups: &'s [Group],
     ids: FxHashMap<NodeId, String>,
@@ -88,16 +90,16 @@ struct Assembly<'s, 'a> {
 
 impl Assembly<'_, '_> {
     fn contract(&self, id: NodeId, leads: Leads) -> Contract {
-        let node = &self.system.nodes[id];
+        let node = self.system.node(id);
         let contract = node.contract.expect("an edge joins contracts, not files");
         Contract {
             id: self.ids[&id].clone(),
-            name: node.name().to_owned(),
+            name: self.system.name(id).to_owned(),
             file: self.system.path(id).to_owned(),
             line: contract.declaration.lines.first,
             end_line: contract.declaration.lines.last,
             kind: contract.declaration.kind.name(),
-            code_lines: contract.code_lines,
+            code_lines: self.system.code_lines(id),
             inherits: node.bases.iter().map(|(name, _)| (*name).to_owned()).collect(),
             labels: self.tags[id].labels(),
             module_id: self.module_id(id),
@@ -111,7 +113,7 @@ impl Assembly<'_, '_> {
             to: self.ids[&link.to].clone(),
             kind: link.kind,
             line: link.line,
-            via: link.via.map(|interface| self.system.nodes[interface].name().to_owned()),
+            via: link.via.map(|interface| self.system.name(interface).to_owned()),
             members: link.members.iter().map(|&member| member.to_owned()).collect(),
             risk: self.risk(link.from, link.to).filter(|_| link.kind.is_interaction()),
         }
@@ -149,7 +151,7 @@ impl Assembly<'_, '_> {
         let with_code = group
             .members
             .iter()
-            .filter(|&&node| !self.system.nodes[node].is(DeclarationKind::Interface));
+            .filter(|&&node| !self.system.node(node).is(DeclarationKind::Interface));
         for labelled in with_code.flat_map(|&node| self.tags[node].labels()) {
             if labelled.label != Label::Generic && !labels_present.contains(&labelled.label) {
                 labels_present.push(labelled.label);

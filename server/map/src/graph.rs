@@ -8,7 +8,8 @@ use findings_text::{WordList, word_list};
 use rustc_hash::FxHashMap;
 
 use crate::EdgeKind;
-use crate::system::{Meaning, NodeId, System};
+use crate::scoped::ScopedSystem;
+use findings_workspace::functions::{Meaning, NodeId, namesakes};
 
 /// An interface with more implementers than this says nothing of which is meant.
 const MOST_IMPLEMENTERS: usize = 12;
@@ -28,13 +29,17 @@ pub struct Link<'a> {
 pub struct Implementers(FxHashMap<NodeId, Vec<NodeId>>);
 
 /// The links that start at `from`, by kind.
-pub fn links<'a>(system: &System<'a>, implementers: &Implementers, from: NodeId) -> Vec<Link<'a>> {
-    let (node, code) = (&system.nodes[from], system.code(from));
+pub fn links<'a>(
+    system: &ScopedSystem<'a>,
+    implementers: &Implementers,
+    from: NodeId,
+) -> Vec<Link<'a>> {
+    let (node, code) = (system.node(from), system.tokens(from));
     let mut links = BTreeMap::new();
     let mut add = |kind: EdgeKind, named: NodeId, line: usize, member: Option<&'a str>| {
         let behind = if kind.is_interaction() { implementers.of(named) } else { &[] };
         // A contract that calls its own interface means another of its kind, not itself.
-        let others = behind.iter().filter(|&&to| !system.nodes[to].lineage.contains(&from));
+        let others = behind.iter().filter(|&&to| !system.node(to).lineage.contains(&from));
         let mut targets: Vec<_> = others.map(|&to| (to, Some(named))).collect();
         if targets.is_empty() && named != from {
             targets.push((named, None));
@@ -50,7 +55,7 @@ pub fn links<'a>(system: &System<'a>, implementers: &Implementers, from: NodeId)
     for base in node.bases.iter().filter_map(|(_, base)| *base) {
         add(EdgeKind::Inherits, base, first_line, None);
     }
-    let is_library = |&found: &NodeId| system.nodes[found].is(DeclarationKind::Library);
+    let is_library = |&found: &NodeId| system.node(found).is(DeclarationKind::Library);
     for (library, at) in node.libraries.iter().filter(|(library, _)| is_library(library)) {
         add(EdgeKind::Library, *library, code.line(*at), None);
     }
@@ -65,10 +70,10 @@ pub fn links<'a>(system: &System<'a>, implementers: &Implementers, from: NodeId)
     }
     for variable in &node.members.state {
         for held in held_in(system, system.meaning(from, &variable.type_)) {
-            add(EdgeKind::Field, held, code.line(variable.at), Some(variable.name));
+            add(EdgeKind::Field, held, code.line(variable.at), Some(&variable.name));
         }
     }
-    for (index, effects) in node.effects.iter().enumerate() {
+    for (index, effects) in system.all_effects(from).enumerate() {
         let function = node.members.functions.get(index);
         if function.is_none_or(|function| function.is_setup(code)) {
             let parameters = function.into_iter().flat_map(|function| &function.parameters);
@@ -88,7 +93,7 @@ pub fn links<'a>(system: &System<'a>, implementers: &Implementers, from: NodeId)
             add(EdgeKind::Library, library, code.line(at), None);
         }
         for call in effects.calls.iter().filter(|call| is_library(&call.callee.0)) {
-            let name = system.function(call.callee).name;
+            let name = &system.function(call.callee).name;
             add(EdgeKind::Library, call.callee.0, code.line(call.at), Some(name));
         }
         for call in &effects.externals {
@@ -101,30 +106,29 @@ pub fn links<'a>(system: &System<'a>, implementers: &Implementers, from: NodeId)
 }
 
 /// The contract that a value is, or those in the fields of a struct.
-fn held_in(system: &System, meaning: Meaning) -> Vec<NodeId> {
+fn held_in(system: &ScopedSystem, meaning: Meaning) -> Vec<NodeId> {
     let contract = |meaning| match meaning {
         Meaning::Contract(node) => Some(node),
         _ => None,
     };
     let Meaning::Struct(owner, index) = meaning else { return Vec::from_iter(contract(meaning)) };
-    let fields = system.nodes[owner].members.structs[index].1.iter().take(MOST_FIELDS);
+    let fields = system.node(owner).members.structs[index].fields.iter().take(MOST_FIELDS);
     fields.filter_map(|field| contract(system.meaning(owner, &field.type_))).collect()
 }
 
 impl Implementers {
     /// `is_own` tells the project's files from its dependencies, whose interfaces anyone implements.
-    pub fn find(system: &System, is_own: impl Fn(&str) -> bool) -> Self {
-        let nodes = &system.nodes;
+    pub fn find(system: &ScopedSystem, is_own: impl Fn(&str) -> bool) -> Self {
         let telling = system.contracts().filter(|&node| {
-            nodes[node].is(DeclarationKind::Interface)
+            system.node(node).is(DeclarationKind::Interface)
                 && is_own(system.path(node))
-                && !is_standard(nodes[node].name())
+                && !is_standard(system.name(node))
         });
         let mut found: FxHashMap<_, Vec<_>> = telling.map(|node| (node, Vec::new())).collect();
         let mut leaves_named: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
-        for leaf in system.contracts().filter(|&node| nodes[node].is_leaf) {
-            leaves_named.entry(nodes[leaf].name()).or_default().push(leaf);
-            for ancestor in &nodes[leaf].lineage {
+        for leaf in system.contracts().filter(|&node| system.is_leaf(node)) {
+            leaves_named.entry(system.name(leaf)).or_default().push(leaf);
+            for ancestor in &system.node(leaf).lineage {
                 found.entry(*ancestor).and_modify(|implementers| implementers.push(leaf));
             }
         }
@@ -142,23 +146,15 @@ impl Implementers {
     }
 }
 
-/// Projects often declare `IPool` or `IPool_Router` without `Pool` inheriting it. The one contract
-/// of that name counts, if it has every function.
+/// The one contract that is named after `interface`, if it stands behind it.
 fn namesake(
-    system: &System,
+    system: &ScopedSystem,
     leaves_named: &FxHashMap<&str, Vec<NodeId>>,
     interface: NodeId,
 ) -> Option<NodeId> {
-    let node = &system.nodes[interface];
-    let names = node.name().split('_').chain([node.name()]).filter_map(|n| n.strip_prefix('I'));
-    let mut namesakes = names.filter_map(|name| leaves_named.get(name));
-    let &[leaf] = namesakes.next()?.as_slice() else { return None };
-    // A base that is not at hand may supply the rest.
-    let lineage = system.nodes[leaf].lineage.iter();
-    let is_whole = lineage.flat_map(|&n| &system.nodes[n].bases).all(|(_, base)| base.is_some());
-    let functions = &node.members.functions;
-    let offered = functions.iter().filter(|function| system.offers(leaf, function.name)).count();
-    (offered == functions.len() || !is_whole && offered * 2 >= functions.len()).then_some(leaf)
+    let mut named = namesakes(system.name(interface)).filter_map(|name| leaves_named.get(name));
+    let &[leaf] = named.next()?.as_slice() else { return None };
+    system.is_namesake(interface, leaf).then_some(leaf)
 }
 
 fn is_standard(name: &str) -> bool {

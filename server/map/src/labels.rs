@@ -8,9 +8,10 @@ use findings_code::DeclarationKind;
 use findings_workspace::Workspace;
 use rustc_hash::FxHashSet;
 
+use crate::scoped::ScopedSystem;
 use crate::signals::{DATA, SignalSource, Signals};
-use crate::system::{Meaning, NodeId, System};
 use crate::{Label, Labelled};
+use findings_workspace::functions::{Meaning, NodeId};
 
 const LEAST_CONFIDENCE: u8 = 50;
 /// What the evidence must come to without the contract's name.
@@ -27,16 +28,16 @@ struct Tag<'s> {
 }
 
 /// The tags of every node.
-pub fn classify<'s>(ws: &Workspace<'s>, system: &System) -> Vec<Tags<'s>> {
+pub fn classify<'s>(ws: &Workspace<'s>, system: &ScopedSystem) -> Vec<Tags<'s>> {
     let settings = &ws.settings().map;
     let signals = Signals::new(settings);
-    let all = 0..system.nodes.len();
+    let all = system.ids();
     let hits = crate::par_map(ws, all.clone(), |node| own_hits(system, &signals, node));
     crate::par_map(ws, all, |node| {
-        let name = system.nodes[node].name();
+        let name = system.name(node);
         let named =
             signals.matching(SignalSource::Name, name).into_iter().map(|signal| (signal, name));
-        let inherited = system.nodes[node].lineage.iter().flat_map(|&owner| &hits[owner]).copied();
+        let inherited = system.node(node).lineage.iter().flat_map(|&owner| &hits[owner]).copied();
         let mut tags = Tags::weigh(&signals, inherited.chain(named));
         let qualified = system.qualified_name(node);
         if let Some(labels) = settings.labels.get(&qualified).or(settings.labels.get(name)) {
@@ -47,8 +48,8 @@ pub fn classify<'s>(ws: &Workspace<'s>, system: &System) -> Vec<Tags<'s>> {
 }
 
 /// The signals in the text of `node` itself, each with the name that gave it.
-fn own_hits<'a>(system: &System<'a>, signals: &Signals, id: NodeId) -> Vec<(usize, &'a str)> {
-    let node = &system.nodes[id];
+fn own_hits<'a>(system: &ScopedSystem<'a>, signals: &Signals, id: NodeId) -> Vec<(usize, &'a str)> {
+    let node = system.node(id);
     let (mut hits, mut seen) = (Vec::new(), FxHashSet::default());
     let mut look = |source, name: &'a str| {
         if seen.insert((source, name)) {
@@ -56,26 +57,26 @@ fn own_hits<'a>(system: &System<'a>, signals: &Signals, id: NodeId) -> Vec<(usiz
         }
     };
     let party = |meaning| match meaning {
-        Meaning::Contract(other) => Some(system.nodes[other].name()),
+        Meaning::Contract(other) => Some(system.name(other)),
         Meaning::Foreign(name) => Some(name),
         _ => None,
     };
-    node.members.functions.iter().for_each(|function| look(SignalSource::Function, function.name));
+    node.members.functions.iter().for_each(|function| look(SignalSource::Function, &function.name));
     node.bases.iter().for_each(|(base, _)| look(SignalSource::Base, base));
-    let fields = node.members.structs.iter().flat_map(|(_, fields)| fields);
+    let fields = node.members.structs.iter().flat_map(|it| &it.fields);
     for variable in node.members.state.iter().chain(fields) {
-        look(SignalSource::State, variable.name);
+        look(SignalSource::State, &variable.name);
         party(system.meaning(id, &variable.type_))
             .inspect(|name| look(SignalSource::Neighbour, name));
     }
-    for effects in &node.effects {
+    for effects in system.all_effects(id) {
         for call in &effects.externals {
             look(SignalSource::Call, call.function);
             party(call.party).inspect(|name| look(SignalSource::Neighbour, name));
         }
         for call in &effects.calls {
-            if call.callee.0 != id && system.nodes[call.callee.0].is(DeclarationKind::Library) {
-                look(SignalSource::Call, system.function(call.callee).name);
+            if call.callee.0 != id && system.node(call.callee.0).is(DeclarationKind::Library) {
+                look(SignalSource::Call, &system.function(call.callee).name);
             }
         }
     }

@@ -8,7 +8,6 @@ mod build;
 mod bundle;
 mod cluster;
 mod coverage;
-mod facts;
 mod files;
 mod graph;
 mod guide;
@@ -18,9 +17,8 @@ mod merge;
 mod model;
 mod modules;
 mod render;
+mod scoped;
 mod signals;
-mod system;
-mod words;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -175,7 +175,7 @@ pub struct ChosenTarget {
     pub checks_caller: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Skipped {
     pub file: String,
     /// It follows the file's name.

@@ -5,17 +5,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use findings_code::DeclarationKind;
-use findings_text::paths;
+use findings_text::{has_name_word, name_parts, paths};
 use findings_workspace::settings::MapSettings;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cluster::cluster;
-use crate::facts::Function;
 use crate::graph::{Implementers, Link};
 use crate::labels::Tags;
-use crate::system::{NodeId, System};
-use crate::words::{has_word, kebab_case};
+use crate::scoped::ScopedSystem;
 use crate::{EdgeKind, Label};
+use findings_code::solidity::Function;
+use findings_workspace::functions::NodeId;
 
 const MOST_CORES: usize = 3;
 /// Far above what a real contract is made of; it keeps a generated chain from taking quadratic time.
@@ -31,7 +31,7 @@ pub struct Group {
 
 /// The modules, the weightiest first.
 pub fn group(
-    system: &System,
+    system: &ScopedSystem,
     implementers: &Implementers,
     links: &[Link],
     tags: &[Tags],
@@ -39,11 +39,11 @@ pub fn group(
 ) -> Vec<Group> {
     let mut members: Vec<NodeId> = system.contracts_in_scope().collect();
     let leaves: Vec<NodeId> =
-        members.iter().copied().filter(|&node| system.nodes[node].is_leaf).collect();
+        members.iter().copied().filter(|&node| system.is_leaf(node)).collect();
     let users = users(system, implementers, links, &leaves);
     let weights = weights(system, &users);
     members.sort_by_key(|&node| {
-        (users[node].is_empty(), Reverse((system.nodes[node].is_leaf, weights[node])))
+        (users[node].is_empty(), Reverse((system.is_leaf(node), weights[node])))
     });
     let (count, ties) = ties(system, &leaves, &users, links, tags);
     let clusters = cluster(count, &ties);
@@ -52,7 +52,7 @@ pub fn group(
         .flat_map(|(id, names)| names.iter().map(move |name| (name.as_str(), id)))
         .collect();
     let chosen_for = |node: NodeId| {
-        let name = system.nodes[node].name();
+        let name = system.name(node);
         chosen.get(&*system.qualified_name(node)).or(chosen.get(name)).copied()
     };
     let mut taken: FxHashSet<String> = settings.modules.keys().cloned().collect();
@@ -61,7 +61,7 @@ pub fn group(
     let (mut by_id, mut by_cluster, mut by_folder) =
         (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
     for &node in &members {
-        let (is_leaf, folder) = (system.nodes[node].is_leaf, paths::parent(system.path(node)));
+        let (is_leaf, folder) = (system.is_leaf(node), paths::parent(system.path(node)));
         // A part goes with most of its users, and one that nothing uses with its folder.
         let known = match chosen_for(node) {
             Some(id) => by_id.get(id).copied(),
@@ -72,7 +72,7 @@ pub fn group(
         let place = known.unwrap_or_else(|| {
             let id = chosen_for(node)
                 .cloned()
-                .unwrap_or_else(|| fresh_id(system.nodes[node].name(), &mut taken));
+                .unwrap_or_else(|| fresh_id(system.name(node), &mut taken));
             by_id.insert(id.clone(), groups.len());
             groups.push(Group { id, members: Vec::new(), cores: 0 });
             groups.len() - 1
@@ -93,18 +93,18 @@ pub fn group(
 
 /// For each node, the leaves that it is a part of: as a base, a library or an interface.
 fn users(
-    system: &System,
+    system: &ScopedSystem,
     implementers: &Implementers,
     links: &[Link],
     leaves: &[NodeId],
 ) -> Vec<Vec<NodeId>> {
-    let mut parts = vec![Vec::new(); system.nodes.len()];
+    let mut parts = vec![Vec::new(); system.ids().len()];
     for link in links.iter().filter(|link| system.in_scope(link.to)) {
-        if !link.kind.is_interaction() || system.nodes[link.to].is(DeclarationKind::Interface) {
+        if !link.kind.is_interaction() || system.node(link.to).is(DeclarationKind::Interface) {
             parts[link.from].push(link.to);
         }
     }
-    let mut users = vec![Vec::new(); system.nodes.len()];
+    let mut users = vec![Vec::new(); system.ids().len()];
     for &leaf in leaves {
         let (mut pending, mut budget) = (vec![leaf], 0..MOST_PARTS);
         while let Some(part) = budget.next().and(pending.pop()) {
@@ -123,7 +123,7 @@ fn users(
 /// The weighted ties between leaves, and the number of their ends. What several leaves have in
 /// common (a part, a folder, a label) is an end too, which ties them without a tie for each pair.
 fn ties(
-    system: &System,
+    system: &ScopedSystem,
     leaves: &[NodeId],
     users: &[Vec<NodeId>],
     links: &[Link],
@@ -160,8 +160,7 @@ fn ties(
     }
     for (part, users) in users.iter().enumerate().filter(|(_, users)| users.len() > 1) {
         let count = users.len() as f64;
-        let weight =
-            if system.nodes[part].holds_state() { 4.0 / count.sqrt() } else { 1.0 / count };
+        let weight = if system.node(part).holds_state() { 4.0 / count.sqrt() } else { 1.0 / count };
         ties.extend(users.iter().map(|&leaf| (leaf, part, weight)));
     }
     let mut lookalikes = BTreeMap::new();
@@ -169,11 +168,11 @@ fn ties(
         let (folder, label) = (paths::parent(system.path(leaf)), tags[leaf].main_label());
         let same_label = (label != Label::Generic).then_some((("", label), 1.5));
         for (key, weight) in [((folder, Label::Generic), 0.5)].into_iter().chain(same_label) {
-            let next = system.nodes.len() + lookalikes.len();
+            let next = system.ids().len() + lookalikes.len();
             ties.push((leaf, *lookalikes.entry(key).or_insert(next), weight));
         }
     }
-    (system.nodes.len() + lookalikes.len(), ties)
+    (system.ids().len() + lookalikes.len(), ties)
 }
 
 /// The lowest on a tie, which is the weightiest module.
@@ -184,14 +183,15 @@ fn commonest(places: impl Iterator<Item = usize>) -> Option<usize> {
 }
 
 /// How much of the system's work each contract does; a leaf's includes its share of its parts'.
-fn weights(system: &System, users: &[Vec<NodeId>]) -> Vec<usize> {
+fn weights(system: &ScopedSystem, users: &[Vec<NodeId>]) -> Vec<usize> {
     let mut weights = vec![0; users.len()];
-    for (id, node) in system.nodes.iter().enumerate() {
-        let changes_state = |f: &&Function| f.is_exposed && f.is_implemented && !f.is_view;
-        let calls = || node.effects.iter().flat_map(|effects| &effects.externals);
+    for id in system.contracts_in_scope() {
+        let node = system.node(id);
+        let changes_state = |f: &&Function| f.is_exposed() && f.is_implemented && !f.is_view();
+        let calls = || system.all_effects(id).flat_map(|effects| &effects.externals);
         let moves_funds =
-            calls().any(|call| has_word(call.function, &["transfer", "mint", "burn", "call"]));
-        let weight = node.contract.map_or(0, |contract| contract.code_lines)
+            calls().any(|call| has_name_word(call.function, &["transfer", "mint", "burn", "call"]));
+        let weight = system.code_lines(id)
             + 50 * node.members.functions.iter().filter(changes_state).count()
             + 50 * calls().map(|call| call.party).collect::<FxHashSet<_>>().len()
             + 200 * usize::from(moves_funds);
@@ -204,7 +204,7 @@ fn weights(system: &System, users: &[Vec<NodeId>]) -> Vec<usize> {
 }
 
 fn fresh_id(name: &str, taken: &mut FxHashSet<String>) -> String {
-    let stem = kebab_case(name);
+    let stem = Vec::from_iter(name_parts(name)).join("-").to_ascii_lowercase();
     let numbered = (2..).map(|number| format!("{stem}-{number}"));
     let mut ids = std::iter::once(stem.clone()).chain(numbered);
     ids.find(|id| taken.insert(id.clone())).unwrap_or_default()

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::Label;
-use crate::words::words;
+use findings_text::name_words;
 
 pub static DATA: LazyLock<Data> = LazyLock::new(|| {
     serde_yaml::from_str(include_str!("../data/signals.yaml")).expect("the signals are valid")
@@ -125,5 +125,5 @@ fn tables(signals: &LabelSignals) -> [(SignalSource, &BTreeMap<String, u8>); 6] 
 }
 
 fn lower_words(name: &str) -> Vec<String> {
-    words(name).map(str::to_ascii_lowercase).collect()
+    name_words(name).map(str::to_ascii_lowercase).collect()
 }

@@ -33,6 +33,21 @@ pub fn name_parts(mut rest: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The parts of a name as a heuristic matches them: `getIERC20Rewards` is `get`, `I`, `ERC20` and `Reward`.
+pub fn name_words(name: &str) -> impl Iterator<Item = &str> {
+    let apart = name_parts(name).map(|it| it.split_at(usize::from(it.starts_with("IERC"))));
+    let words = apart.flat_map(<[&str; 2]>::from).filter(|it| !it.is_empty());
+    words.map(|word| match word.strip_suffix('s') {
+        Some(stem) if stem.len() > 2 && !stem.ends_with(['s', 'u']) => stem,
+        _ => word,
+    })
+}
+
+/// Whether one of the [`name_words`] of `name` is among `wanted`, which are singular.
+pub fn has_name_word(name: &str, wanted: &[&str]) -> bool {
+    name_words(name).any(|word| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(word)))
+}
+
 /// Where each capital letter stands that has a small one on both sides, as in `setFee`.
 pub fn humps(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     let is_hump = |it: &[u8]| {
@@ -117,6 +132,15 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_split_at_case_and_underscores() {
+        let split = |name| name_words(name).collect::<Vec<_>>().join(" ");
+        assert_eq!(split("_getERC20Rewards"), "get ERC20 Reward");
+        assert_eq!(split("MAX_LTV_status"), "MAX LTV status");
+        assert_eq!(split("IERC4626"), "I ERC4626");
+        assert!(!has_name_word("mistake", &["stake"]));
+    }
 
     #[test]
     fn nouns_take_their_plurals() {

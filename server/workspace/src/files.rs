@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use findings_code::solidity::FileFacts;
 use findings_code::{
     Declaration, Import, Language, Outline, Token, TokenKind, language_of, language_or_default,
     nesting,
@@ -21,11 +22,19 @@ pub struct SourceFile {
     pub text: Text,
     outline: OnceLock<Outline>,
     imports: OnceLock<Arc<[Import]>>,
+    facts: OnceLock<Box<FileFacts>>,
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, name: String, text: Text) -> Self {
-        Self { path, name, text, outline: OnceLock::new(), imports: OnceLock::new() }
+        Self {
+            path,
+            name,
+            text,
+            outline: OnceLock::new(),
+            imports: OnceLock::new(),
+            facts: OnceLock::new(),
+        }
     }
 
     /// Its language, if it holds code.
@@ -70,6 +79,11 @@ impl SourceFile {
         // Nothing is kept from an earlier version, so that the editor agrees with a fresh check.
         self.outline
             .get_or_init(|| self.language().map(|it| it.outline(&self.text)).unwrap_or_default())
+    }
+
+    /// What it says as Solidity. Read on first use.
+    pub fn facts(&self) -> &FileFacts {
+        self.facts.get_or_init(|| Box::new(FileFacts::read(&self.text, &self.outline)))
     }
 
     pub fn imports(&self) -> &Arc<[Import]> {

@@ -9,6 +9,7 @@ mod change;
 mod destination;
 mod files;
 mod finding_file;
+pub mod functions;
 pub mod history;
 mod host;
 mod left_out;

@@ -1,5 +1,6 @@
 //! Solidity.
 
+mod facts;
 mod foundry;
 mod imports;
 mod parse;
@@ -8,6 +9,7 @@ mod words;
 
 use findings_text::Text;
 
+pub use self::facts::*;
 pub use self::words::{is_builtin, is_elementary_type};
 use crate::syntax::string_length;
 use crate::{

@@ -1,7 +1,6 @@
 //! Reads an outline from the syntax tree.
 //!
-//! Only declarations are taken from the tree: the grammar gets the precedence of expressions
-//! wrong, and its errors include valid code, so they are never reported.
+//! The grammar's errors include valid code, so they are never reported.
 
 use findings_text::{Spanned, Text};
 use tree_sitter::{Node, Tree};
@@ -10,25 +9,30 @@ use super::recover;
 use crate::grammar::span_of;
 use crate::{Declaration, DeclarationKind, Outline};
 
+/// `None` if it takes too long.
+pub(super) fn tree_of(text: &str) -> Option<Tree> {
+    crate::grammar::parse(tree_sitter_solidity::LANGUAGE.into(), text)
+}
+
+/// The outline of `text`, or as much of it as can be made out.
+pub(super) fn outline_of(tree: Option<&Tree>, text: &Text) -> Outline {
+    let first_error = tree.and_then(first_error);
+    let has_errors = tree.is_none() || first_error.is_some();
+    let mut outline = Outline { has_errors, first_error, ..Outline::default() };
+    if let Some(tree) = tree {
+        outline.read(tree, text);
+    }
+    if outline.has_errors {
+        outline.adopt(recover::declarations(text));
+    }
+    outline.link();
+    outline.declarations.shrink_to_fit();
+    outline
+}
+
 impl Outline {
-    /// The outline of `text`, or as much of it as can be made out.
     pub(super) fn of_solidity(text: &Text) -> Self {
-        let tree = crate::grammar::parse(tree_sitter_solidity::LANGUAGE.into(), text);
-        let first_error = tree.as_ref().and_then(first_error);
-        let mut outline = Self {
-            has_errors: tree.is_none() || first_error.is_some(),
-            first_error,
-            ..Self::default()
-        };
-        if let Some(tree) = &tree {
-            outline.read(tree, text);
-        }
-        if outline.has_errors {
-            outline.adopt(recover::declarations(text));
-        }
-        outline.link();
-        outline.declarations.shrink_to_fit();
-        outline
+        outline_of(tree_of(text).as_ref(), text)
     }
 
     fn read(&mut self, tree: &Tree, text: &Text) {

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use findings_evidence::{Kind, ReceiptRow, Status, Totals, receipt};
-use findings_text::page::{Destination, Inline, Tone, code, line_break, link, toned};
+use findings_text::page::{Destination, Inline, Item, Tone, code, line_break, link, toned};
 use findings_text::{Page, inline, one_line, shortened};
+use findings_workspace::functions::Functions;
 use findings_workspace::{Filed, Place, Workspace, declarations_meant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::lookup::facts::LineRow;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, NO_FINDINGS, Opening};
 use crate::command::Command;
@@ -19,7 +21,7 @@ use crate::{Context, Outcome};
 /// The most of a reference's text that the page shows, in bytes.
 const LONGEST_SHOWN: usize = 100;
 
-/// List every reference to the code as verified, wrong or unchecked, with the reason
+/// List every reference to the code as verified, wrong or unchecked, and put the code beside each claim
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Evidence {
@@ -40,6 +42,12 @@ struct Row<'a> {
     file: Option<String>,
     start_line: Option<usize>,
     end_line: Option<usize>,
+    shown: Vec<LineRow>,
+    #[serde(skip)]
+    is_open: bool,
+    /// Each of `shown`, with its link.
+    #[serde(skip)]
+    beside: Vec<Inline>,
     /// The reference, and the code that it was held against.
     #[serde(skip)]
     ends: (Destination, Option<Destination>),
@@ -95,7 +103,15 @@ fn rows<'a>(ctx: &Context, ws: &Workspace, (file, passage): Filed<'a>) -> Vec<Ro
             let is_current = ws.file(&place.file.name).is_ok_and(|now| now.text == place.file.text);
             if is_current { Some(place.destination()) } else { ws.destination(&cited?) }
         };
+        let shown = entry.shown.unwrap_or_default();
+        let functions = Functions { ws, commit: shown.commit.as_deref() };
+        let is_for_reading = !ctx.wants_json();
+        let beside =
+            shown.lines.iter().filter(|_| is_for_reading).map(|it| functions.linked(it, ""));
         Row {
+            shown: shown.lines.iter().map(LineRow::of).collect(),
+            beside: beside.collect(),
+            is_open: entry.is_open,
             ends: (Destination::new(&file.path, line), place.as_ref().and_then(in_code)),
             label: place.as_ref().map(Place::label),
             path: path.clone(),
@@ -110,11 +126,13 @@ fn rows<'a>(ctx: &Context, ws: &Workspace, (file, passage): Filed<'a>) -> Vec<Ro
             end_line: lines.map(|lines| lines.last),
         }
     };
-    receipt(ws, file, passage).entries().map(row).collect()
+    receipt(ws, file, passage).with_code().into_iter().map(row).collect()
 }
 
 fn page(ctx: &Context, passages: &[(Filed, Vec<Row>)]) -> Page {
-    let totals = |rows: &[Row]| rows.iter().map(|row| Totals::from(row.status)).sum::<Totals>();
+    let totals = |rows: &[Row]| {
+        rows.iter().filter(|row| !row.is_open).map(|row| Totals::from(row.status)).sum::<Totals>()
+    };
     let mut page = Page::marked("Evidence");
     page.heading(1, "Evidence");
     for (filed @ (_, passage), rows) in passages {
@@ -125,6 +143,7 @@ fn page(ctx: &Context, passages: &[(Filed, Vec<Row>)]) -> Page {
         }
         page.paragraph(inline![ctx.link_to(*filed), format!(": {}.", totals(rows))]);
         list(&mut page, rows);
+        claims(&mut page, rows);
     }
     if passages.len() > 1 {
         page.rule();
@@ -136,8 +155,10 @@ fn page(ctx: &Context, passages: &[(Filed, Vec<Row>)]) -> Page {
 
 /// The gravest first. The names that were found are too many for a line each.
 fn list(page: &mut Page, rows: &[Row]) {
-    let (known, mut others): (Vec<&Row>, Vec<&Row>) =
-        rows.iter().partition(|row| row.kind == Kind::Name && row.status == Status::Verified);
+    let (known, mut others): (Vec<&Row>, Vec<&Row>) = rows
+        .iter()
+        .filter(|row| !row.is_open)
+        .partition(|row| row.kind == Kind::Name && row.status == Status::Verified);
     others.sort_by_key(|row| (row.status != Status::Wrong, row.status == Status::Verified));
     let fact = |row: &Row| {
         let text = code(shortened(&one_line(row.text), LONGEST_SHOWN));
@@ -164,6 +185,21 @@ fn list(page: &mut Page, rows: &[Row]) {
         )
     });
     page.facts(others.into_iter().map(fact).chain(names));
+}
+
+/// The code that bears on each claim, for its author to judge by.
+fn claims(page: &mut Page, rows: &[Row]) {
+    let claim = |row: &Row| {
+        let place = link(format!("{}:{}", row.line, row.column), row.ends.0.clone());
+        let said = inline![place, " ", shortened(&one_line(row.text), LONGEST_SHOWN)];
+        let reason = row.beside.is_empty().then(|| Inline::from(&row.reason));
+        row.beside.iter().cloned().chain(reason).fold(Item::new(said), Item::detail)
+    };
+    let listed = rows.iter().filter(|row| row.is_open || !row.beside.is_empty());
+    page.titled_list(
+        "Claims for you to judge, with the code that bears on each",
+        listed.map(claim),
+    );
 }
 
 fn status(status: Status) -> Inline {

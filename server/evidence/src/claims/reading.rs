@@ -2,9 +2,8 @@
 
 use findings_syntax::Finding;
 use findings_text::phrases::Words;
-use findings_text::{Span, WordList, word_list};
+use findings_text::{Span, WordList, split_words, word_list};
 
-use crate::names::Mention;
 use crate::sentence::{Sentence, starts_with_any};
 
 static FILLERS: WordList = word_list!("claim-fillers");
@@ -17,6 +16,8 @@ static REENTRANCY: WordList = word_list!("reentrancy-words");
 static EVENTS: WordList = word_list!("event-words");
 static OPEN_BEFORE: WordList = word_list!("open-before");
 static OPEN_AFTER: WordList = word_list!("open-after");
+static HAS: WordList = word_list!("has-modifier");
+static AFTER_ATTRIBUTE: WordList = word_list!("after-attribute");
 static SILENT_AFTER: WordList = word_list!("silent-after");
 const ATTRIBUTES: [&str; 7] =
     ["public", "external", "internal", "private", "view", "pure", "payable"];
@@ -27,6 +28,8 @@ pub(super) enum Assertion {
     NoEvent,
     /// It lacks the modifier or the attribute that is spelt so in lower case.
     Lacks(String),
+    /// It has the modifier that is spelt so.
+    Has(String),
     /// Unless `is_exact`, the word is used loosely: "public" for `external`.
     Is {
         attribute: &'static str,
@@ -35,9 +38,21 @@ pub(super) enum Assertion {
 }
 
 impl Assertion {
-    /// What the sentence claims of the function that `mention` names, and the words that claim it.
-    pub fn about(finding: &Finding, mention: &Mention) -> Option<(Self, Span)> {
-        let written = mention.of.map_or(mention.span, |citation| citation.span);
+    /// What `sentence` claims of "this function", and the words that claim it.
+    pub fn about_this_function(finding: &Finding, sentence: Span) -> Option<(Self, Span)> {
+        let words = Words::new(finding.slice(sentence), sentence.start);
+        let words = Vec::from_iter(words.iter());
+        let mut phrases = words
+            .windows(2)
+            .filter(|it| matches!([it[0].0, it[1].0], ["this" | "the", "function"]));
+        phrases.find_map(|it| {
+            let is_followed_by_name = finding.text[it[1].1.end..].trim_start().starts_with('`');
+            Self::about(finding, it[0].1.join(it[1].1)).filter(|_| !is_followed_by_name)
+        })
+    }
+
+    /// What the sentence claims of the function that is named at `written`, and the words that claim it.
+    pub fn about(finding: &Finding, written: Span) -> Option<(Self, Span)> {
         let sentence = Sentence::around(finding, written);
         let (before, after) = (sentence.words_before(&FILLERS), sentence.words_after(&FILLERS));
         // The function is the subject only of its own clause: not in "the loop in `f()` has no…".
@@ -51,7 +66,7 @@ impl Assertion {
             None => Self::before(&before).map(|(claim, lead)| (claim, lead, after.as_str()))?,
         };
         let is_hedged = lead.split(' ').any(|word| HEDGES.contains(&word));
-        let is_limited = !matches!(claim, Self::Is { .. })
+        let is_limited = !matches!(claim, Self::Is { .. } | Self::Has(_))
             && rest
                 .split(' ')
                 .next()
@@ -64,17 +79,16 @@ impl Assertion {
                 .code_span_at(word.start)
                 .map_or(word, |code| Span::new(code.start - 1, code.end + 1))
         };
-        let name = with_ticks(written);
-        let start = sentence_words(finding, sentence.before, |span| span.end <= name.start)
+        let start = sentence_words(finding, sentence.before, |span| span.end <= written.start)
             .into_iter()
             .rev()
             .take(before[lead.len()..].matches(' ').count())
             .next_back();
-        let end = sentence_words(finding, sentence.after, |span| span.start >= name.end)
+        let end = sentence_words(finding, sentence.after, |span| span.start >= written.end)
             .into_iter()
             .take(after[..after.len() - rest.len()].matches(' ').count())
             .next_back();
-        Some((claim, [start, end].into_iter().flatten().map(with_ticks).fold(name, Span::join)))
+        Some((claim, [start, end].into_iter().flatten().map(with_ticks).fold(written, Span::join)))
     }
 
     /// The claim that `words` start with, and the words after it.
@@ -89,13 +103,28 @@ impl Assertion {
             let (word, after_word) = rest.split_once(' ')?;
             return Self::lacking(rest).or(Some((Self::Lacks(word.to_owned()), after_word)));
         }
+        if let Some((word, rest)) = starts_with_any(words, &HAS).and_then(|it| it.split_once(' '))
+            && let Some(modifier) =
+                split_words(sentence.after).find(|it| it.eq_ignore_ascii_case(word))
+            && !ATTRIBUTES.contains(&word)
+        {
+            return Some((Self::Has(modifier.to_owned()), rest));
+        }
         let declared =
             starts_with_any(words, &["is declared as", "is declared", "is marked as", "is marked"]);
         let (word, rest) = declared.or_else(|| starts_with_any(words, &["is"]))?.split_once(' ')?;
         let attribute = ATTRIBUTES.into_iter().find(|it| *it == word)?;
         let is_exact = declared.is_some() || sentence.after.contains(&format!("`{attribute}`"));
-        // "is an external call" says nothing of how it is declared.
-        (!rest.starts_with("call")).then_some((Self::Is { attribute, is_exact }, rest))
+        // "is an external call" and "is pure bookkeeping" say nothing of how it is declared.
+        let next = sentence
+            .after
+            .split_once(attribute)
+            .map(|(_, next)| next.trim_start_matches(['`', ' ']));
+        let noun = next
+            .filter(|it| it.starts_with(char::is_alphabetic))
+            .and_then(|it| split_words(it).next());
+        let is_adjective = noun.is_some_and(|it| !AFTER_ATTRIBUTE.has(it));
+        (declared.is_some() || !is_adjective).then_some((Self::Is { attribute, is_exact }, rest))
     }
 
     /// The claim that `words` end with, and the words before it.

@@ -13,7 +13,7 @@ const MOST_TOKENS: usize = 120;
 const SHORTEST_ANCHOR: usize = 10;
 
 /// The code on one line of a block.
-pub(super) struct QuotedLine {
+pub(crate) struct QuotedLine {
     /// From its first token to its last, in the finding.
     pub span: Span,
     pub ids: Vec<TokenId>,
@@ -73,12 +73,22 @@ impl QuotedLine {
     }
 }
 
-/// The lines of `fence` that are compared, and whether a limit left some out.
-pub(super) fn quoted_lines(
+/// The code of a block.
+pub(crate) struct BlockLines {
+    /// Those that are offered as the source.
+    pub lines: Vec<QuotedLine>,
+    /// Those that a diff adds, each with how many of `lines` stand above it.
+    pub added: Vec<(usize, QuotedLine)>,
+    /// A limit left some out.
+    pub is_cut_short: bool,
+}
+
+pub(crate) fn block_lines(
     finding: &Finding,
     fence: &Fence,
     language: &'static dyn Language,
-) -> (Vec<QuotedLine>, bool) {
+) -> BlockLines {
+    let (mut added, mut follows_a_cut) = (Vec::new(), false);
     let text = &finding.text;
     let mut is_cut_short = text.lines_of(fence.code).count() > MOST_LINES;
     let is_diff = matches!(fence.language.as_str(), "diff" | "patch");
@@ -139,21 +149,27 @@ pub(super) fn quoted_lines(
                 || (!syntax.has_semicolons && depth == 0)
                 || matches!(last.text(rest), ";" | "{" | "}");
         }
-        if is_cut || sign == Some('+') || line.starts_with("@@") || rest.starts_with("import ") {
-            follows_a_gap = true;
+        follows_a_gap |= sign == Some('+');
+        if is_cut || line.starts_with("@@") || rest.starts_with("import ") {
+            (follows_a_gap, follows_a_cut) = (true, true);
         } else if tokens.len() > MOST_TOKENS {
-            (follows_a_gap, is_cut_short) = (true, true);
+            (follows_a_gap, is_cut_short) = (true, is_cut_short || sign != Some('+'));
         } else if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
             let span = text.span_of(&rest[first.span.start..last.span.end]);
-            lines.push(QuotedLine {
+            let read = QuotedLine {
                 remark: Span::new(span.end, text.span_of(line).end),
                 is_removed: sign == Some('-'),
-                follows_a_gap: std::mem::take(&mut follows_a_gap),
                 ..QuotedLine::of(text, span, rest, &tokens, language)
-            });
+            };
+            if sign == Some('+') {
+                added.push((lines.len(), QuotedLine { follows_a_gap: follows_a_cut, ..read }));
+            } else {
+                lines.push(QuotedLine { follows_a_gap, ..read });
+                (follows_a_gap, follows_a_cut) = (false, false);
+            }
         }
     }
-    (lines, is_cut_short)
+    BlockLines { lines, added, is_cut_short }
 }
 
 /// How many of a line's tokens come before a remark that is no comment, such as `<-- here`.

@@ -24,7 +24,7 @@ use findings_workspace::{Code, Located, Workspace, history};
 use self::block::Snippet;
 use self::chain::{Anchor, Chain, best_chain};
 use self::invention::Unmatched;
-use self::lines::{QuotedLine, quoted_lines};
+pub(crate) use self::lines::{BlockLines, QuotedLine, block_lines};
 pub(crate) use self::statement::statement_entries;
 use crate::Subject;
 use crate::sentence::describes_code;
@@ -90,6 +90,29 @@ pub fn quotations(ws: &Workspace, finding: &Finding) -> Vec<Quotation> {
     blocks.into_iter().flat_map(|block| block.quotations).collect()
 }
 
+/// The statements that a recommended block adds: those that a diff marks, or else those that the cited files
+/// lack.
+pub(crate) fn proposed_lines(
+    ws: &Workspace,
+    finding: &Finding,
+    fence: &Fence,
+    subject: &Subject,
+) -> Vec<Span> {
+    let BlockLines { mut lines, added, .. } = block_lines(finding, fence, subject.language);
+    if added.is_empty() {
+        let cited = Vec::from_iter(subject.files.iter().filter_map(|it| ws.code_of(it)));
+        lines.retain(|line| {
+            cited.iter().all(|it| it.find(&line.ids, 0..it.ids.len()).next().is_none())
+        });
+    } else {
+        lines = added.into_iter().map(|(_, line)| line).collect();
+    }
+    let is_header = |line: &QuotedLine| {
+        finding.slice(line.span).starts_with(subject.language.basics().function_keyword)
+    };
+    lines.into_iter().filter(|it| it.weight > 0 && !is_header(it)).map(|it| it.span).collect()
+}
+
 pub(crate) fn compare_blocks(
     ws: &Workspace,
     finding: &Finding,
@@ -139,7 +162,7 @@ fn compare(
     cited: &[SourceCandidate],
     subject: &Subject,
 ) -> Option<ComparedBlock> {
-    let (lines, is_cut_short) = quoted_lines(finding, fence, subject.language);
+    let BlockLines { lines, is_cut_short, .. } = block_lines(finding, fence, subject.language);
     let span = lines.first()?.span;
     let citation = citation_of(finding, fence);
     let beside = citation.and_then(|at| ws.resolve(finding, &finding.citations[at]).located());

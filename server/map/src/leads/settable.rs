@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Survey;
-use super::reach::Reachable;
-use crate::facts::Function;
+use super::{Reachable, Survey};
 use crate::signals::DATA;
-use crate::system::{FunctionId, Meaning, NodeId, Slot};
-use crate::words::words;
+use findings_code::solidity::Function;
+use findings_workspace::functions::{Effects, FunctionId, Meaning, NodeId, Slot};
+
 use crate::{FunctionLine, Settable};
+use findings_text::name_words;
 
 #[derive(Default)]
 struct Setters {
@@ -36,10 +36,12 @@ impl<'a> Survey<'_, 'a> {
                 counted.extend(&effects.accumulated);
                 called.extend(effects.externals.iter().filter_map(|call| call.receiver.variable));
                 for &(slot, at) in effects.reads.iter().filter(|_| is_live) {
-                    if function.is_view {
-                        getters.entry(slot).or_default().insert(function.name);
+                    if function.is_view() {
+                        getters.entry(slot).or_default().insert(&function.name);
                     }
-                    if !(function.is_view && is_plain_getter(system.function(visit.function))) {
+                    if !(function.is_view()
+                        && is_plain_getter(system.function(visit.function), effects))
+                    {
                         readers.entry(slot).or_default().entry(visit.function).or_insert(at);
                     }
                 }
@@ -80,7 +82,9 @@ impl<'a> Survey<'_, 'a> {
                 let effects = self.system.effects(visit.function);
                 let only_sets = match visit.function == entry.function {
                     true => effects.externals.iter().all(|call| call.is_view),
-                    false => words(self.system.function(visit.function).name).next() == Some("set"),
+                    false => {
+                        name_words(&self.system.function(visit.function).name).next() == Some("set")
+                    }
                 };
                 for set in &effects.assignments {
                     // Entries are written by all sorts of bookkeeping, so they need more proof.
@@ -104,16 +108,17 @@ impl<'a> Survey<'_, 'a> {
 
     /// `updatePosition` is open to all and does work; `updateFee` asks who calls.
     fn is_setter(&self, entry: &Reachable) -> bool {
-        let verb = words(self.system.function(entry.function).name).next().unwrap_or_default();
+        let verb =
+            name_words(&self.system.function(entry.function).name).next().unwrap_or_default();
         verb == "set" || entry.checks_caller && DATA.setter_verbs.iter().any(|known| known == verb)
     }
 
     pub(super) fn is_setup(&self, entry: &Reachable) -> bool {
-        self.system.function(entry.function).is_setup(self.system.code(entry.function.0))
+        self.system.function(entry.function).is_setup(self.system.tokens(entry.function.0))
     }
 }
 
 /// It only hands the value out, so those that call it are the real readers.
-fn is_plain_getter(function: &Function) -> bool {
-    function.is_exposed && function.body.chains.len() <= function.parameters.len() + 1
+fn is_plain_getter(function: &Function, effects: &Effects) -> bool {
+    function.is_exposed() && effects.chain_count <= function.parameters.len() + 1
 }

@@ -46,7 +46,7 @@ impl Symbol {
     }
 
     /// The contract, interface or library that `file` declares under `name`.
-    fn contract_in(file: &Arc<SourceFile>, name: &str) -> Option<Self> {
+    pub(crate) fn contract_in(file: &Arc<SourceFile>, name: &str) -> Option<Self> {
         Self::contracts_in(file).find(|it| it.name() == name)
     }
 
@@ -82,6 +82,28 @@ impl Symbol {
         outline.owner_of(self.declaration()) == Some(owner)
             || above.any(|it| it.name.value == owner)
             || stem.is_some_and(|it| it == owner)
+    }
+
+    /// The same declaration in the version of its file at `commit`, or in the working copy. One of a file that the commit lacks,
+    /// such as a submodule's, stays as it is.
+    pub fn at(&self, ws: &Workspace, commit: Option<&str>) -> Option<Self> {
+        let renamed = || history::counterpart(ws, &self.file.name, None, commit);
+        let then = history::version_of(ws, &self.file.name, commit).or_else(renamed);
+        let Some(then) = then.filter(|then| !Arc::ptr_eq(then, &self.file)) else {
+            return Some(self.clone());
+        };
+        let name = self.qualified_name();
+        let namesakes = |file| Self::all_in(file).filter(|it| it.qualified_name() == name);
+        namesakes(&then).nth(namesakes(&self.file).position(|it| it.index == self.index)?)
+    }
+
+    /// `Vault.withdraw`, or the bare name at the top level.
+    pub fn qualified_name(&self) -> String {
+        self.file.outline().qualified_name(self.declaration())
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.index == other.index && self.file.name == other.file.name
     }
 
     pub fn name(&self) -> &str {
@@ -208,7 +230,7 @@ fn declared_among(files: &[Arc<FileWords>], name: &str) -> Vec<Symbol> {
 fn index_contracts(files: impl Iterator<Item = Arc<FileWords>>) -> ContractFiles {
     let mut index: FxHashMap<String, Vec<String>> = FxHashMap::default();
     for words in files {
-        for (name, _) in words.iter().filter(|(_, usage)| *usage == Usage::Contract) {
+        for name in words.contracts() {
             index.entry(name.to_owned()).or_default().push(words.file.name.clone());
         }
     }

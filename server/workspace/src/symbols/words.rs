@@ -109,6 +109,10 @@ impl FileWords {
         let text = &file.text;
         let mut usages: FxHashMap<&str, Usage> = FxHashMap::default();
         let mut note = |word, usage: Usage| {
+            // The span of a contract's name is that of its declaration.
+            if usage == Usage::Contract {
+                usages.remove(word);
+            }
             let most = usages.entry(word).or_insert(usage);
             *most = usage.max(*most);
         };
@@ -148,6 +152,14 @@ impl FileWords {
             .binary_search_by(|(span, _)| self.file.text.slice(*span).cmp(word))
             .ok()?;
         Some(self.entries[place].1)
+    }
+
+    /// The names of the contracts that the file declares, in the order of the text.
+    pub fn contracts(&self) -> impl Iterator<Item = &str> {
+        let declared = self.entries.iter().filter(|(_, usage)| *usage == Usage::Contract);
+        let mut spans = Vec::from_iter(declared.map(|(span, _)| *span));
+        spans.sort_unstable();
+        spans.into_iter().map(|span| self.file.text.slice(span))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, Usage)> {

@@ -5,7 +5,7 @@ use crate::{Check, Level, Rule};
 pub(super) const RULE: Rule = Rule {
     id: "false-claim",
     level: Level::Warning,
-    summary: "The text denies a function's access control, reentrancy guard or event, or gives it the wrong visibility or mutability.",
+    summary: "The code settles that a sentence is false: who may call a function, its modifiers, visibility or events, a function that a contract inherits, or an overflow that would revert.",
     why: "A judge who opens the function sees the opposite, and reads no further. Only claims about Solidity are checked.",
     bad: "
 --- src/Vault.sol

@@ -3,6 +3,7 @@
 mod false_claim;
 mod lines;
 mod out_of_scope;
+mod redundant_fix;
 mod stale_snippet;
 mod unchecked_code;
 mod unknown_name;
@@ -14,6 +15,7 @@ pub(super) const RULES: &[Rule] = &[
     unknown_name::RULE,
     stale_snippet::RULE,
     false_claim::RULE,
+    redundant_fix::RULE,
     unchecked_code::RULE,
     lines::MISPLACED_LINES,
     lines::EMPTY_RANGE,

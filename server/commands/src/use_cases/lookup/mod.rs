@@ -1,25 +1,32 @@
-//! `findings lookup`: all that an author needs to cite some code rightly.
+//! `findings lookup`: all that an author needs to cite some code rightly, and to say what it does.
+
+pub(crate) mod facts;
 
 use anyhow::Result;
+use findings_code::DeclarationKind;
 use findings_syntax::Severity;
 use findings_text::page::{code, link};
 use findings_text::{Lines, Page, inline};
-use findings_workspace::{Filed, Place, Workspace, history, quoting};
+use findings_workspace::{Filed, Place, Symbol, Workspace, history, quoting};
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::facts::Behaviour;
+use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
-use crate::position::places;
+use crate::position::{Meant, meant_by};
 use crate::{Context, Outcome, Question};
 
-/// Give the citation, link and snippet of some code, and the findings that cite it
+/// Give the citation, link and snippet of some code, what it checks, writes and calls, and the findings that cite it
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Lookup {
-    /// A name such as `Vault.withdraw` or `withdraw`, or lines of the working copy such as `src/Vault.sol:38-48`. A contract or a file gives a list of what it declares
+    /// Names such as `Vault.withdraw`, `withdraw` or `Loan.rate`, or lines of the working copy such as `src/Vault.sol:38-48`. A contract or a file gives a list of what it declares
     #[arg(required = true)]
-    code: Option<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    code: Vec<String>,
 }
 
 /// Its citation and its lines are those of the audited commit.
@@ -34,7 +41,11 @@ struct Row<'a> {
     permalink: Option<String>,
     /// In a fence, ready to paste.
     snippet: Option<String>,
+    #[serde(flatten)]
+    behaviour: Behaviour,
     declares: Vec<Declared>,
+    /// What a contract has from its bases, and does not declare again.
+    inherits: Vec<Declared>,
     findings: Vec<Covering<'a>>,
 }
 
@@ -61,29 +72,38 @@ impl Command for Lookup {
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let question = Question::text("A function, a contract, or lines such as Vault.sol:38-48");
-        let written = ctx.ask("code", self.code, question)?;
+        let mut written = self.code;
+        if written.is_empty() {
+            written.push(ctx.ask("code", None, question)?);
+        }
         let audit = Audit::open(ctx, &[], Opening::default())?;
-        let ws = audit.workspace();
-        let rows = places(ctx, &ws, written.trim())?.into_iter().map(|it| row(ctx, &ws, it));
-        let rows = rows.collect::<Result<Vec<Row>>>()?;
-        Ok(Outcome::of_data(&rows).page(page(ctx, &rows)))
+        let (ws, mut meant) = (audit.workspace(), Vec::new());
+        for one in written {
+            meant.extend(meant_by(ctx, &ws, one.trim())?);
+        }
+        let rows = ws.par_map(&meant, |ws, it| row(ctx, ws, it));
+        let rows = rows.into_iter().collect::<Result<Vec<Row>>>()?;
+        Ok(Outcome::of_data(&rows).page(page(ctx, rows)))
     }
 }
 
-fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> Result<Row<'a>> {
+fn row<'a>(ctx: &Context, ws: &Workspace<'a>, meant: &Meant) -> Result<Row<'a>> {
+    let Place { file, lines } = meant.place.clone();
     let (outline, pin) = (file.outline(), ws.settings().commit.as_deref());
     let audited = quoting::at_pin(ws, &file, lines, pin)?;
     let within = lines.unwrap_or(Lines::new(1, file.text.line_count()));
     let is_whole = lines.is_none() || outline.contracts().any(|it| it.lines == within);
-    let declares = outline
-        .declarations
-        .iter()
-        .filter(|it| is_whole && within.overlaps(it.lines) && Some(it.lines) != lines)
-        .map(|it| Declared {
-            name: outline.qualified_name(it),
-            kind: it.kind.name(),
-            citation: history::pinned(ws, &file, Some(it.lines), pin).map(|it| it.label()),
-        });
+    let declared = |it: Symbol| Declared {
+        name: it.qualified_name(),
+        kind: it.declaration().kind.name(),
+        citation: history::pinned(ws, &it.file, Some(it.declaration().lines), pin)
+            .map(|it| it.label()),
+    };
+    let declares = Symbol::all_in(&file).filter(|it| {
+        let own = it.declaration().lines;
+        is_whole && within.overlaps(own) && Some(own) != lines
+    });
+    let contract = meant.symbol().filter(|it| is_whole && it.declaration().kind.is_contract());
     let findings = ws.findings_citing(&file.name, within).into_iter().map(|it| Covering {
         path: ctx.display(&it.file.path),
         line: it.finding.line(),
@@ -96,7 +116,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
         ctx.warn(format!("the link may be dead: {doubt}"));
     }
     Ok(Row {
-        name: lines.and_then(|it| outline.enclosing(it.first)).map(|it| outline.qualified_name(it)),
+        name: meant.name(),
         citation: audited.label(),
         file: audited.file.name.clone(),
         start_line: audited.lines.map(|it| it.first),
@@ -104,24 +124,51 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, Place { file, lines }: Place) -> R
         commit: audited.pin.commit().map(str::to_owned),
         permalink: permalink.map(|it| it.url),
         snippet: if is_whole { None } else { quoting::snippet(ws, &audited) },
-        declares: declares.collect(),
+        behaviour: Behaviour::of(ws, meant, &audited),
+        declares: declares.map(declared).collect(),
+        inherits: contract.iter().flat_map(|it| inherited(ws, it)).map(declared).collect(),
         findings: findings.collect(),
     })
 }
 
-fn page(ctx: &Context, rows: &[Row]) -> Page {
+/// The functions, modifiers and variables of the bases of `contract`, each as the nearest has it.
+fn inherited(ws: &Workspace, contract: &Symbol) -> Vec<Symbol> {
+    let is_interface = contract.declaration().kind == DeclarationKind::Interface;
+    let is_of_use = |it: &Symbol| match it.declaration().kind {
+        DeclarationKind::Variable => true,
+        kind => {
+            kind.is_callable()
+                && it.name() != "constructor"
+                && (is_interface || it.is_implemented())
+        }
+    };
+    let (mut all, mut taken) = (Vec::new(), FxHashSet::default());
+    for (place, owner) in ws.lineage(contract, None).contracts.iter().enumerate() {
+        let new = Vec::from_iter(
+            owner.members().filter(|it| is_of_use(it) && !taken.contains(it.name())),
+        );
+        taken.extend(new.iter().map(|it| it.name().to_owned()));
+        all.extend(new.into_iter().filter(|_| place > 0));
+    }
+    all
+}
+
+fn page(ctx: &Context, rows: Vec<Row>) -> Page {
     let mut page = Page::new("Code");
     for row in rows {
         page.heading(2, row.name.as_ref().unwrap_or(&row.file));
         let link_fact = row.permalink.as_ref().map(|url| ("Permalink", code(url)));
         page.facts([("Citation", code(&row.citation))].into_iter().chain(link_fact));
         row.snippet.iter().for_each(|snippet| page.markdown_block(snippet));
+        row.behaviour.page.into_iter().for_each(|facts| page.append(facts));
         let declared = |it: &Declared| {
             let place = it.citation.as_ref().map_or("not in the audited commit".into(), code);
             [code(&it.name), it.kind.into(), place]
         };
-        if !row.declares.is_empty() {
-            page.table(["Declares", "Kind", "Citation"], row.declares.iter().map(declared));
+        for (title, all) in [("Declares", &row.declares), ("Inherits", &row.inherits)] {
+            if !all.is_empty() {
+                page.table([title, "Kind", "Citation"], all.iter().map(declared));
+            }
         }
         let covering = |&Covering { filed: filed @ (file, finding), .. }: &Covering| {
             let title = link(finding.rated_heading(), file.destination(finding));

@@ -1,15 +1,15 @@
 //! Which finding or which code an argument means. Every command takes the same spellings.
 
+mod code;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use findings_syntax::Citation;
-use findings_text::{Lines, Span, Text, listed, nearest, paths};
-use findings_workspace::{
-    Absent, Filed, Located, Place, Resolution, SourceFile, Symbol, Workspace,
-};
+use anyhow::{Context as _, Result, bail, ensure};
+use findings_text::{Lines, Span, Text, listed, paths};
+use findings_workspace::{Filed, Place, SourceFile, Workspace};
 
+pub(crate) use self::code::{Meant, functions_of, meant_by};
 use crate::Context;
 use crate::audit::{Audit, Reach};
 
@@ -60,14 +60,15 @@ impl Position {
         }
     }
 
-    /// One piece of code, in any spelling that [`places`] takes; or a folder.
+    /// One piece of code, in any spelling that [`meant_by`] takes; or a folder.
     pub fn of_code(ctx: &Context, given: &Path) -> Result<Self> {
         let (position, written) = (Self::of(ctx, given), given.to_string_lossy());
         if position.exists(ctx) {
             return Ok(position);
         }
         let audit = Audit::open_quietly(ctx, Reach::Nothing)?;
-        match &places(ctx, &audit.workspace(), &written)?[..] {
+        let meant = meant_by(ctx, &audit.workspace(), &written)?;
+        match &Vec::from_iter(meant.into_iter().map(|it| it.place))[..] {
             [only] => Ok(Self { lines: only.lines, ..Self::whole(only.file.path.clone()) }),
             all => bail!("`{written}` may mean {}; name one", listed(all.iter().map(Place::label))),
         }
@@ -134,102 +135,5 @@ impl Position {
             lines: Some(Lines::new(first.parse().ok()?, last.parse().ok()?)),
             column: None,
         })
-    }
-}
-
-/// The code that `written` means: a path from the working directory, a citation or a name. A name may be
-/// declared in several contracts, and a function may be overloaded.
-pub(crate) fn places(ctx: &Context, ws: &Workspace, written: &str) -> Result<Vec<Place>> {
-    let position = Position::of(ctx, Path::new(written));
-    if ctx.machine.is_file(&position.path) && position.path.starts_with(ws.root()) {
-        let (file, lines) = position.code(ws)?;
-        return Ok(vec![Place { file, lines: position.lines.and(Some(lines)) }]);
-    }
-    let place =
-        |symbol: Symbol| Place { lines: Some(symbol.declaration().lines), file: symbol.file };
-    let name = written.trim_matches('`').split('(').next().unwrap_or_default();
-    if !name.is_empty() && !name.contains(['.', ':', '/', '\\']) {
-        let mut symbols = ws.declarations_named(name);
-        if symbols.iter().any(Symbol::is_implemented) {
-            symbols.retain(Symbol::is_implemented);
-        }
-        if symbols.is_empty() {
-            return Err(undeclared(ws, name));
-        }
-        return Ok(symbols.into_iter().map(place).collect());
-    }
-    let mut path = name.rsplit(['.', ':']).filter(|it| !it.is_empty());
-    if let (Some(member), Some(owner)) = (path.next(), path.next()) {
-        let members = ws.members_named(owner, member, None);
-        if !members.is_empty()
-            && ws.contracts_named(owner).is_empty()
-            && !findings_code::is_source(name)
-        {
-            return Ok(members.into_iter().map(place).collect());
-        }
-    }
-    // In a citation `Vault.fee` could be a file, but here a contract of that name settles it.
-    let qualified = name.split_once('.').filter(|(owner, member)| {
-        member.chars().all(|it| it.is_alphanumeric() || it == '_')
-            && !findings_code::is_source(name)
-            && !ws.contracts_named(owner).is_empty()
-    });
-    let spelt = qualified.map(|(owner, member)| format!("{owner}::{member}"));
-    let written = spelt.as_deref().unwrap_or(written);
-    let Located { file, lines, .. } = locate(ctx, ws, written)?;
-    let is_name = Citation::parse(written).is_some_and(|it| it.lines.is_none());
-    let named = Symbol::all_in(&file).find(|it| is_name && Some(it.declaration().lines) == lines);
-    let Some(named) = named else { return Ok(vec![Place { file, lines }]) };
-    let is_overload = |it: &Symbol| {
-        it.name() == named.name() && it.declaration().parent == named.declaration().parent
-    };
-    Ok(Symbol::all_in(&file).filter(is_overload).map(place).collect())
-}
-
-/// The code in the working copy that a citation names.
-fn locate(ctx: &Context, ws: &Workspace, written: &str) -> Result<Located> {
-    let citation =
-        Citation::parse(written).context("name some code, such as src/Vault.sol:12-20")?;
-    let now = match ws.resolve_at(&citation, None) {
-        Resolution::Found(located) => located,
-        Resolution::Ambiguous(names) => {
-            bail!("`{written}` may mean {}; give more of the path", names.join(" or "))
-        }
-        Resolution::Opaque { name, why } => bail!("{name} {why}"),
-        Resolution::Missing { what: Absent::Symbol(file), .. } => {
-            bail!("`{written}` is not in the code; {}", functions_of(&file))
-        }
-        _ => {
-            bail!("`{written}` is not in the code under {}; check the name", ctx.display(ws.root()))
-        }
-    };
-    let (name, length) = (&now.file.name, now.file.text.line_count());
-    ensure!(
-        now.lines == now.valid_lines(),
-        "{name} has lines 1 to {length}; give a range within them"
-    );
-    Ok(now)
-}
-
-/// What to tell someone who named a function that `file` lacks.
-pub(crate) fn functions_of(file: &SourceFile) -> String {
-    const MOST: usize = 40;
-    let callables = file.outline().declarations.iter().filter(|it| it.kind.is_callable());
-    let mut names: Vec<&str> = callables.map(|it| it.name.value.as_str()).collect();
-    names.dedup();
-    let more = if names.len() > MOST { " and more" } else { "" };
-    match names.as_slice() {
-        [] => format!("{} declares no function", file.name),
-        _ => format!("{} declares {}{more}", file.name, listed(names.iter().take(MOST))),
-    }
-}
-
-fn undeclared(ws: &Workspace, name: &str) -> anyhow::Error {
-    let vocabulary = ws.vocabulary(ws.audited_languages()[0], None);
-    let meant = nearest(name, vocabulary.words.keys().map(|word| &**word))
-        .filter(|meant| !ws.declarations_named(meant).is_empty());
-    match meant {
-        Some(meant) => anyhow!("the code declares no `{name}`; did you mean `{meant}`?"),
-        None => anyhow!("the code declares no `{name}`; look up its contract to see what it has"),
     }
 }

@@ -1,0 +1,301 @@
+//! How much a line of code bears on a claim: by what kind of line it is, and by the words that they share.
+
+use findings_text::{Span, WordList, name_words, split_words, word_list};
+use findings_workspace::functions::{Access, CallerCheck, CodeLine, Fact, FactKind, FunctionFacts};
+use findings_workspace::{Symbol, Usage};
+use rustc_hash::FxHashMap;
+
+use super::about::{Candidate, ClaimReader};
+use super::named::NamedFunction;
+use super::topics::{Claim, Topic};
+
+static COMMON_WORDS: WordList = word_list!("common-words");
+static CODE_MEANINGS: WordList = word_list!("code-meanings");
+
+/// What is left of a line's weight for each call between it and the function.
+const PER_CALL: f32 = 0.88;
+/// The same for a line of a function that calls it, or of another contract that it calls.
+const ACROSS: f32 = 0.7;
+const MOST_FOLLOWED: usize = 6;
+const MOST_STEPS: usize = 300;
+
+/// A line that may be shown.
+pub(super) struct Bearing {
+    pub code: CodeLine,
+    /// The function that the claim is taken to be about, if the line is there.
+    pub function: Option<String>,
+    pub role: LineRole,
+    /// How likely it is to be in the code that the claim is about.
+    nearness: f32,
+    /// What its words have in common with the claim's own.
+    pub overlap: f32,
+    pub score: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LineRole {
+    CallerCheck,
+    Guard,
+    Branch,
+    /// One that has modifiers.
+    GuardedHeader,
+    Header,
+    /// A write of a variable that the claim names.
+    NamedWrite,
+    Write,
+    External,
+    Call,
+    Emit,
+    Statement,
+    /// It answers the claim by itself, as a `pragma` or a contract's bases may.
+    Answer,
+}
+
+/// The weight of each word, by its stem.
+type Terms = FxHashMap<String, f32>;
+
+impl ClaimReader<'_> {
+    /// The lines that bear on `claim`, the weightiest first.
+    pub(super) fn bearing_on(&self, claim: &Claim, candidates: &[Candidate]) -> Vec<Bearing> {
+        let mut lines = Vec::new();
+        for Candidate { meant, likelihood } in candidates {
+            self.add_function(&mut lines, claim, meant, *likelihood);
+        }
+        self.add_writers(&mut lines, claim);
+        self.add_members(&mut lines, claim);
+        lines.sort_by(|a, b| {
+            (&a.code.file.name, a.code.line).cmp(&(&b.code.file.name, b.code.line))
+        });
+        let stems = Vec::from_iter(lines.iter().map(|it| code_stems(&it.code.text)));
+        let mut frequency = FxHashMap::<&str, f32>::default();
+        let distinct =
+            (0..lines.len()).filter(|&at| at == 0 || !lines[at].code.is_at(&lines[at - 1].code));
+        distinct.flat_map(|at| &stems[at]).for_each(|it| *frequency.entry(it).or_default() += 1.0);
+        let (own, around) = (terms(self.finding.slice(claim.span)), self.terms_around(claim.span));
+        for (line, stems) in lines.iter_mut().zip(&stems) {
+            let shared = |terms: &Terms| -> f32 {
+                let weight = |stem: &String| {
+                    Some(terms.get(stem)? / frequency.get(stem.as_str())?.sqrt().sqrt())
+                };
+                stems.iter().filter_map(weight).sum()
+            };
+            line.overlap = shared(&own);
+            let words = line.overlap + 0.35 * shared(&around);
+            let kinds = claim.topics.iter().map(|topic| line.role.weight_for(*topic));
+            let kind = kinds.fold(0.0, f32::max);
+            line.score = line.nearness * kind * (1.0 + 2.0 * words / (2.0 + words) * 1.5);
+        }
+        lines.sort_by(|a, b| b.score.total_cmp(&a.score));
+        lines
+    }
+
+    fn add_function(
+        &self,
+        lines: &mut Vec<Bearing>,
+        claim: &Claim,
+        meant: &NamedFunction,
+        likelihood: f32,
+    ) {
+        let Some(facts) = self.functions.facts(&meant.function, meant.heir.as_ref()) else {
+            return;
+        };
+        let name = meant.function.name();
+        let mut add = |code: &CodeLine, role, nearness: f32| {
+            lines.push(Bearing::new(code, Some(name), role, likelihood * nearness));
+        };
+        let header =
+            if facts.modifiers.is_empty() { LineRole::Header } else { LineRole::GuardedHeader };
+        let gate = facts.steps.iter().find(|it| it.kind == FactKind::Modifier);
+        add(gate.map_or(&facts.header, |it| &it.code), header, 1.0);
+        facts
+            .other_statements
+            .iter()
+            .take(MOST_STEPS)
+            .for_each(|it| add(it, LineRole::Statement, 1.0));
+        steps(&facts).for_each(|(step, role, nearness)| add(&step.code, role, nearness));
+        if claim.is_about(Topic::Arithmetic) {
+            facts.checked_by.iter().for_each(|pragma| add(pragma, LineRole::Answer, 1.0));
+        }
+        let called = facts.of_kind(FactKind::External).filter_map(|it| it.callee.as_ref());
+        let called =
+            called.take(MOST_FOLLOWED).flat_map(|it| self.functions.implementations(it).to_vec());
+        let callers = self.callers_of(&meant.function, &facts);
+        for neighbour in called.take(MOST_FOLLOWED).chain(callers) {
+            for theirs in self.functions.facts(&neighbour, None) {
+                let checks = steps(&theirs).filter(|(step, ..)| step.is_guard());
+                checks.for_each(|(step, role, nearness)| add(&step.code, role, nearness * ACROSS));
+            }
+        }
+    }
+
+    /// What only other functions or chosen contracts can call is guarded by those too.
+    fn callers_of(&self, function: &Symbol, facts: &FunctionFacts) -> Vec<Symbol> {
+        if facts.access != Access::Internal {
+            return Vec::new();
+        }
+        let direct = self.functions.callers(function);
+        let ways_in = self.functions.ways_in(function);
+        let all = ways_in.iter().map(|it| &it.function).chain(direct.iter().map(|it| &it.function));
+        all.take(MOST_FOLLOWED).cloned().collect()
+    }
+
+    /// The statements that write the variables which `claim` names, and who may run them.
+    fn add_writers(&self, lines: &mut Vec<Bearing>, claim: &Claim) {
+        let names = self.named_in(claim.span).into_iter().filter(|it| it.is_marked);
+        for variable in names.take(MOST_FOLLOWED).flat_map(|name| self.variables_meant_by(&name)) {
+            for site in self.functions.writers(&variable, None).iter().take(MOST_FOLLOWED) {
+                lines.push(Bearing::new(&site.code, None, LineRole::NamedWrite, 1.0));
+                let writer = self.functions.facts(&site.function, None);
+                let gates = writer
+                    .iter()
+                    .flat_map(|it| it.guards())
+                    .filter(|it| it.check > CallerCheck::None);
+                for gate in gates.take(1).filter(|_| claim.is_about(Topic::Access)) {
+                    let own = writer.iter().flat_map(|it| it.way_to(gate)).last().unwrap_or(gate);
+                    lines.push(Bearing::new(&own.code, None, LineRole::CallerCheck, 0.8));
+                }
+            }
+        }
+    }
+
+    /// Where a contract that is said to lack a function has it from, or may have it from.
+    fn add_members(&self, lines: &mut Vec<Bearing>, claim: &Claim) {
+        if !claim.is_about(Topic::Member) {
+            return;
+        }
+        let near = self.around(claim.span);
+        let names = self
+            .named_in(near)
+            .into_iter()
+            .filter(|it| it.is_marked && it.usage == Usage::Callable);
+        let mut contracts = self.contracts_in(near);
+        if contracts.is_empty() {
+            contracts = self
+                .contracts_in(Span::new(self.finding.span.start, near.start))
+                .pop()
+                .into_iter()
+                .collect();
+        }
+        for name in names.take(MOST_FOLLOWED).map(|it| self.finding.slice(it.span)) {
+            for contract in contracts.iter().filter(|it| it.members().all(|it| it.name() != name)) {
+                let is_complete = self.ws.lineage(contract, self.functions.commit).is_complete;
+                let bases = (!is_complete).then_some((contract.clone(), 0.5));
+                let source = self.member(contract, name).map(|it| (it, 1.0)).or(bases);
+                lines.extend(source.map(|(it, nearness)| {
+                    Bearing::new(&CodeLine::header_of(&it), None, LineRole::Answer, nearness)
+                }));
+            }
+        }
+    }
+
+    /// `claim`, with the sentence before it in its paragraph.
+    pub(super) fn around(&self, claim: Span) -> Span {
+        let line = self.finding.text.line_around(claim.start);
+        let before = self.sentences().iter().rfind(|it| it.end <= claim.start);
+        before.filter(|it| it.meets(line)).map_or(claim, |it| it.join(claim))
+    }
+
+    fn terms_around(&self, claim: Span) -> Terms {
+        let (title, line) = (self.finding.anchor(), self.finding.text.line_around(claim.start));
+        let mut all = terms(self.finding.slice(title));
+        if !self.finding.fences.iter().any(|it| it.span.covers(claim)) {
+            all.extend(terms(self.finding.slice(line)));
+        }
+        all
+    }
+}
+
+impl Bearing {
+    fn new(code: &CodeLine, function: Option<&str>, role: LineRole, nearness: f32) -> Self {
+        let function = function.map(str::to_owned);
+        Self { code: code.clone(), function, role, nearness, overlap: 0.0, score: 0.0 }
+    }
+}
+
+impl LineRole {
+    pub const fn is_check(self) -> bool {
+        matches!(self, Self::CallerCheck | Self::Guard)
+    }
+
+    /// How much such a line says of a claim on `topic`, whatever its words.
+    const fn weight_for(self, topic: Topic) -> f32 {
+        match (topic, self) {
+            (Topic::Member | Topic::Arithmetic, Self::Answer) => 2.5,
+            (Topic::Access, Self::CallerCheck) => 2.0,
+            (Topic::Access | Topic::Header, Self::GuardedHeader) => 1.1,
+            (Topic::Access, Self::Guard) => 0.6,
+            (Topic::Header, Self::Header) => 0.7,
+            (Topic::Check | Topic::Fix, Self::Guard | Self::CallerCheck) => 1.0,
+            (Topic::Check | Topic::Fix, Self::Branch) => 0.75,
+            (Topic::Check | Topic::Fix, Self::GuardedHeader) => 0.6,
+            (Topic::Effect | Topic::Order, Self::NamedWrite) => 1.2,
+            (Topic::Effect | Topic::Fix, Self::Write | Self::External) => 0.6,
+            (Topic::Effect, Self::Call | Self::Emit) => 0.5,
+            (Topic::Order, Self::Write | Self::External) => 0.9,
+            (Topic::Arithmetic, Self::Guard | Self::Branch) => 0.8,
+            (Topic::Arithmetic, Self::Statement | Self::Write | Self::Call) => 0.6,
+            (Topic::Member | Topic::Header, _) => 0.1,
+            _ => 0.35,
+        }
+    }
+}
+
+/// Each step of a function, with what is left of its weight.
+fn steps(facts: &FunctionFacts) -> impl Iterator<Item = (&Fact, LineRole, f32)> {
+    facts.steps.iter().take(MOST_STEPS).filter_map(|step| {
+        let role = match step.kind {
+            _ if step.check > CallerCheck::None => LineRole::CallerCheck,
+            FactKind::Modifier => return None,
+            FactKind::Guard => LineRole::Guard,
+            FactKind::Branch => LineRole::Branch,
+            FactKind::Write => LineRole::Write,
+            FactKind::External => LineRole::External,
+            FactKind::Call => LineRole::Call,
+            FactKind::Emit => LineRole::Emit,
+        };
+        let calls = facts.way_to(step).skip(1).filter(|it| it.kind == FactKind::Call);
+        Some((step, role, calls.fold(1.0, |weight, _| weight * PER_CALL)))
+    })
+}
+
+/// A whole name weighs more than each of its words.
+fn terms(text: &str) -> Terms {
+    let prose = text.split_whitespace().filter(|piece| !piece.contains("://"));
+    let mut all = Terms::default();
+    for word in prose.flat_map(|piece| piece.split(|it| !findings_text::starts_word(it))) {
+        let parts = Vec::from_iter(name_words(word).filter(|it| !COMMON_WORDS.has(it)));
+        let share: f32 = if name_words(word).nth(1).is_some() { 0.5 } else { 1.0 };
+        let whole = (share < 1.0).then(|| (whole_name(word), 1.5));
+        for (stem, weight) in parts.into_iter().map(|it| (stem(it), share)).chain(whole) {
+            all.entry(stem).and_modify(|it| *it = weight.max(*it)).or_insert(weight);
+        }
+    }
+    all
+}
+
+/// The stems of the words of a statement, and of the English for what it does.
+fn code_stems(code: &str) -> Vec<String> {
+    let numbers =
+        code.split(|it| !findings_text::starts_word(it)).filter(|it| it.parse::<u64>().is_ok());
+    let meanings = CODE_MEANINGS.iter().filter_map(|entry| entry.split_once(": "));
+    let meant =
+        meanings.filter(|(sign, _)| code.contains(sign)).flat_map(|(_, words)| words.split(' '));
+    let words = split_words(code).flat_map(name_words).chain(numbers).chain(meant);
+    let mut all = Vec::from_iter(words.map(stem).chain(split_words(code).map(whole_name)));
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// Its start is enough to tell "expires" from "exceeds", and to match it with "expiry".
+fn stem(word: &str) -> String {
+    const LENGTH: usize = 5;
+    let word = word.to_lowercase();
+    let plain =
+        ["ing", "ed", "e"].iter().find_map(|it| word.strip_suffix(it)).filter(|it| it.len() > 2);
+    plain.unwrap_or(&word).chars().take(LENGTH).collect()
+}
+
+fn whole_name(name: &str) -> String {
+    format!("`{}", name.trim_matches('_').to_lowercase())
+}

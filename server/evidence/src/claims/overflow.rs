@@ -1,0 +1,37 @@
+//! "It wraps around", of arithmetic that the compiler checks.
+
+use findings_text::phrases::Words;
+use findings_text::{WordList, word_list};
+
+use super::about::ClaimReader;
+use super::topics::{Claim, Topic};
+use super::verdict::Refutation;
+use crate::{Certainty, ReceiptRow};
+
+static WRAPPING: WordList = word_list!("wrapping");
+static KNOWING: WordList = word_list!("knows-of-checks");
+
+impl ClaimReader<'_> {
+    /// The claim is refuted only if no function that the finding names, cites or quotes can wrap.
+    pub(super) fn silent_overflow(&self, claim: &Claim) -> Option<ReceiptRow> {
+        let finding = self.finding;
+        let says = |span, phrases: &[&str]| Words::new(finding.slice(span), 0).has_any(phrases);
+        let is_silent = claim.is_about(Topic::Arithmetic)
+            && says(claim.span, &["overflow*", "underflow*", "wrap around", "wraps around"])
+            && says(claim.span, &WRAPPING)
+            && !says(claim.span, &["not", "no", "cannot", "never", "prevent*"]);
+        let describing =
+            self.sentences().iter().filter(|it| crate::sentence::describes_code(finding, it.start));
+        if !is_silent || describing.into_iter().any(|it| says(*it, &KNOWING)) {
+            return None;
+        }
+        let candidates = self.candidates(claim.span);
+        let pragmas = candidates.iter().map(|it| {
+            self.functions.facts(&it.meant.function, it.meant.heir.as_ref())?.checked_by.clone()
+        });
+        let proof = pragmas.collect::<Option<Vec<_>>>()?.into_iter().next()?;
+        let truth = "reverts on an overflow or an underflow, and does not wrap".to_owned();
+        let refutation = Refutation { truth, proof, through: None, certainty: Certainty::Likely };
+        Some(self.refuted(claim.span, candidates[0].meant.function.name(), &refutation))
+    }
+}
