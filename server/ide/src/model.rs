@@ -185,4 +185,6 @@ impl Link {
 pub struct Hint {
     pub offset: usize,
     pub label: String,
+    /// Markdown. A hint that has it also leads where "go to definition" at its offset does.
+    pub tooltip: Option<String>,
 }

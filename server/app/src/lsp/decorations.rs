@@ -39,15 +39,34 @@ pub fn tokens(state: &State, at: &At) -> Option<lsp::SemanticTokensResult> {
 }
 
 pub fn hints(state: &State, at: &At) -> Option<Vec<lsp::InlayHint>> {
-    let hint = |hint: ide::Hint| lsp::InlayHint {
-        position: state.traits().encoding.position(&at.text, hint.offset),
-        label: hint.label.into(),
-        padding_left: Some(true),
-        padding_right: None,
-        kind: None,
-        text_edits: None,
-        tooltip: None,
-        data: None,
+    let hint = |ide::Hint { offset, label, tooltip }| {
+        let position = state.traits().encoding.position(&at.text, offset);
+        let label = match tooltip {
+            None => label.into(),
+            Some(value) => {
+                let (uri, range) =
+                    (state.documents.uri(at.path), lsp::Range::new(position, position));
+                let tooltip = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value };
+                let location = uri.map(|uri| lsp::Location { uri, range });
+                let part = lsp::InlayHintLabelPart {
+                    value: label,
+                    tooltip: Some(tooltip.into()),
+                    location,
+                    command: None,
+                };
+                vec![part].into()
+            }
+        };
+        lsp::InlayHint {
+            position,
+            label,
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        }
     };
     Some(ide::hints(at).into_iter().map(hint).collect())
 }

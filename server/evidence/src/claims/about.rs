@@ -15,13 +15,15 @@ use crate::sentence::sentences;
 use crate::{Subject, quotations};
 
 /// How likely a function is to be the one, by where it is named.
-pub(super) const IN_THE_SENTENCE: f32 = 1.0;
+const IN_THE_SENTENCE: f32 = 1.0;
 const JUST_ABOVE: f32 = 0.8;
 const IN_THE_TITLE: f32 = 0.8;
 const CITED: f32 = 0.65;
 const ELSEWHERE: f32 = 0.45;
 /// What is left of that for a plain English word, and when the sentence names another function.
 const AS_A_PLAIN_WORD: f32 = 0.7;
+/// The same for one of several that a name may mean.
+const ONE_OF_SEVERAL: f32 = 0.8;
 const BESIDE_ANOTHER: f32 = 0.7;
 /// Lines that take in more functions than this cite a contract.
 const MOST_CITED: usize = 3;
@@ -151,8 +153,11 @@ impl<'a> ClaimReader<'a> {
         self.mentions.get_or_init(|| {
             let (ws, finding, mut all) = (self.ws, self.finding, Vec::new());
             for name in self.sentences().iter().flat_map(|it| self.named_in(*it)) {
-                let meant = self.meant_by(&name);
-                let doubt = if meant.len() > 2 { 0.8 } else { 1.0 };
+                let mut meant = self.meant_by(&name);
+                let doubt = if matches!(meant.len(), 1 | 2) { 1.0 } else { ONE_OF_SEVERAL };
+                if meant.is_empty() {
+                    meant = self.functions_behind(&name);
+                }
                 let sureness = doubt * if name.is_marked { 1.0 } else { AS_A_PLAIN_WORD };
                 let mention =
                     |meant| FunctionMention { at: name.span, meant, is_named: true, sureness };

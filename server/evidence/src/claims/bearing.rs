@@ -16,7 +16,9 @@ static CODE_MEANINGS: WordList = word_list!("code-meanings");
 const PER_CALL: f32 = 0.88;
 /// The same for a line of a function that calls it, or of another contract that it calls.
 const ACROSS: f32 = 0.7;
-const MOST_FOLLOWED: usize = 6;
+/// Such a line must also have this much in common with the claim.
+const LEAST_FROM_AFAR: f32 = 0.6;
+const MOST_FOLLOWED: usize = 8;
 const MOST_STEPS: usize = 300;
 
 /// A line that may be shown.
@@ -27,6 +29,8 @@ pub(super) struct Bearing {
     pub role: LineRole,
     /// How likely it is to be in the code that the claim is about.
     nearness: f32,
+    /// It is in a function that calls that one, or in another contract.
+    is_remote: bool,
     /// What its words have in common with the claim's own.
     pub overlap: f32,
     pub score: f32,
@@ -80,10 +84,14 @@ impl ClaimReader<'_> {
                 stems.iter().filter_map(weight).sum()
             };
             line.overlap = shared(&own);
+            let is_asked_for = line.role == LineRole::CallerCheck && claim.is_about(Topic::Access);
+            if line.is_remote && !is_asked_for && line.overlap < LEAST_FROM_AFAR {
+                continue;
+            }
             let words = line.overlap + 0.35 * shared(&around);
             let kinds = claim.topics.iter().map(|topic| line.role.weight_for(*topic));
             let kind = kinds.fold(0.0, f32::max);
-            line.score = line.nearness * kind * (1.0 + 2.0 * words / (2.0 + words) * 1.5);
+            line.score = line.nearness * kind * (1.0 + 3.0 * words / (2.0 + words));
         }
         lines.sort_by(|a, b| b.score.total_cmp(&a.score));
         lines
@@ -116,19 +124,30 @@ impl ClaimReader<'_> {
         if claim.is_about(Topic::Arithmetic) {
             facts.checked_by.iter().for_each(|pragma| add(pragma, LineRole::Answer, 1.0));
         }
-        let called = facts.of_kind(FactKind::External).filter_map(|it| it.callee.as_ref());
-        let called =
-            called.take(MOST_FOLLOWED).flat_map(|it| self.functions.implementations(it).to_vec());
-        let callers = self.callers_of(&meant.function, &facts);
-        for neighbour in called.take(MOST_FOLLOWED).chain(callers) {
-            for theirs in self.functions.facts(&neighbour, None) {
-                let checks = steps(&theirs).filter(|(step, ..)| step.is_guard());
-                checks.for_each(|(step, role, nearness)| add(&step.code, role, nearness * ACROSS));
-            }
+        let mut called = Vec::<Symbol>::new();
+        for declared in
+            facts.of_kind(FactKind::External).filter_map(|it| it.callee.as_ref()).take(MOST_STEPS)
+        {
+            let implementations = self.functions.implementations(declared);
+            let new =
+                implementations.iter().filter(|it| !called.iter().any(|known| known.is_same(it)));
+            called.extend(Vec::from_iter(new.cloned()));
+        }
+        let neighbours = called
+            .into_iter()
+            .take(2 * MOST_FOLLOWED)
+            .chain(self.callers_of(&meant.function, &facts));
+        for theirs in neighbours.filter_map(|it| self.functions.facts(&it, None)) {
+            lines.extend(steps(&theirs).filter(|(step, ..)| step.is_guard()).map(
+                |(step, role, nearness)| Bearing {
+                    is_remote: true,
+                    ..Bearing::new(&step.code, None, role, likelihood * nearness * ACROSS)
+                },
+            ));
         }
     }
 
-    /// What only other functions or chosen contracts can call is guarded by those too.
+    /// What only other functions can call is guarded by those too.
     fn callers_of(&self, function: &Symbol, facts: &FunctionFacts) -> Vec<Symbol> {
         if facts.access != Access::Internal {
             return Vec::new();
@@ -141,7 +160,7 @@ impl ClaimReader<'_> {
 
     /// The statements that write the variables which `claim` names, and who may run them.
     fn add_writers(&self, lines: &mut Vec<Bearing>, claim: &Claim) {
-        let names = self.named_in(claim.span).into_iter().filter(|it| it.is_marked);
+        let names = self.named_in(self.around(claim.span)).into_iter().filter(|it| it.is_marked);
         for variable in names.take(MOST_FOLLOWED).flat_map(|name| self.variables_meant_by(&name)) {
             for site in self.functions.writers(&variable, None).iter().take(MOST_FOLLOWED) {
                 lines.push(Bearing::new(&site.code, None, LineRole::NamedWrite, 1.0));
@@ -170,17 +189,13 @@ impl ClaimReader<'_> {
             .filter(|it| it.is_marked && it.usage == Usage::Callable);
         let mut contracts = self.contracts_in(near);
         if contracts.is_empty() {
-            contracts = self
-                .contracts_in(Span::new(self.finding.span.start, near.start))
-                .pop()
-                .into_iter()
-                .collect();
+            contracts = self.last_contract(near.start);
         }
         for name in names.take(MOST_FOLLOWED).map(|it| self.finding.slice(it.span)) {
             for contract in contracts.iter().filter(|it| it.members().all(|it| it.name() != name)) {
                 let is_complete = self.ws.lineage(contract, self.functions.commit).is_complete;
                 let bases = (!is_complete).then_some((contract.clone(), 0.5));
-                let source = self.member(contract, name).map(|it| (it, 1.0)).or(bases);
+                let source = self.inherited(contract, name).map(|it| (it, 1.0)).or(bases);
                 lines.extend(source.map(|(it, nearness)| {
                     Bearing::new(&CodeLine::header_of(&it), None, LineRole::Answer, nearness)
                 }));
@@ -208,7 +223,15 @@ impl ClaimReader<'_> {
 impl Bearing {
     fn new(code: &CodeLine, function: Option<&str>, role: LineRole, nearness: f32) -> Self {
         let function = function.map(str::to_owned);
-        Self { code: code.clone(), function, role, nearness, overlap: 0.0, score: 0.0 }
+        Self {
+            code: code.clone(),
+            function,
+            role,
+            nearness,
+            is_remote: false,
+            overlap: 0.0,
+            score: 0.0,
+        }
     }
 }
 
@@ -242,7 +265,9 @@ impl LineRole {
 
 /// Each step of a function, with what is left of its weight.
 fn steps(facts: &FunctionFacts) -> impl Iterator<Item = (&Fact, LineRole, f32)> {
-    facts.steps.iter().take(MOST_STEPS).filter_map(|step| {
+    let leads_out = facts.of_kind(FactKind::External).flat_map(|it| facts.way_to(it).last());
+    let leads_out = Vec::from_iter(leads_out.take(MOST_STEPS));
+    facts.steps.iter().take(MOST_STEPS).filter_map(move |step| {
         let role = match step.kind {
             _ if step.check > CallerCheck::None => LineRole::CallerCheck,
             FactKind::Modifier => return None,
@@ -250,6 +275,9 @@ fn steps(facts: &FunctionFacts) -> impl Iterator<Item = (&Fact, LineRole, f32)> 
             FactKind::Branch => LineRole::Branch,
             FactKind::Write => LineRole::Write,
             FactKind::External => LineRole::External,
+            FactKind::Call if leads_out.iter().any(|it| std::ptr::eq(*it, step)) => {
+                LineRole::External
+            }
             FactKind::Call => LineRole::Call,
             FactKind::Emit => LineRole::Emit,
         };

@@ -3,7 +3,7 @@
 use findings_code::DeclarationKind;
 use findings_text::phrases::Words;
 use findings_text::{Span, WordList, word_list};
-use findings_workspace::functions::CodeLine;
+use findings_workspace::functions::{Access, CodeLine};
 use findings_workspace::{Symbol, Usage};
 
 use super::about::ClaimReader;
@@ -73,7 +73,7 @@ impl ClaimReader<'_> {
     }
 
     /// The function of that name that others can call on `contract`, if a base gives it.
-    fn inherited(&self, contract: &Symbol, name: &str) -> Option<Symbol> {
+    pub(super) fn inherited(&self, contract: &Symbol, name: &str) -> Option<Symbol> {
         let is_interface = contract.declaration().kind == DeclarationKind::Interface;
         if contract.members().any(|it| it.name() == name) {
             return None;
@@ -81,8 +81,7 @@ impl ClaimReader<'_> {
         let bases = self.ws.lineage(contract, self.functions.commit).contracts;
         let mut members = bases.iter().flat_map(Symbol::members).filter(|it| it.name() == name);
         let found = members.find(|it| is_interface || it.is_implemented())?;
-        let visibility = self.functions.facts(&found, None)?.access;
-        (visibility != findings_workspace::functions::Access::Internal).then_some(found)
+        (self.functions.facts(&found, None)?.access != Access::Internal).then_some(found)
     }
 
     /// Its author then knows of the base, and means that the contract has none of its own.

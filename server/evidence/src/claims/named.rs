@@ -133,7 +133,29 @@ impl ClaimReader<'_> {
         names.flat_map(|it| self.contracts_named(self.finding.slice(it.span))).collect()
     }
 
-    pub(super) fn member(&self, contract: &Symbol, name: &str) -> Option<Symbol> {
+    /// The contracts that the last sentence before `offset` which names any names.
+    pub(super) fn last_contract(&self, offset: usize) -> Vec<Symbol> {
+        let earlier = self.sentences().iter().rev().skip_while(|it| it.start >= offset);
+        earlier.map(|it| self.contracts_in(*it)).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// The functions that have the modifier which `name` means.
+    pub(super) fn functions_behind(&self, name: &Name) -> Vec<NamedFunction> {
+        let is_modifier = |it: &Symbol| it.declaration().kind == DeclarationKind::Modifier;
+        let declared = if name.is_marked && name.usage == Usage::Callable {
+            self.declared(self.finding.slice(name.span))
+        } else {
+            Vec::new()
+        };
+        let users = declared.into_iter().filter(is_modifier).map(|it| self.functions.callers(&it));
+        let all = Vec::from_iter(
+            users.flat_map(|sites| Vec::from_iter(sites.iter().map(|it| it.function.clone()))),
+        );
+        let few = all.iter().filter(|_| all.len() <= MOST_MEANT / 2);
+        few.map(|function| NamedFunction { function: function.clone(), heir: None }).collect()
+    }
+
+    fn member(&self, contract: &Symbol, name: &str) -> Option<Symbol> {
         match self.ws.member_at(contract, name, self.functions.commit) {
             Member::Found(member) => Some(member),
             Member::Missing | Member::Unknown => None,

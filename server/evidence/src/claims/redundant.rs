@@ -1,10 +1,12 @@
 //! A recommended diff that adds what its function already has.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use findings_code::solidity::SOLIDITY;
+use findings_code::solidity::{SOLIDITY, Tokens};
 use findings_syntax::{Fence, Role};
-use findings_workspace::functions::CodeLine;
+use findings_text::Text;
+use findings_workspace::functions::{CodeLine, FactKind};
 use findings_workspace::{Code, Symbol, TokenId, token_id};
 
 use super::about::ClaimReader;
@@ -111,7 +113,7 @@ impl ClaimReader<'_> {
         let facts = self.functions.facts(function, None)?;
         let opening = facts.steps.iter().filter(|it| it.parent.is_none());
         let mut guards = opening
-            .take_while(|it| it.kind != findings_workspace::functions::FactKind::Write)
+            .take_while(|it| it.kind != FactKind::Write)
             .filter(|it| it.is_guard() && it.always_runs);
         let same = guards.find(|it| Requirement::of(&it.code.text).as_ref() == Some(&wanted))?;
         // The diff may show the guard, which it then replaces or keeps on purpose.
@@ -132,11 +134,7 @@ impl ClaimReader<'_> {
         SOLIDITY.function_name(&words).map(|at| words[at])
     }
 
-    fn find(
-        &self,
-        function: &Symbol,
-        ids: &[TokenId],
-    ) -> Option<(std::sync::Arc<Code>, Range<usize>)> {
+    fn find(&self, function: &Symbol, ids: &[TokenId]) -> Option<(Arc<Code>, Range<usize>)> {
         let name = &function.file.name;
         let code =
             self.ws.code(name, self.functions.commit).or_else(|| self.ws.code(name, None))?;
@@ -155,7 +153,7 @@ struct Requirement {
 
 impl Requirement {
     fn of(statement: &str) -> Option<Self> {
-        let tokens = findings_code::solidity::Tokens::new(&findings_text::Text::new(statement));
+        let tokens = Tokens::new(&Text::new(statement));
         let (condition, must_be) = match tokens.word(0) {
             "require" => (tokens.split(tokens.inside(1), ",").into_iter().next()?, true),
             "if" if tokens.words(tokens.next(1)..tokens.next(1) + 2).any(|it| it == "revert") => {

@@ -12,7 +12,7 @@ use crate::quotation::proposed_lines;
 
 /// For one claim, and for all the claims of one finding together.
 const MOST_FOR_A_CLAIM: usize = 5;
-const MOST_FOR_A_FINDING: usize = 12;
+const MOST_FOR_A_FINDING: usize = 14;
 /// A line that scores less has too little to do with the claim.
 const LEAST_SCORE: f32 = 0.45;
 /// A guard that shares this much with the sentence seems to be the very check that it speaks of.
@@ -36,6 +36,8 @@ pub struct Shown {
     pub commit: Option<String>,
     /// What they are: "3 checks in `setFee`".
     pub summary: String,
+    /// The claim is made outright, so that an editor points to the lines.
+    pub is_outright: bool,
     /// One of them is a guard that seems to be what the claim says is missing.
     pub has_telling_guard: bool,
 }
@@ -67,9 +69,17 @@ impl ClaimReader<'_> {
 
     fn ranked(&self, claim: &Claim) -> Vec<Bearing> {
         let is_code = self.finding.fences.iter().any(|it| it.span.covers(claim.span));
+        // "Only" and "a user can" stand in every other sentence, and say little unless it names a function.
+        let is_vague =
+            !claim.is_about(Topic::Fix) && (!claim.is_outright || claim.topics == [Topic::Header]);
+        let least = if is_vague && self.functions_named_in(claim.span).is_empty() {
+            2.0 * LEAST_SCORE
+        } else {
+            LEAST_SCORE
+        };
         let mut best = Vec::<Bearing>::new();
         for line in self.bearing_on(claim, &self.candidates(claim.span)) {
-            let bears = line.score >= LEAST_SCORE && (!is_code || line.overlap >= TELLING_OVERLAP);
+            let bears = line.score >= least && (!is_code || line.overlap >= TELLING_OVERLAP);
             if bears
                 && best.len() < 2 * MOST_FOR_A_CLAIM
                 && best.iter().all(|it| !it.code.is_at(&line.code))
@@ -121,6 +131,7 @@ impl ClaimReader<'_> {
         let denies_a_guard = claim.is_outright
             && [Topic::Check, Topic::Access].into_iter().any(|it| claim.is_about(it));
         Shown {
+            is_outright: claim.is_outright && claim.topics != [Topic::Header],
             summary: plural(lines.len(), noun) + &place,
             has_telling_guard: denies_a_guard && is_telling(&lines[0]),
             lines: lines.into_iter().map(|it| it.code).collect(),

@@ -94,7 +94,16 @@ pub(super) fn claims_in(finding: &Finding) -> Vec<Claim> {
         let topics = met.iter().map(|it| it.0).chain(is_fix.then_some(Topic::Fix)).collect();
         Some(Claim { span, cue: *words.first()?, topics, is_outright: *is_outright })
     };
-    sentences(finding).filter_map(claim).take(MOST_CLAIMS).collect()
+    let mut all = Vec::from_iter(sentences(finding).filter_map(claim).take(MOST_CLAIMS));
+    // Under "Missing access control", a missing check is one of the caller.
+    if all.first().is_some_and(|it| {
+        it.span == finding.anchor() && it.is_outright && it.is_about(Topic::Access)
+    }) {
+        all.iter_mut()
+            .filter(|it| it.is_about(Topic::Check))
+            .for_each(|it| it.topics.push(Topic::Access));
+    }
+    all
 }
 
 /// The steps of a proof of concept say what an attacker can do, too.

@@ -1,7 +1,9 @@
 //! Holds a plain assertion about a function against its facts.
 
+use std::sync::Arc;
+
 use findings_code::DeclarationKind;
-use findings_code::solidity::SOLIDITY;
+use findings_code::solidity::{SOLIDITY, Visibility};
 use findings_text::Span;
 use findings_workspace::Located;
 use findings_workspace::functions::{Access, CallerCheck, CodeLine, Fact, FactKind, FunctionFacts};
@@ -114,7 +116,7 @@ impl ClaimReader<'_> {
         &self,
         meant: &NamedFunction,
         assertion: &Assertion,
-    ) -> Vec<std::sync::Arc<FunctionFacts>> {
+    ) -> Vec<Arc<FunctionFacts>> {
         let contract = meant.heir.clone().or_else(|| meant.function.parent());
         let heirs = contract
             .as_ref()
@@ -219,8 +221,7 @@ impl Assertion {
                 Truth::Borne
             }
             Self::Is { attribute, is_exact } => {
-                let is_visibility =
-                    attribute.parse::<findings_code::solidity::Visibility>().is_ok();
+                let is_visibility = attribute.parse::<Visibility>().is_ok();
                 match if is_visibility { visibility } else { mutability } {
                     actual if !is_exact && are_alike(actual, attribute) => Truth::Open,
                     "nonpayable" => by_header(format!("is not `{attribute}`"), Certainty::Likely),

@@ -4,6 +4,7 @@ mod citations;
 mod drift;
 mod duplicates;
 pub mod evidence;
+mod facts;
 mod mapping;
 mod names;
 mod poc;
@@ -23,6 +24,7 @@ pub(crate) const ALL: &[&dyn Feature] = &[
     &references::References,
     &citations::Citations,
     &names::Names,
+    &facts::Facts,
     &drift::Drift,
     &source::CodeSide,
     &evidence::Evidence,

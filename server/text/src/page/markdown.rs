@@ -7,7 +7,18 @@ use crate::markdown::{self, Setting};
 /// Two spaces end the line, or Markdown would run it into the next.
 const LINE_BREAK: &str = "  \n";
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Links {
+    AsText,
+    ToFiles,
+}
+
 impl Page {
+    /// For an editor's hover, where a link can open a file.
+    pub fn hover(&self) -> String {
+        stacked(unfolded(&self.blocks).iter().filter_map(|it| written(it, Links::ToFiles)))
+    }
+
     pub fn markdown(&self) -> String {
         let body = stacked(unfolded(&self.blocks).iter().filter_map(block));
         if self.is_marked { format!("{GENERATED_MARK}\n{body}") } else { body }
@@ -15,7 +26,11 @@ impl Page {
 }
 
 pub(super) fn block(block: &Block) -> Option<String> {
-    let prose = |text: &Inline| inline(text, Setting::Prose);
+    written(block, Links::AsText)
+}
+
+fn written(block: &Block, links: Links) -> Option<String> {
+    let prose = |text: &Inline| inline(text, Setting::Prose, links);
     Some(match block {
         Block::Heading(level, heading) => format!("{} {}", "#".repeat(*level), prose(heading)),
         Block::Paragraph(text) => prose(text),
@@ -36,7 +51,8 @@ pub(super) fn block(block: &Block) -> Option<String> {
         }
         Block::Table(rows) => {
             let row = |cells: &Vec<Inline>| {
-                let cells: Vec<_> = cells.iter().map(|cell| inline(cell, Setting::Cell)).collect();
+                let cells: Vec<_> =
+                    cells.iter().map(|cell| inline(cell, Setting::Cell, links)).collect();
                 format!("| {} |", cells.join(" | "))
             };
             let mut lines: Vec<String> = rows.iter().map(row).collect();
@@ -53,7 +69,7 @@ pub(super) fn block(block: &Block) -> Option<String> {
     })
 }
 
-fn inline(text: &Inline, setting: Setting) -> String {
+fn inline(text: &Inline, setting: Setting, links: Links) -> String {
     let mut result = String::new();
     for piece in &text.0 {
         let written = match piece {
@@ -62,11 +78,14 @@ fn inline(text: &Inline, setting: Setting) -> String {
                 markdown::code(code).replace('|', "\\|")
             }
             Piece::Code(code) => markdown::code(code),
-            Piece::Strong(inner) => format!("**{}**", inline(inner, setting)),
+            Piece::Strong(inner) => format!("**{}**", inline(inner, setting, links)),
             Piece::ToHeading(heading) => format!("[`{heading}`](#{heading})"),
             Piece::LineBreak => LINE_BREAK.to_owned(),
+            Piece::Link(inner, to) if links == Links::ToFiles => {
+                format!("[{}]({})", inline(inner, setting, links), to.url())
+            }
             Piece::Link(inner, _) | Piece::Toned(_, inner) | Piece::OutsideEditors(inner) => {
-                inline(inner, setting)
+                inline(inner, setting, links)
             }
             Piece::Button(_) => String::new(),
         };

@@ -33,6 +33,16 @@ impl Destination {
     pub fn new(path: &Path, line: usize) -> Self {
         Self { path: path.to_owned(), line }
     }
+
+    /// `file:///audit/Vault.sol#L12`, which editors open at that line.
+    pub(super) fn url(&self) -> String {
+        let path = self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        format!(
+            "file:///{}#L{}",
+            crate::paths::url_encoded(path.trim_start_matches('/')),
+            self.line
+        )
+    }
 }
 
 impl Button {

@@ -17,6 +17,9 @@ const PATCH_HEADERS: [&str; 5] =
 #[serde(default)]
 pub(super) struct Event {
     hook_event_name: String,
+    session_id: Option<String>,
+    /// Cursor has this instead.
+    conversation_id: Option<String>,
     cwd: Option<PathBuf>,
     /// Cursor has these instead of `cwd`.
     workspace_roots: Vec<PathBuf>,
@@ -51,6 +54,11 @@ impl Event {
             "Stop" | "SubagentStop" | "AfterAgent" | "stop" if may_prolong => Moment::EndOfTurn,
             _ => Moment::Other,
         }
+    }
+
+    /// What tells this run of the agent from others. It is empty if the event does not say.
+    pub fn session(&self) -> &str {
+        self.session_id.as_ref().or(self.conversation_id.as_ref()).map_or("", String::as_str)
     }
 
     /// Where the agent works. It is empty if the event does not say.

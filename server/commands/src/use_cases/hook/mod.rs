@@ -2,6 +2,7 @@
 //!
 //! It never fails. To an agent, a failing hook means that its own tool call has failed.
 
+mod claims;
 mod event;
 mod message;
 
@@ -66,6 +67,12 @@ impl Hook {
         let mut message = Message::new(event.moment(), &folder, least);
         for audit in Audit::open_all(ctx, &paths, Opening::reaching(Reach::WholeRoot))? {
             message.add(&audit);
+            if event.moment() == Moment::AfterWriting {
+                let untold = claims::untold(ctx, &audit, event.session());
+                let told = message.add_claims(&untold);
+                // In a folder that cannot be written, the agent hears of them again.
+                let _ = claims::remember(ctx, &audit, told);
+            }
         }
         Ok(message.finish())
     }

@@ -67,8 +67,11 @@ impl Feature for Citations {
             let offset = citation.span.end
                 + closers
                 + usize::from(is_in_link && at.text[citation.span.end..].starts_with(')'));
-            (citation.origin != Origin::Fence && citation.span.meets(at.span))
-                .then_some(Hint { offset, label: covered(&located)? })
+            (citation.origin != Origin::Fence && citation.span.meets(at.span)).then_some(Hint {
+                offset,
+                label: covered(&located)?,
+                tooltip: None,
+            })
         };
         shown.flat_map(|(_, finding)| at.ws.cited_lines(finding)).filter_map(hint).collect()
     }
