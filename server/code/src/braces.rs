@@ -44,8 +44,11 @@ pub(crate) fn outline(
     Outline::of(language, declarations, has_errors)
 }
 
+/// A number names a block of Move's modules: `address 0x1 {`.
 fn is_name(token: Option<&Token>) -> bool {
-    token.is_some_and(|it| matches!(it.kind, TokenKind::Identifier | TokenKind::Keyword))
+    token.is_some_and(|it| {
+        matches!(it.kind, TokenKind::Identifier | TokenKind::Keyword | TokenKind::Number)
+    })
 }
 
 /// For each opening bracket the place of its partner, and for any other word its own; and whether a

@@ -41,6 +41,13 @@ impl Language for Go {
         true
     }
 
+    /// The path of any package but the standard library's starts with a host.
+    fn uses_packages(&self, text: &str) -> bool {
+        let imports = text.lines().take_while(|line| !line.starts_with("func "));
+        let mut hosts = imports.filter_map(|line| line.split('"').nth(1)?.split_once('/'));
+        hosts.any(|(host, _)| host.contains('.'))
+    }
+
     fn generates_names(&self, text: &str) -> bool {
         text.contains("//go:generate")
     }

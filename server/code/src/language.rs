@@ -98,6 +98,14 @@ pub trait Language: Sync {
         false
     }
 
+    /// Whether `text` uses a package that is not the project's own, and whose code is never read.
+    fn uses_packages(&self, text: &str) -> bool {
+        let mut roots = text
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix("use ")?.split("::").next());
+        roots.any(|root| !matches!(root, "crate" | "self" | "super" | "std" | "core" | "alloc"))
+    }
+
     fn outline(&self, _text: &Text) -> Outline {
         Outline::default()
     }

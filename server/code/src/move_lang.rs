@@ -39,6 +39,7 @@ impl Language for Move {
                 ["module", _, "{" | ";", ..] | ["address", _, "{", ..] => {
                     (DeclarationKind::Module, 1)
                 }
+                ["script", "{", ..] => (DeclarationKind::Module, 0),
                 ["fun", _, "(" | "<", ..] => (DeclarationKind::Function, 1),
                 ["struct", ..] => (DeclarationKind::Struct, 1),
                 ["enum", ..] => (DeclarationKind::Enum, 1),

@@ -51,7 +51,7 @@ impl Language for Rust {
     }
 
     fn outline(&self, text: &Text) -> Outline {
-        grammar::outline(&Self, tree_sitter_rust::LANGUAGE.into(), text, declared)
+        grammar::outline(&Self, tree_sitter_rust::LANGUAGE.into(), &without_cfg_if(text), declared)
     }
 
     fn role_of(&self, name: &str) -> Option<FileRole> {
@@ -76,6 +76,31 @@ impl Language for Rust {
     fn project_layout(&self) -> Option<&'static ProjectLayout> {
         Some(&ProjectLayout { marks: &["Cargo.toml"], output: &["target"], vendored: &["vendor"] })
     }
+}
+
+/// `text` with blanks for all of each `cfg_if!` but the items in its branches, which the grammar does not read.
+fn without_cfg_if(text: &Text) -> Text {
+    if !text.contains("cfg_if!") {
+        return text.clone();
+    }
+    let tokens = Vec::from_iter(<dyn Language>::code_tokens(&Rust, text));
+    let words = Vec::from_iter(tokens.iter().map(|it| it.text(text)));
+    let ((closers, _), mut plain) = (crate::closers(&words), text.to_string());
+    let mut blank =
+        |at: usize| plain.replace_range(tokens[at].span.range(), &" ".repeat(words[at].len()));
+    for start in (0..words.len()).filter(|&at| words[at..].starts_with(&["cfg_if", "!", "{"])) {
+        let has_path = start >= 2 && words[start - 1] == "::";
+        let mut at = if has_path { start - 2 } else { start };
+        while at <= closers[start + 2] {
+            blank(at);
+            at = if words[at] == "{" && at > start + 2 && closers[at] > at {
+                closers[at]
+            } else {
+                at + 1
+            };
+        }
+    }
+    Text::new(plain)
 }
 
 /// `'a'` and `'\n'`, but not the lifetime `'a`.

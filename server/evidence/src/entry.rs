@@ -64,6 +64,7 @@ pub enum Mistake {
     MissingFile,
     InvalidLineRange,
     MisplacedLines,
+    MislabelledLink,
     UnknownName,
     StaleSnippet,
     FalseClaim,

@@ -11,7 +11,9 @@ mod quotation;
 mod receipt;
 mod reference;
 mod sentence;
+mod stance;
 mod tags;
+mod terms;
 
 use findings_code::solidity::SOLIDITY;
 use findings_code::{Language, language_tagged};
@@ -81,9 +83,15 @@ impl Subject {
     }
 
     /// Whether the code imports files that are not here, so that what it lacks may be in them. Other
-    /// languages' packages are never here, and what the code uses of them it spells out.
+    /// languages' packages are never here.
     fn lacks_imports(&self, ws: &Workspace) -> bool {
-        self.language == SOLIDITY && !ws.imported_dependencies().is_complete
+        if self.language == SOLIDITY {
+            return !ws.imported_dependencies().missing.is_empty();
+        }
+        let language = self.language;
+        *ws.memo(language.name(), |ws| {
+            ws.sources_in(language, None).iter().any(|file| language.uses_packages(&file.text))
+        })
     }
 }
 

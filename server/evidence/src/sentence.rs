@@ -1,9 +1,10 @@
-//! Tells where a finding describes the audited code from where it proposes code, reports that code
-//! is absent, or speaks of another protocol's. When in doubt it says that a text is no description.
+//! The author's sentences, and the words around a name or a piece of code in them.
 
 use findings_syntax::{BlockKind, Finding, Role};
 use findings_text::phrases::Words;
-use findings_text::{Span, WordList, ends_sentence, split_words, word_list};
+use findings_text::{Span, WordList, ends_sentence, humps, split_words, word_list};
+
+use crate::stance::Offered;
 
 /// How far a sentence is followed on each side of a name, in bytes.
 const REACH: usize = 240;
@@ -11,18 +12,13 @@ const REACH: usize = 240;
 /// What may end a sentence or a block.
 const MARKS: [char; 4] = ['.', '!', '?', '\n'];
 
-static PROPOSING: WordList = word_list!("proposing");
-static SUPPOSING: WordList = word_list!("supposing");
 static PROTOCOLS: WordList = word_list!("protocols");
-static OFFERING: WordList = word_list!("offering");
 static EDITED: WordList = word_list!("edited");
 static INTRODUCING: WordList = word_list!("introducing");
 static LEADING_IN: WordList = word_list!("leading-in");
 static LEADING_OUT: WordList = word_list!("leading-out");
 static SAID_ABSENT: WordList = word_list!("said-absent");
 static UNABLE: WordList = word_list!("unable");
-static IMAGINING: WordList = word_list!("imagining");
-static ADVISING: WordList = word_list!("advising");
 static SERVICES: WordList = word_list!("services");
 static ACTORS: WordList = word_list!("actors");
 
@@ -47,6 +43,29 @@ pub(crate) fn prose_words(finding: &Finding) -> impl Iterator<Item = &str> {
 /// Each place where the author's sentences have `name`.
 pub(crate) fn uses_in_prose(finding: &Finding, name: &str) -> impl Iterator<Item = Span> {
     prose_words(finding).filter(move |word| *word == name).map(|word| finding.text.span_of(word))
+}
+
+/// Whether the word at `span` is written as code is: in backticks, before a bracket, after a contract, with a
+/// hump or an underscore, or beside the word "function".
+pub(crate) fn is_written_as_code(finding: &Finding, span: Span) -> bool {
+    const LONGEST_NEIGHBOUR: usize = 14;
+    let (word, text) = (finding.slice(span), &finding.text);
+    let before = text.slice(Span::new(span.start.saturating_sub(LONGEST_NEIGHBOUR), span.start));
+    let after = text.slice(Span::new(span.end, span.end + LONGEST_NEIGHBOUR));
+    let is_function = |it: &str| {
+        ["function", "functions", "method"].iter().any(|word| word.eq_ignore_ascii_case(it))
+    };
+    finding.code_span_at(span.start).is_some()
+        || after.starts_with('(')
+        || before.strip_suffix(['.', ':', '#']).is_some_and(|it| {
+            it.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ':' | ')' | '`'))
+        })
+        || word.contains('_')
+        || humps(word).next().is_some()
+        || [split_words(before).last(), split_words(after).next()]
+            .into_iter()
+            .flatten()
+            .any(is_function)
 }
 
 /// The title, and each sentence of the prose. A line that does not go on from the one above starts one.
@@ -97,6 +116,20 @@ impl<'f> Sentence<'f> {
         Self { before, after: &after[..end.unwrap_or(after.len())], is_in_code }
     }
 
+    /// The sentence that presents what is `offered`. Code that stands alone has it above.
+    pub fn about(finding: &'f Finding, offered: Offered) -> Self {
+        match offered {
+            Offered::Name(span) => Self::around(finding, span),
+            Offered::Block(fence) => Self::leading_to(finding, fence),
+            Offered::Statement(span) => {
+                let own = Self::around(finding, span);
+                let is_alone = ![own.before, own.after].concat().contains(char::is_alphabetic);
+                let block = finding.block_at(span.start).filter(|_| is_alone);
+                block.map_or(own, |block| Self::leading_to(finding, block.span))
+            }
+        }
+    }
+
     /// The sentence that leads into the code block at `span`.
     pub fn leading_to(finding: &'f Finding, span: Span) -> Self {
         let above =
@@ -115,22 +148,10 @@ impl<'f> Sentence<'f> {
         Self { before: text, after: "", is_in_code: false }
     }
 
-    pub fn proposes(&self) -> bool {
-        self.words().any(|word| PROPOSING.has(word))
-    }
-
-    /// Whether it presents what follows as corrected, simplified or someone else's code.
-    pub fn offers_code(&self) -> bool {
-        const NEAR: usize = 8;
+    /// Whether one of `phrases` stands among its last `count` words.
+    pub fn ends_with_any(&self, count: usize, phrases: &[&str]) -> bool {
         let words: Vec<&str> = self.words().collect();
-        Words::new(&words[words.len().saturating_sub(NEAR)..].join(" "), 0).has_any(&OFFERING)
-    }
-
-    /// Whether it asks for the code that follows: "Add this:", "We suggest:".
-    pub fn asks_for_code(&self) -> bool {
-        let is_command =
-            self.words().next().is_some_and(|it| PROPOSING.has(it) && !IMAGINING.has(it));
-        self.offers_code() || is_command || self.words().any(|word| ADVISING.has(word))
+        Words::new(&words[words.len().saturating_sub(count)..].join(" "), 0).has_any(phrases)
     }
 
     /// Whether it names a project that the audited code could be a fork of.
@@ -142,15 +163,6 @@ impl<'f> Sentence<'f> {
     pub fn marks_an_edit(&self) -> bool {
         let words: Vec<&str> = self.words().filter(|word| *word != "audit").take(2).collect();
         words.iter().any(|word| EDITED.has(word))
-    }
-
-    /// Whether it denies, supposes or compares.
-    pub fn supposes(&self) -> bool {
-        self.words().any(|word| SUPPOSING.has(word))
-    }
-
-    pub fn names_a_protocol(&self) -> bool {
-        self.words().any(is_protocol)
     }
 
     /// Whether it has a proper name that the code does not know, which may be any protocol's.
@@ -168,7 +180,7 @@ impl<'f> Sentence<'f> {
 
     /// Whether the name or the code itself is proposed, imagined or said to be absent, as in "add a
     /// `sweep()`" and "`sweep()` does not exist". "`sweep()` lacks a check" says none of these.
-    pub fn sets_apart(&self) -> bool {
+    pub fn introduces(&self) -> bool {
         // The other names of a list are passed over: "there is no `pause()` or `sweep()`".
         let is_joint =
             |prose: &&str| split_words(prose).all(|it| matches!(it, "or" | "and" | "nor"));
@@ -222,20 +234,14 @@ impl<'f> Sentence<'f> {
         rest.starts_with([';', ':', '.']) || (rest.starts_with(',') && !rest.starts_with(", which"))
     }
 
-    /// `Zeta`, if it ends with "Zeta's".
+    /// `Zeta`, if the name follows "Zeta's".
     pub fn possessor(&self) -> Option<&'f str> {
-        let owned = ["'s", "’s"].iter().find_map(|ending| self.before.strip_suffix(ending))?;
+        let before = self.before.trim_end_matches(['`', ' ']);
+        let owned = ["'s", "’s"].iter().find_map(|ending| before.strip_suffix(ending))?;
         split_words(owned).last().filter(|word| word.starts_with(char::is_uppercase))
     }
 
-    /// Whether it leads into code that is proposed, imagined, an attacker's or another protocol's.
-    pub fn presents_other_code(&self) -> bool {
-        self.offers_code()
-            || self.names_a_protocol()
-            || self.words().any(|word| IMAGINING.has(word))
-    }
-
-    fn words(&self) -> impl Iterator<Item = &'f str> + use<'f> {
+    pub fn words(&self) -> impl Iterator<Item = &'f str> + use<'f> {
         let is_address = |piece: &&str| piece.contains("://");
         [self.before, self.after]
             .into_iter()

@@ -36,6 +36,7 @@ pub(super) fn fault(
     let is_our_link = citation.link.is_some() && holds_code_like(ws, written);
     let certainty = match what {
         Absent::Symbol(_) => return None,
+        _ if is_in_absent_package(ws, written) => return None,
         // Someone else's report may be imported before its code is here.
         _ if finding.is_imported() && !holds_code_like(ws, written) => return None,
         _ if citation.origin == Origin::Context || is_our_link => Certainty::Certain,
@@ -56,6 +57,14 @@ pub(super) fn fault(
         (_, None) => {
             fault(certainty, format!("there is no file `{written}`; expected a path from the root"))
         }
+    })
+}
+
+/// Whether the code imports a file of that name from a package that is not installed.
+fn is_in_absent_package(ws: &Workspace, path: &str) -> bool {
+    let missing = &ws.imported_dependencies().missing;
+    missing.iter().any(|import| {
+        !import.starts_with('.') && paths::file_name(import) == paths::file_name(path)
     })
 }
 

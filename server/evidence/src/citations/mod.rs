@@ -1,9 +1,10 @@
 //! Judges each cited file and each cited line. A qualified name is judged among the names.
 
 mod file;
+mod label;
 mod placement;
 mod range;
-mod unrelated;
+mod topic;
 
 use findings_syntax::{Citation, Finding};
 use findings_text::listed;
@@ -11,7 +12,7 @@ use findings_workspace::{Absent, Located, Pin, Resolution, Workspace};
 
 pub use self::file::{holds_code_like, path_fix};
 use self::placement::{Placement, Placing};
-use self::unrelated::NamedFunctions;
+use self::topic::FindingNames;
 use crate::quotation::ComparedBlock;
 use crate::{Kind, Mistake, ReceiptRow};
 
@@ -24,7 +25,7 @@ pub(crate) fn entries(
     finding: &Finding,
     blocks: &[ComparedBlock],
 ) -> Vec<ReceiptRow> {
-    let functions = NamedFunctions::of(finding);
+    let names = FindingNames::of(finding);
     let mut entries: Vec<ReceiptRow> = Vec::new();
     for (index, citation) in finding.citations.iter().enumerate() {
         if citation.path.is_none() && !citation.is_bare() {
@@ -40,8 +41,9 @@ pub(crate) fn entries(
             (_, Some(fault)) => ReceiptRow::faulted(Kind::Citation, citation.span, fault),
             (Resolution::Found(located), None) if entries.len() < MOST_PLACED => {
                 let placement =
-                    Placing { ws, finding, index, citation, located }.judge(blocks, &functions);
+                    Placing { ws, finding, index, citation, located }.judge(blocks, &names);
                 found(citation, located, placement)
+                    .with(label::fault(ws, finding, citation, located))
             }
             (Resolution::Found(located), None) => found(
                 citation,
@@ -75,10 +77,10 @@ fn found(citation: &Citation, located: &Located, placement: Placement) -> Receip
                 "the pinned commit cannot be read, and the working copy may have other lines",
             )
         }
-        Placement::NothingSaid if citation.lines.is_some() => ReceiptRow::verified(
+        Placement::NothingSaid if citation.lines.is_some() => ReceiptRow::unchecked(
             kind,
             span,
-            "the lines exist; nothing beside them says what they hold",
+            "nothing that the finding names or quotes was found at these lines",
         ),
         Placement::NothingSaid => ReceiptRow::verified(kind, span, "the file exists"),
     };

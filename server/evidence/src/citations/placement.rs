@@ -4,12 +4,12 @@
 use findings_code::Declaration;
 use findings_syntax::{Citation, Finding, LineStyle, Origin, Tie};
 use findings_text::{Lines, Span, has_identifier, paths, shortened, split_words};
-use findings_workspace::{Code, Located, NamedCode, Pin, Symbol, Workspace};
+use findings_workspace::{Code, Located, NamedCode, Pin, Symbol, Workspace, history};
 
 use super::range::version;
-use super::unrelated::NamedFunctions;
+use super::topic::FindingNames;
 use crate::quotation::ComparedBlock;
-use crate::sentence::{Sentence, describes_code};
+use crate::stance::{Mismatch, Offered, Stance};
 use crate::{Certainty, Fault, Mistake};
 
 /// The most of a piece of code that a message shows, in bytes.
@@ -36,7 +36,57 @@ pub(super) struct Placing<'a> {
 }
 
 impl<'a> Placing<'a> {
-    pub fn judge(&self, blocks: &[ComparedBlock], functions: &NamedFunctions) -> Placement {
+    pub fn judge(&self, blocks: &[ComparedBlock], all: &FindingNames) -> Placement {
+        let placement = self.in_its_version(blocks, all);
+        match placement {
+            Placement::Holds(_) => placement,
+            _ => self.in_working_copy(&placement, blocks, all).unwrap_or(placement),
+        }
+    }
+
+    /// Lines that were read from an editor, in a finding that is pinned to a commit where they differ.
+    fn in_working_copy(
+        &self,
+        at_pin: &Placement,
+        blocks: &[ComparedBlock],
+        all: &FindingNames,
+    ) -> Option<Placement> {
+        let (commit, cited) = (self.located.pin.commit()?, self.citation.lines?);
+        let file = self
+            .ws
+            .file(&self.located.file.name)
+            .ok()
+            .filter(|it| it.text != self.located.file.text)?;
+        let now = Located::new(file, Some(cited.value), None);
+        let pinned = history::pinned(self.ws, &now.file, Some(now.valid_lines()?), Some(commit))?;
+        let then = pinned.lines.filter(|it| *it != cited.value)?;
+        // A block was found in the pinned version, so there it is the lines as they were that must hold it.
+        let Placement::Holds(what) =
+            Placing { located: &pinned, ..*self }.in_its_version(blocks, all)
+        else {
+            return None;
+        };
+        let is_contradicted =
+            matches!(at_pin, Placement::Misplaced(fault) if fault.certainty > Certainty::Hunch);
+        let message = format!(
+            "the working copy has {what} at {}, but the finding is pinned: it is at {then}{}",
+            cited.value,
+            version(&self.located.pin)
+        );
+        let fault = Fault::new(
+            Mistake::MisplacedLines,
+            Certainty::likely_if(is_contradicted),
+            cited.span,
+            message,
+        );
+        let fault = fault.fix(
+            format!("Cite {then}, as at the pinned commit"),
+            self.finding.renumber(self.citation, then),
+        );
+        Some(Placement::Misplaced(fault.shown_by(self.ws, &pinned, then, "it is here").into()))
+    }
+
+    fn in_its_version(&self, blocks: &[ComparedBlock], all: &FindingNames) -> Placement {
         let names: Vec<NamedCode> = self
             .citation
             .beside
@@ -45,34 +95,25 @@ impl<'a> Placing<'a> {
             .filter(|it| !it.is_nothing())
             .collect();
         let block = blocks.iter().find(|block| block.citation == Some(self.index));
-        let has_subject = !names.is_empty() || block.is_some();
-        let code = has_subject.then(|| self.ws.code_of(self.located)).flatten();
-        let placement = match (self.citation.lines, code) {
-            (None, Some(code)) => self.in_file(&names, &code),
-            (Some(cited), Some(code)) if cited.style == LineStyle::Gutter => {
-                self.of_margin(&names, &code, cited.value)
-            }
-            (Some(cited), Some(code)) => match (self.of_names(&names, &code), block) {
+        let has_subject = !names.is_empty() || self.located.lines.is_some();
+        let Some(code) = has_subject.then(|| self.ws.code_of(self.located)).flatten() else {
+            return Placement::NothingSaid;
+        };
+        let (Some(cited), Some(lines)) = (self.citation.lines, self.located.valid_lines()) else {
+            return self.in_file(&names, &code);
+        };
+        let placement = match (self.citation.origin, block) {
+            _ if cited.style == LineStyle::Gutter => return self.of_margin(&names, &code, lines),
+            (Origin::Context, _) => self.of_context(blocks, lines),
+            (_, block) => match (self.of_names(&names, &code, lines), block) {
                 (Placement::NothingSaid | Placement::Unknown(_), Some(block)) => {
-                    self.of_block(block, blocks, &code, cited.value)
+                    self.of_block(block, blocks, &code, lines)
                 }
                 (placement, _) => placement,
             },
-            (Some(cited), None) if self.citation.origin == Origin::Context => {
-                self.of_context(blocks, cited.value)
-            }
-            _ => Placement::NothingSaid,
         };
         match placement {
-            Placement::NothingSaid => functions
-                .fault(self.citation, self.located)
-                .map_or(placement, |it| Placement::Misplaced(it.into())),
-            // A proposal's lines say where to put code that is not there yet.
-            Placement::Misplaced(_) if !describes_code(self.finding, self.citation.span.start) => {
-                Placement::Unknown(
-                    "what stands beside the lines is not in them, and may be proposed".into(),
-                )
-            }
+            Placement::NothingSaid => self.by_topic(&code, lines, blocks, all),
             other => other,
         }
     }
@@ -91,24 +132,26 @@ impl<'a> Placing<'a> {
         }
     }
 
-    fn of_names(&self, names: &[NamedCode], code: &Code) -> Placement {
+    fn of_names(&self, names: &[NamedCode], code: &Code, lines: Lines) -> Placement {
         let list = self.finding.list_at(self.index);
-        let ranges = || list.iter().filter_map(|it| it.lines).map(|lines| lines.value);
-        if let Some(name) = names.iter().find(|name| ranges().any(|lines| name.is_at(code, lines)))
-        {
+        let others =
+            list.iter().filter(|it| it.span != self.citation.span).filter_map(|it| it.lines);
+        let ranges = || others.clone().map(|it| it.value).chain([lines]);
+        if let Some(name) = names.iter().find(|name| name.is_at(code, lines)) {
             return Placement::Holds(shown(name));
         }
-        let (Some(name), Some(lines)) = (names.first(), self.located.lines) else {
+        // The name may be given for another range of the list.
+        let is_placed = names.iter().any(|name| ranges().any(|lines| name.is_at(code, lines)));
+        let Some(name) = names.first().filter(|_| !is_placed) else {
             return Placement::NothingSaid;
         };
+        let written = self.finding.text.span_of(name.written);
         let unknown =
             || Placement::Unknown(format!("the lines exist, but do not show {}", shown(name)));
         // In "`Pool.sol#pay` at L39" the line may be where another file calls it.
         let is_there =
             |other: &Located| self.ws.code_of(other).is_some_and(|it| name.is_at(&it, lines));
-        if self.sentence(name).sets_apart()
-            || (self.citation.is_bare() && self.ws.cited_files(self.finding).iter().any(is_there))
-        {
+        if self.citation.is_bare() && self.ws.cited_files(self.finding).iter().any(is_there) {
             return unknown();
         }
         let quoted = name.quoted_in(code);
@@ -118,7 +161,8 @@ impl<'a> Placing<'a> {
             return self.misplaced(
                 &shown(name),
                 quoted,
-                Certainty::likely_if(is_statement && !self.is_stand_in()),
+                Mismatch::other_if(is_statement && !self.is_stand_in()),
+                written,
             );
         }
         let declared: Vec<&Declaration> = name
@@ -132,11 +176,33 @@ impl<'a> Placing<'a> {
                 _ => unknown(),
             };
         }
-        let is_likely = !self.is_related(name, &declared, code, lines);
+        let mismatch = Mismatch::other_if(!self.is_related(name, &declared, code, lines));
+        // In "`refund()` calls `_send()` on line 221" the line is that of the call.
+        let sentence = self.finding.slice(self.sentence_span());
+        let is_caller = |it: &&Declaration| {
+            it.kind.is_callable()
+                && Some(it.name.value.as_str()) != name.name
+                && has_identifier(sentence, &it.name.value)
+        };
+        let callers = code.file.outline().declarations.iter().filter(is_caller);
+        let calls = Vec::from_iter(
+            callers.flat_map(|it| self.statements_about(code, it.lines, written, name.name)),
+        );
+        if !calls.is_empty() {
+            let mismatch =
+                Mismatch::other_if(calls.iter().all(|it| it.first.abs_diff(lines.first) > 1));
+            return self.misplaced(
+                &format!("the call of {}", shown(name)),
+                calls,
+                mismatch,
+                written,
+            );
+        }
         self.misplaced(
             &shown(name),
             declared.iter().map(|it| it.lines).collect(),
-            Certainty::likely_if(is_likely),
+            mismatch,
+            written,
         )
     }
 
@@ -184,9 +250,16 @@ impl<'a> Placing<'a> {
         let is_kin =
             |symbol: &Symbol| self.ws.are_kin(file, &symbol.file, self.located.pin.commit());
         let [declarer] = declarers.as_slice() else { return Placement::NothingSaid };
-        if is_kin(declarer) || self.sentence(name).sets_apart() {
+        // In "`approve()` the `shop.vy` contract" the file is what the function is called for.
+        let written = self.finding.text.span_of(name.written);
+        let gap =
+            self.finding.slice(Span::new(written.end, self.citation.span.start.max(written.end)));
+        let level = Mismatch::Other.level(self.stance(written));
+        let Some(certainty) =
+            level.filter(|_| !is_kin(declarer) && gap.trim_matches(['`', ' ']) != "the")
+        else {
             return Placement::NothingSaid;
-        }
+        };
         let lines = declarer.declaration().lines;
         let there = Located::new(declarer.file.clone(), Some(lines), None);
         let message = format!(
@@ -198,7 +271,7 @@ impl<'a> Placing<'a> {
             Some(cited) => (Mistake::MisplacedLines, cited.span),
             None => (Mistake::UnknownName, self.finding.text.span_of(function)),
         };
-        let mut fault = Fault::new(problem, Certainty::Likely, span, message).shown_by(
+        let mut fault = Fault::new(problem, certainty, span, message).shown_by(
             self.ws,
             &there,
             lines,
@@ -229,7 +302,12 @@ impl<'a> Placing<'a> {
             Some(first) => {
                 let is_likely = first.abs_diff(lines.first) > MARGIN_SLACK && !self.is_stand_in();
                 let found = Lines::new(first, first + lines.count() - 1);
-                self.misplaced("this code", vec![found], Certainty::likely_if(is_likely))
+                self.misplaced(
+                    "this code",
+                    vec![found],
+                    Mismatch::other_if(is_likely),
+                    self.citation.span,
+                )
             }
         }
     }
@@ -240,7 +318,7 @@ impl<'a> Placing<'a> {
         let name = &self.located.file.name;
         let quotations = blocks.iter().flat_map(|block| &block.quotations);
         let quoted: Vec<Lines> = quotations
-            .filter(|it| it.source.file.name == *name)
+            .filter(|it| it.source.file.name == *name && !it.is_patch)
             .filter_map(|it| it.source.lines)
             .collect();
         if self.located.pin != Pin::None || quoted.contains(&lines) {
@@ -254,7 +332,9 @@ impl<'a> Placing<'a> {
             cited.any(|(_, other)| other.file.name == *name && other.lines == Some(*found))
         };
         match quoted.into_iter().find(|found| is_shifted(found) && !is_cited(found)) {
-            Some(found) => self.misplaced("the quoted code", vec![found], Certainty::Likely),
+            Some(found) => {
+                self.misplaced("the quoted code", vec![found], Mismatch::Other, self.citation.span)
+            }
             None => Placement::NothingSaid,
         }
     }
@@ -312,16 +392,72 @@ impl<'a> Placing<'a> {
                 .misplaced(
                     "the quoted code",
                     vec![*found],
-                    Certainty::likely_if(!self.is_stand_in() && !shares_state(*found)),
+                    Mismatch::other_if(!self.is_stand_in() && !shares_state(*found)),
+                    self.citation.span,
                 ),
+            None if !all.iter().any(holds) => self.of_block_from_elsewhere(block),
             _ => Placement::NothingSaid,
         }
     }
 
-    /// The fault for `subject`, which is at each of `places` and not where it is cited.
-    fn misplaced(&self, subject: &str, mut places: Vec<Lines>, certainty: Certainty) -> Placement {
+    /// A block that is all from another file than the one which is cited for it.
+    fn of_block_from_elsewhere(&self, block: &ComparedBlock) -> Placement {
+        let ([quotation], Some(cited)) = (&block.quotations[..], self.citation.lines) else {
+            return Placement::NothingSaid;
+        };
+        let (source, here) = (&quotation.source, &self.located.file);
+        let Some(lines) = source.lines else { return Placement::NothingSaid };
+        // The lines may be a call of the function that is quoted, or the block's own place be given too.
+        let there =
+            here.text.slice(here.text.lines_span(here.outline().with_callables(cited.value)));
+        let is_called = source
+            .file
+            .outline()
+            .callables_in(lines)
+            .any(|it| has_identifier(there, &it.name.value));
+        let is_cited_too =
+            self.ws.cited_lines(self.finding).take(super::MOST_PLACED).any(|(_, it)| {
+                it.file.name == source.file.name && it.lines.is_some_and(|it| it.overlaps(lines))
+            });
+        let is_its_source =
+            !is_called && !is_cited_too && self.ws.role_of(&source.file.name).is_production();
+        let stance = Stance::on(self.ws, self.finding, Offered::Block(quotation.fence));
+        let Some(certainty) = Mismatch::Other.level(stance).filter(|_| is_its_source) else {
+            return Placement::NothingSaid;
+        };
+        let message = format!(
+            "the quoted code is at {}, not in {}",
+            source.label(),
+            paths::file_name(&here.name)
+        );
+        let fault = Fault::new(Mistake::MisplacedLines, certainty, self.citation.span, message);
+        let mut fault = fault.shown_by(self.ws, source, lines, "it is here");
+        if let Some(path) = super::path_fix(self.ws, self.finding, self.citation, &source.file.name)
+            && source.pin == self.located.pin
+        {
+            let edits = self.finding.renumber(self.citation, lines).into_iter().chain([path]);
+            fault = fault.fix(format!("Cite {}", source.label()), edits);
+        }
+        Placement::Misplaced(fault.into())
+    }
+
+    /// The fault for `subject`, which is at each of `places` and not where it is cited. `said` is where the
+    /// finding names it.
+    pub(super) fn misplaced(
+        &self,
+        subject: &str,
+        mut places: Vec<Lines>,
+        mismatch: Mismatch,
+        said: Span,
+    ) -> Placement {
         const MOST_OFFERED: usize = 3;
         let Some(cited) = self.citation.lines else { return Placement::NothingSaid };
+        // A proposal's lines say where to put code that is not there yet.
+        let Some(certainty) = mismatch.level(self.stance(said)) else {
+            return Placement::Unknown(
+                "what stands beside the lines is not in them, and may be proposed".into(),
+            );
+        };
         places.sort_by_key(|place| place.first.abs_diff(cited.value.first));
         let (nearest, file) = (places[0], &self.located.file);
         let holder = file
@@ -350,12 +486,16 @@ impl<'a> Placing<'a> {
         Placement::Misplaced(fault.into())
     }
 
-    fn is_stand_in(&self) -> bool {
+    pub(super) fn is_stand_in(&self) -> bool {
         matches!(self.located.pin, Pin::Unreadable { .. })
     }
 
-    fn sentence(&self, name: &NamedCode) -> Sentence<'a> {
-        Sentence::around(self.finding, self.finding.text.span_of(name.written))
+    /// Lines of the audited code are given for it, so another project in its sentence changes nothing.
+    fn stance(&self, said: Span) -> Stance {
+        match Stance::on(self.ws, self.finding, Offered::Name(said)) {
+            Stance::Unclear => Stance::Asserts,
+            other => other,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Judges cited lines that run backwards or do not exist.
 
-use findings_syntax::{Citation, CitedLines, Finding, LineStyle, Origin};
+use findings_syntax::{Citation, CitedLines, Finding, LineStyle, Origin, Role};
 use findings_text::{Lines, plural};
 use findings_workspace::{Located, Pin, ReadError, Resolution, Workspace, short_commit};
 
@@ -16,6 +16,14 @@ pub(super) fn fault(
     let fault =
         |certainty, message| Fault::new(Mistake::InvalidLineRange, certainty, cited.span, message);
     let located = match resolution {
+        // A test's output, or its PoC, speaks of a test file that the author has added to.
+        Resolution::Found(located)
+            if ws.role_of(&located.file.name).is_for_testing()
+                && (citation.origin == Origin::Fence
+                    || finding.role_at(citation.span.start) == Some(Role::Poc)) =>
+        {
+            return None;
+        }
         Resolution::Found(located) => Some(located),
         Resolution::Opaque { name, why: ReadError::NotAFile } => {
             return Some(fault(

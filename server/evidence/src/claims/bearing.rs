@@ -1,6 +1,6 @@
 //! How much a line of code bears on a claim: by what kind of line it is, and by the words that they share.
 
-use findings_text::{Span, WordList, name_words, split_words, word_list};
+use findings_text::Span;
 use findings_workspace::functions::{Access, CallerCheck, CodeLine, Fact, FactKind, FunctionFacts};
 use findings_workspace::{Symbol, Usage};
 use rustc_hash::FxHashMap;
@@ -8,9 +8,7 @@ use rustc_hash::FxHashMap;
 use super::about::{Candidate, ClaimReader};
 use super::named::NamedFunction;
 use super::topics::{Claim, Topic};
-
-static COMMON_WORDS: WordList = word_list!("common-words");
-static CODE_MEANINGS: WordList = word_list!("code-meanings");
+use crate::terms::{Terms, code_stems, terms};
 
 /// What is left of a line's weight for each call between it and the function.
 const PER_CALL: f32 = 0.88;
@@ -54,9 +52,6 @@ pub(super) enum LineRole {
     /// It answers the claim by itself, as a `pragma` or a contract's bases may.
     Answer,
 }
-
-/// The weight of each word, by its stem.
-type Terms = FxHashMap<String, f32>;
 
 impl ClaimReader<'_> {
     /// The lines that bear on `claim`, the weightiest first.
@@ -284,46 +279,4 @@ fn steps(facts: &FunctionFacts) -> impl Iterator<Item = (&Fact, LineRole, f32)> 
         let calls = facts.way_to(step).skip(1).filter(|it| it.kind == FactKind::Call);
         Some((step, role, calls.fold(1.0, |weight, _| weight * PER_CALL)))
     })
-}
-
-/// A whole name weighs more than each of its words.
-fn terms(text: &str) -> Terms {
-    let prose = text.split_whitespace().filter(|piece| !piece.contains("://"));
-    let mut all = Terms::default();
-    for word in prose.flat_map(|piece| piece.split(|it| !findings_text::starts_word(it))) {
-        let parts = Vec::from_iter(name_words(word).filter(|it| !COMMON_WORDS.has(it)));
-        let share: f32 = if name_words(word).nth(1).is_some() { 0.5 } else { 1.0 };
-        let whole = (share < 1.0).then(|| (whole_name(word), 1.5));
-        for (stem, weight) in parts.into_iter().map(|it| (stem(it), share)).chain(whole) {
-            all.entry(stem).and_modify(|it| *it = weight.max(*it)).or_insert(weight);
-        }
-    }
-    all
-}
-
-/// The stems of the words of a statement, and of the English for what it does.
-fn code_stems(code: &str) -> Vec<String> {
-    let numbers =
-        code.split(|it| !findings_text::starts_word(it)).filter(|it| it.parse::<u64>().is_ok());
-    let meanings = CODE_MEANINGS.iter().filter_map(|entry| entry.split_once(": "));
-    let meant =
-        meanings.filter(|(sign, _)| code.contains(sign)).flat_map(|(_, words)| words.split(' '));
-    let words = split_words(code).flat_map(name_words).chain(numbers).chain(meant);
-    let mut all = Vec::from_iter(words.map(stem).chain(split_words(code).map(whole_name)));
-    all.sort_unstable();
-    all.dedup();
-    all
-}
-
-/// Its start is enough to tell "expires" from "exceeds", and to match it with "expiry".
-fn stem(word: &str) -> String {
-    const LENGTH: usize = 5;
-    let word = word.to_lowercase();
-    let plain =
-        ["ing", "ed", "e"].iter().find_map(|it| word.strip_suffix(it)).filter(|it| it.len() > 2);
-    plain.unwrap_or(&word).chars().take(LENGTH).collect()
-}
-
-fn whole_name(name: &str) -> String {
-    format!("`{}", name.trim_matches('_').to_lowercase())
 }

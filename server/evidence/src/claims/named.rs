@@ -2,10 +2,11 @@
 
 use findings_code::DeclarationKind;
 use findings_code::solidity::{SOLIDITY, is_solidity};
-use findings_text::{Span, humps, split_words};
+use findings_text::{Span, split_words};
 use findings_workspace::{Member, Symbol, Usage};
 
 use super::ClaimReader;
+use crate::sentence::is_written_as_code;
 
 /// A name that more functions bear says nothing of which is meant.
 const MOST_MEANT: usize = 6;
@@ -40,18 +41,7 @@ impl ClaimReader<'_> {
             let (before, after) = (&text[within.start..span.start], &text[span.end..within.end]);
             let code = finding.code_span_at(span.start);
             let owner = owner_before(before).map(|owner| text.span_of(owner));
-            let lead =
-                split_words(&before[before.floor_char_boundary(before.len().saturating_sub(12))..])
-                    .last();
-            let is_marked = code.is_some()
-                || owner.is_some()
-                || after.starts_with('(')
-                || word.contains('_')
-                || humps(word).next().is_some()
-                || [lead, split_words(after).next()]
-                    .into_iter()
-                    .flatten()
-                    .any(is_word_for_function);
+            let is_marked = is_written_as_code(finding, span);
             let brackets = if after.starts_with("()") { 2 } else { 0 };
             let plain = Span::new(owner.unwrap_or(span).start, span.end + brackets);
             let written = code.map_or(plain, |code| Span::new(code.start - 1, code.end + 1));
@@ -202,10 +192,6 @@ pub(super) fn is_function(symbol: &Symbol) -> bool {
 
 fn is_variable(symbol: &Symbol) -> bool {
     symbol.declaration().kind == DeclarationKind::Variable
-}
-
-fn is_word_for_function(word: &str) -> bool {
-    ["function", "functions", "method"].iter().any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// The contract or the variable that `before` ends with, if a member follows.

@@ -12,7 +12,8 @@ use super::about::ClaimReader;
 use super::named::NamedFunction;
 use super::reading::Assertion;
 use super::topics::Claim;
-use crate::sentence::{Sentence, describes_code, uses_in_prose};
+use crate::sentence::uses_in_prose;
+use crate::stance::{Offered, Stance};
 use crate::{Certainty, Fault, Kind, Mistake, ReceiptRow};
 
 /// A function is judged in so many of the contracts that inherit it.
@@ -142,8 +143,7 @@ impl ClaimReader<'_> {
     fn is_discussed(&self, guard: &str, claim: Span) -> bool {
         uses_in_prose(self.finding, guard).any(|span| {
             !claim.covers(span)
-                && describes_code(self.finding, span.start)
-                && !Sentence::around(self.finding, span).sets_apart()
+                && Stance::on(self.ws, self.finding, Offered::Name(span)) != Stance::SetsApart
         })
     }
 }

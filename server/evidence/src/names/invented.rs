@@ -2,96 +2,66 @@
 //! is expected to exist, because authors rightly make up variables.
 
 use findings_code::Language;
-use findings_syntax::Role;
-use findings_text::{WordList, split_words, word_list};
+use findings_syntax::{Fence, Role};
+use findings_text::{WordList, name_parts, split_words, word_list};
 use findings_workspace::Usage;
 
 use super::{Judge, Mention, UnknownName};
-use crate::sentence::{Sentence, is_protocol, uses_in_prose};
+use crate::sentence::is_protocol;
+use crate::stance::{Mismatch, Offered, Stance};
 
 static STORY_WORDS: WordList = word_list!("story-words");
-/// Another project's name within this many words of a name makes the name that project's.
-const NEAR: usize = 4;
-
-/// How far the rest of the finding explains a name that the code lacks.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Excuse {
-    None,
-    /// It may be the finding's own or another project's.
-    Doubt,
-    Full,
-}
 
 impl Judge<'_> {
-    pub(super) fn invented(&self, mention: &Mention, wording: &Sentence) -> Option<UnknownName> {
+    pub(super) fn invented(&self, mention: &Mention) -> Option<UnknownName> {
         let name = self.finding.slice(mention.span);
         let is_expected = match mention.owns {
             Some(_) => is_plausible_contract(name),
             None => is_plausible_function(name, mention, self.subject.language),
         };
-        let excuse = if is_expected && !wording.sets_apart() {
-            self.excuse(name, wording)
-        } else {
-            Excuse::Full
-        };
-        if excuse == Excuse::Full {
-            return None;
+        if !is_expected {
+            return self.longer_than_quoted(mention);
         }
-        let longer = self.vocabularies()[0].words.iter().filter(|(real, word)| {
-            word.usage == Usage::Callable
-                && word.is_audited
-                && real.trim_start_matches('_').starts_with(name)
+        let stance = self.stance_on(mention.span).max(self.stance_of_blocks(name));
+        let vocabulary = &self.vocabularies()[0];
+        let functions =
+            vocabulary.words.iter().filter(|(_, it)| it.usage == Usage::Callable && it.is_audited);
+        let longer =
+            functions.map(|(real, _)| &**real).filter(|real| leaves_out_a_word(name, real));
+        let nearest = longer.min_by_key(|real| (real.len(), *real));
+        // A package has no function that is named so like one of the audit's own.
+        let is_shortened = nearest.is_some_and(|real| {
+            !self.own_words().in_prose.contains(real)
+                && !self.ws.declarations_named(real).is_empty()
         });
-        let nearest =
-            longer.map(|(real, _)| real.to_string()).min_by_key(|real| (real.len(), real.clone()));
-        let may_be_imported = self.subject.lacks_imports(self.ws);
-        Some(UnknownName {
-            nearest,
-            may_be_imported,
-            is_sure: excuse == Excuse::None
-                && !may_be_imported
-                && !self.vocabularies()[0].has_generated,
-            ..UnknownName::default()
-        })
+        let may_be_imported = self.subject.lacks_imports(self.ws) && !is_shortened;
+        let mismatch = Mismatch::other_if(!may_be_imported && !vocabulary.has_generated);
+        Some(UnknownName { may_be_imported, ..UnknownName::of(mismatch, stance, nearest)? })
     }
 
-    pub(super) fn excuse(&self, name: &str, wording: &Sentence) -> Excuse {
-        let is_ours = |word: &str| {
-            self.vocabularies()[0].words.get(word).is_some_and(|it| it.usage > Usage::Remark)
+    /// `tabLength`, where the code that the finding quotes has `tabLen`.
+    fn longer_than_quoted(&self, mention: &Mention) -> Option<UnknownName> {
+        let (name, own) = (self.finding.slice(mention.span), self.own_words());
+        let is_short_for_it = |real: &&&str| {
+            let count = name_parts(real).count();
+            count > 1
+                && count == name_parts(name).count()
+                && name_parts(name)
+                    .zip(name_parts(real))
+                    .all(|(ours, theirs)| ours.starts_with(theirs) && theirs.len() > 2)
+                && self.usage(real) > Some(Usage::Remark)
         };
-        let is_foreign = |word: &str| is_protocol(word) && !is_ours(word);
-        let is_strangers = Sentence::of(wording.before.trim_end_matches(['`', ' ']))
-            .possessor()
-            .is_some_and(|owner| !is_ours(owner));
-        // In "Zeta has `ZetaPool`".
-        let has_other_projects_name = wording
-            .has_unknown_name(|word| is_ours(word) || word == name || !name.starts_with(word));
-        if is_strangers
-            || has_other_projects_name
-            || wording.has_near(NEAR, is_foreign)
-            || self.is_introduced(name)
-        {
-            return Excuse::Full;
-        }
-        let declared =
-            if self.is_known(name) { Excuse::None } else { self.declared_in_blocks(name) };
-        let is_elsewhere = wording.names_a_protocol() || wording.has_unknown_name(is_ours);
-        declared.max(if is_elsewhere { Excuse::Doubt } else { Excuse::None })
-    }
-
-    /// Whether some sentence of the finding presents `name` as new or as absent.
-    fn is_introduced(&self, name: &str) -> bool {
-        const MOST_SENTENCES: usize = 16;
-        let mut uses = uses_in_prose(self.finding, name).take(MOST_SENTENCES);
-        uses.any(|span| Sentence::around(self.finding, span).sets_apart())
+        let is_alone = !mention.is_in_phrase && !own.in_code.contains(name);
+        let real = own.in_code.iter().filter(|_| is_alone).filter(is_short_for_it).min()?;
+        UnknownName::of(Mismatch::Unfound, self.stance_on(mention.span), Some(real))
     }
 
     /// What it means that the finding's own code blocks have `name`. An attacker's contract declares
     /// its own functions, but a proof that only calls `name`, or a fix that restates it, shares the
     /// finding's mistake.
-    fn declared_in_blocks(&self, name: &str) -> Excuse {
+    pub(super) fn stance_of_blocks(&self, name: &str) -> Stance {
         let finding = self.finding;
-        let of_block = |fence: &findings_syntax::Fence| {
+        let of_block = |fence: &Fence| {
             let code = finding.slice(fence.code);
             let words: Vec<&str> =
                 if code.contains(name) { split_words(code).collect() } else { Vec::new() };
@@ -99,20 +69,27 @@ impl Judge<'_> {
                 pair[1] == name && self.subject.language.declared_by(pair[0]).is_some()
             });
             match finding.role_at(fence.span.start) {
-                _ if !words.contains(&name) => Excuse::None,
-                Some(Role::Poc) if declares => Excuse::Full,
-                Some(Role::Poc) => Excuse::None,
-                Some(Role::Recommendation) => Excuse::Doubt,
-                _ if Sentence::leading_to(finding, fence.span).presents_other_code()
-                    || !declares =>
+                _ if !words.contains(&name) => Stance::Asserts,
+                Some(Role::Poc) if !declares => Stance::Asserts,
+                Some(Role::Recommendation) => Stance::Unclear,
+                _ if declares
+                    && Stance::on(self.ws, finding, Offered::Block(fence.span))
+                        == Stance::Asserts =>
                 {
-                    Excuse::Full
+                    Stance::Unclear
                 }
-                _ => Excuse::Doubt,
+                _ => Stance::SetsApart,
             }
         };
-        finding.fences.iter().map(of_block).max().unwrap_or(Excuse::None)
+        finding.fences.iter().map(of_block).max().unwrap_or(Stance::Asserts)
     }
+}
+
+/// Whether `name` is `real` without one of its later words: `renewLock` for `renewLockPosition`.
+fn leaves_out_a_word(name: &str, real: &str) -> bool {
+    let (ours, theirs) = (Vec::from_iter(name_parts(name)), Vec::from_iter(name_parts(real)));
+    let shared = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
+    shared > 0 && theirs.len() == ours.len() + 1 && ours[shared..] == theirs[shared + 1..]
 }
 
 /// One short word is as likely a step of an attack or a formula: `attack()`, `floor(x)`.

@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use findings_code::DeclarationKind;
 use findings_syntax::{Citation, Origin};
-use findings_text::has_identifier;
 use findings_workspace::{SourceFile, Symbol, Usage};
 
-use super::invented::Excuse;
 use super::mentions::Mention;
 use super::misspelling::{Slip, closest};
 use super::{Judge, NameVerdict, UnknownName};
-use crate::sentence::Sentence;
+use crate::stance::{Mismatch, Offered, Stance};
 
 impl Judge<'_> {
     /// Judges the symbol of `Vault::withdraw` or `Vault.sol:withdraw`, which `file` does not have.
@@ -28,12 +26,16 @@ impl Judge<'_> {
                 self.ws.lineage(&contract, self.subject.commit.as_deref()).contracts
             })
             .collect();
+        let usage = |contract: &Symbol| {
+            self.ws.words(&contract.file.name, self.subject.commit.as_deref())?.usage(name)
+        };
         // Authors also write `Vault.x` for a local, a field or a function that `Vault` only calls.
-        if !is_context
-            && (self.subject.language.is_builtin(name)
-                || lineage.iter().any(|contract| has_identifier(&contract.file.text, name)))
-        {
-            return NameVerdict::Known;
+        match lineage.iter().filter_map(usage).max() {
+            _ if is_context => {}
+            _ if self.subject.language.is_builtin(name) => return NameVerdict::Known,
+            Some(Usage::Remark) => return NameVerdict::OnlyRemarked,
+            Some(_) => return NameVerdict::Elsewhere,
+            None => {}
         }
         let members: Vec<Symbol> =
             lineage.iter().flat_map(Symbol::members).chain(Symbol::all_in(file)).collect();
@@ -42,18 +44,20 @@ impl Judge<'_> {
             Usage::Identifier,
             members.iter().map(|member| (member.name(), Usage::Identifier, true)),
         );
-        let wording = Sentence::around(self.finding, citation.span);
         let owner = citation.contract.as_ref().map_or(&file.name, |contract| &contract.value);
         let is_interface = !lineage.is_empty()
             && lineage
                 .iter()
                 .all(|contract| contract.declaration().kind == DeclarationKind::Interface);
-        let excuse = if slip.is_none() { self.excuse(name, &wording) } else { Excuse::None };
-        let is_excused =
-            wording.sets_apart() || (slip.is_none() && (is_interface || excuse == Excuse::Full));
-        if !is_context && is_excused {
-            return NameVerdict::Unsure;
-        }
+        let stance = match slip {
+            _ if is_context => Stance::Asserts,
+            // "Vault::Paying twice…" is how some titles start.
+            None if is_interface || mention.is_plain_word(self.finding) => Stance::SetsApart,
+            None if !self.is_known(name) => {
+                self.stance_on(mention.span).max(self.stance_of_blocks(name))
+            }
+            _ => Stance::on(self.ws, self.finding, Offered::Name(citation.span)),
+        };
         let elsewhere = if slip.is_none() { self.ws.declarations_named(name) } else { Vec::new() };
         let declarers = elsewhere
             .iter()
@@ -70,15 +74,19 @@ impl Judge<'_> {
             })
         };
         if !is_context && elsewhere.iter().any(extends_owner) {
-            return NameVerdict::Known;
+            return NameVerdict::Elsewhere;
         }
-        let is_loose = slip.is_some_and(|(likeness, _)| likeness == Slip::Styled);
-        NameVerdict::Unknown(UnknownName {
-            owner: Some(owner.clone()),
-            nearest: slip.map(|(_, real)| real.to_owned()),
-            declared_by: declarer.map(|contract| contract.name.value.clone()),
-            is_sure: is_context || (!is_loose && (excuse == Excuse::None || !self.is_known(name))),
-            may_be_imported: false,
-        })
+        let mismatch = match slip {
+            Some((Slip::Swapped, _)) => Mismatch::Typo,
+            Some((Slip::Styled, _)) if !is_context => Mismatch::Unfound,
+            Some(_) => Mismatch::Slip,
+            None if self.is_known(name) => Mismatch::Other,
+            None => Mismatch::Slip,
+        };
+        let unknown = UnknownName::of(mismatch, stance, slip.map(|(_, real)| real));
+        let declared_by = declarer.map(|contract| contract.name.value.clone());
+        let unknown =
+            unknown.map(|it| UnknownName { owner: Some(owner.clone()), declared_by, ..it });
+        unknown.map_or(NameVerdict::Unsure, NameVerdict::Unknown)
     }
 }

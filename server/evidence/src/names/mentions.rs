@@ -2,7 +2,7 @@
 
 use findings_code::{Language, TokenKind};
 use findings_syntax::{Citation, Finding, Origin};
-use findings_text::{Span, split_words};
+use findings_text::{Span, name_parts, split_words};
 use findings_workspace::{Resolution, Workspace};
 
 use crate::sentence::describes_code;
@@ -23,6 +23,15 @@ pub(crate) struct Mention<'f> {
     pub owns: Option<&'f Citation>,
     /// The citation whose symbol it is.
     pub of: Option<&'f Citation>,
+}
+
+impl Mention<'_> {
+    /// Whether it is one word outside backticks, and the sentence goes on after it.
+    pub fn is_plain_word(&self, finding: &Finding) -> bool {
+        name_parts(finding.slice(self.span)).eq([finding.slice(self.span)])
+            && finding.code_span_at(self.span.start).is_none()
+            && finding.text[self.span.end..].starts_with(' ')
+    }
 }
 
 /// The names in backticks, the calls, and the symbols of citations, where code is described.

@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock};
 
 use findings_code::Language;
-use findings_syntax::{Finding, Role};
+use findings_syntax::Finding;
 use findings_text::{Edit, Span, split_words};
 use findings_workspace::{Absent, FileWords, Resolution, Usage, Vocabulary, Workspace};
 use rustc_hash::FxHashSet;
@@ -21,7 +21,8 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::mentions::{Mention, mentions};
 use self::misspelling::{Slip, closest};
 use crate::names::misspelling::spelt_like;
-use crate::sentence::{Sentence, prose_words};
+use crate::sentence::{Sentence, prose_words, uses_in_prose};
+use crate::stance::{Mismatch, Offered, Stance};
 use crate::{Certainty, Fault, Kind, Mistake, NO_SOURCE, NOT_INSTALLED, ReceiptRow, Subject};
 
 /// The most absent names of one finding that are judged, since each is sought in all the code.
@@ -40,17 +41,19 @@ enum NameVerdict {
     Unknown(UnknownName),
     /// It is not in the code, and need not be.
     Unsure,
+    /// Only a comment or a string has it.
+    OnlyRemarked,
+    /// The code has it, but not as a member of what it is written with.
+    Elsewhere,
 }
 
-#[derive(Default)]
 struct UnknownName {
     /// The contract or the file that the finding says it is in.
     owner: Option<String>,
     nearest: Option<String>,
     /// The contract that does declare it.
     declared_by: Option<String>,
-    /// Whether it is nearly surely a mistake.
-    is_sure: bool,
+    certainty: Certainty,
     /// Whether it could be declared in a dependency that is not installed.
     may_be_imported: bool,
 }
@@ -85,6 +88,14 @@ pub(crate) fn entries(
             mention.span,
             "the code lacks it; it may be proposed, made up for the argument or another project's",
         ),
+        NameVerdict::OnlyRemarked => {
+            ReceiptRow::unchecked(Kind::Name, mention.span, "only a comment or a string has it")
+        }
+        NameVerdict::Elsewhere => ReceiptRow::unchecked(
+            Kind::Name,
+            mention.span,
+            "the code has that name, but it was not found among the members of that type",
+        ),
         NameVerdict::Unknown(unknown) => {
             ReceiptRow::faulted(Kind::Name, mention.span, unknown.fault(finding, mention.span))
         }
@@ -92,7 +103,24 @@ pub(crate) fn entries(
     mentions.map(entry).collect()
 }
 
+impl NameVerdict {
+    fn by_usage(usage: Usage) -> Self {
+        if usage == Usage::Remark { Self::OnlyRemarked } else { Self::Known }
+    }
+}
+
 impl UnknownName {
+    /// None if the author's `stance` leaves nothing to say of that `mismatch`.
+    fn of(mismatch: Mismatch, stance: Stance, nearest: Option<&str>) -> Option<Self> {
+        Some(Self {
+            owner: None,
+            nearest: nearest.map(str::to_owned),
+            declared_by: None,
+            certainty: mismatch.level(stance)?,
+            may_be_imported: false,
+        })
+    }
+
     fn fault(self, finding: &Finding, span: Span) -> Fault {
         let written = finding.slice(span);
         let absence = match self.owner {
@@ -105,12 +133,7 @@ impl UnknownName {
             (None, None) if self.may_be_imported => NOT_INSTALLED.to_owned(),
             (None, None) => String::new(),
         };
-        let fault = Fault::new(
-            Mistake::UnknownName,
-            Certainty::likely_if(self.is_sure),
-            span,
-            absence + &advice,
-        );
+        let fault = Fault::new(Mistake::UnknownName, self.certainty, span, absence + &advice);
         match self.nearest {
             Some(nearest) => {
                 fault.fix(format!("Change to `{nearest}`"), [Edit::replace(span, nearest)])
@@ -134,7 +157,6 @@ struct Judge<'a> {
 /// The words that the finding brings itself.
 struct OwnWords<'a> {
     in_code: FxHashSet<&'a str>,
-    proposed: FxHashSet<&'a str>,
     in_prose: FxHashSet<&'a str>,
 }
 
@@ -143,13 +165,14 @@ impl<'a> Judge<'a> {
     fn verdict_in_any_language(&mut self, mention: &Mention) -> NameVerdict {
         let (name, verdict) = (self.finding.slice(mention.span), self.verdict(mention));
         let is_worth_asking = match &verdict {
-            NameVerdict::Known => false,
+            NameVerdict::Known | NameVerdict::OnlyRemarked | NameVerdict::Elsewhere => false,
             NameVerdict::Unknown(unknown) => unknown.owner.is_none(),
             NameVerdict::Unsure => {
                 name.trim_matches('_').contains('_') && name.contains(char::is_lowercase)
             }
         };
-        if is_worth_asking && self.ws.has_word(name) { NameVerdict::Known } else { verdict }
+        let usage = is_worth_asking.then(|| self.ws.usage_in_any_language(name)).flatten();
+        usage.map_or(verdict, NameVerdict::by_usage)
     }
 
     fn verdict(&mut self, mention: &Mention) -> NameVerdict {
@@ -171,17 +194,16 @@ impl<'a> Judge<'a> {
                             && !self.is_own_type(&contract.value)
                     }) =>
                 {
-                    return if self.is_known(name) {
-                        NameVerdict::Known
-                    } else {
-                        NameVerdict::Unsure
-                    };
+                    return self.usage(name).map_or(NameVerdict::Unsure, NameVerdict::by_usage);
+                }
+                Resolution::Unknown if citation.contract.is_some() && self.is_known(name) => {
+                    return NameVerdict::Elsewhere;
                 }
                 _ => {}
             }
         }
-        if self.is_known(name) {
-            return NameVerdict::Known;
+        if let Some(usage) = self.usage(name) {
+            return NameVerdict::by_usage(usage);
         }
         self.judged += 1;
         let unknown = (self.judged <= MOST_JUDGED).then(|| self.absent_name(mention)).flatten();
@@ -189,13 +211,26 @@ impl<'a> Judge<'a> {
     }
 
     fn is_known(&self, name: &str) -> bool {
+        self.usage(name).is_some()
+    }
+
+    /// The cited files are asked first, and the rest only if they have it in no code.
+    fn usage(&self, name: &str) -> Option<Usage> {
         let among =
-            |files: &[Arc<FileWords>]| files.iter().any(|words| words.usage(name).is_some());
-        self.subject.languages.iter().any(|it| it.is_builtin(name))
-            || among(&self.cited)
-            || self.vocabularies().iter().any(|vocabulary| vocabulary.words.contains_key(name))
-            || (self.subject.languages.contains(&SOLIDITY)
-                && among(&self.ws.imported_dependencies().files))
+            |files: &[Arc<FileWords>]| files.iter().filter_map(|words| words.usage(name)).max();
+        let is_builtin = self.subject.languages.iter().any(|it| it.is_builtin(name));
+        let in_the_rest = || {
+            let own =
+                self.vocabularies().iter().filter_map(|it| Some(it.words.get(name)?.usage)).max();
+            let has_solidity =
+                own <= Some(Usage::Remark) && self.subject.languages.contains(&SOLIDITY);
+            own.max(has_solidity.then(|| among(&self.ws.imported_dependencies().files)).flatten())
+        };
+        match among(&self.cited) {
+            _ if is_builtin => Some(Usage::Identifier),
+            cited @ (None | Some(Usage::Remark)) => cited.max(in_the_rest()),
+            in_code => in_code,
+        }
     }
 
     /// Whether the code declares a type, a module or a file of that name, in a language where its members
@@ -215,7 +250,7 @@ impl<'a> Judge<'a> {
     /// Judges a name that is nowhere in the code.
     fn absent_name(&self, mention: &Mention) -> Option<UnknownName> {
         let name = self.finding.slice(mention.span);
-        let (own, wording) = (self.own_words(), Sentence::around(self.finding, mention.span));
+        let own = self.own_words();
         let is_generated = self
             .cited
             .iter()
@@ -228,15 +263,20 @@ impl<'a> Judge<'a> {
             return None;
         }
         if own.in_code.contains(name) {
-            return self.invented(mention, &wording);
+            return self.invented(mention);
         }
-        let is_function = mention.is_call || mention.of.is_some();
+        let is_function =
+            mention.is_call || (mention.of.is_some() && name.contains(char::is_lowercase));
         let (vocabulary, wanted) = (
             &self.vocabularies()[0],
             if is_function { Usage::Callable } else { Usage::Identifier },
         );
-        let Some((likeness, nearest)) = closest(name, wanted, spelt_like(vocabulary, name)) else {
-            return self.invented(mention, &wording);
+        let is_about_tests = !self.cited.is_empty()
+            && self.cited.iter().all(|it| self.ws.role_of(&it.file.name).is_for_testing());
+        let candidates =
+            spelt_like(vocabulary, name).filter(|&(.., is_audited)| is_audited || is_about_tests);
+        let Some((likeness, nearest)) = closest(name, wanted, candidates) else {
+            return self.invented(mention);
         };
         let usage = vocabulary.words[nearest].usage;
         let is_capitalised = name.starts_with(char::is_uppercase);
@@ -249,35 +289,32 @@ impl<'a> Judge<'a> {
         // A reader who also meets the right name is not misled.
         let misleads = !own.in_prose.contains(nearest)
             && (usage == Usage::Callable || !own.in_code.contains(nearest));
-        let is_sure = match likeness {
-            Slip::Swapped if is_function || name.len() >= 6 - usize::from(is_capitalised) => true,
-            _ if wording.names_a_protocol()
-                || wording.sets_apart()
-                || (own.proposed.contains(name) && wording.proposes()) =>
-            {
-                return None;
+        let mismatch = match likeness {
+            Slip::Swapped if is_function || name.len() >= 6 - usize::from(is_capitalised) => {
+                Mismatch::Typo
             }
-            Slip::Styled
-                if is_function
-                    || (is_name
-                        && usage == Usage::Contract
-                        && name[1..] != nearest[1..]
-                        && name.len() == nearest.len()) =>
-            {
-                false
-            }
-            Slip::Inflected if is_function && !mention.is_in_phrase => misleads,
-            Slip::OneLetter if is_name => misleads,
+            Slip::Styled if is_function => Mismatch::Unfound,
+            Slip::Inflected if is_function && !mention.is_in_phrase => Mismatch::other_if(misleads),
+            Slip::OneLetter if is_name => Mismatch::other_if(misleads),
             // A plain word with one letter changed is likely another English word, and no slip.
             Slip::OneLetter
                 if name.len() >= 6 && name.len() != nearest.len() && !mention.is_in_phrase =>
             {
-                false
+                Mismatch::Unfound
             }
-            Slip::TwoLetters if is_name => is_function && misleads,
+            Slip::TwoLetters if is_name => Mismatch::other_if(is_function && misleads),
             _ => return None,
         };
-        Some(UnknownName { nearest: Some(nearest.to_owned()), is_sure, ..UnknownName::default() })
+        UnknownName::of(mismatch, self.stance_on(mention.span), Some(nearest))
+    }
+
+    /// A name that any sentence of the finding presents as new or as absent is so in all of them.
+    fn stance_on(&self, span: Span) -> Stance {
+        const MOST_SENTENCES: usize = 16;
+        let on = |span| Stance::on(self.ws, self.finding, Offered::Name(span));
+        let others = uses_in_prose(self.finding, self.finding.slice(span)).take(MOST_SENTENCES);
+        let mut others = others.map(|it| Sentence::around(self.finding, it));
+        if others.any(|it| it.introduces()) { Stance::SetsApart } else { on(span) }
     }
 
     /// For each language, that of the code which the finding describes and then the working copy's.
@@ -295,11 +332,6 @@ impl<'a> Judge<'a> {
         self.own_words.get_or_init(|| OwnWords {
             in_prose: prose_words(finding).chain(words(finding.anchor())).collect(),
             in_code: finding.fences.iter().flat_map(|fence| words(fence.code)).collect(),
-            proposed: [Role::Recommendation, Role::Poc]
-                .into_iter()
-                .flat_map(|role| finding.sections_of(role))
-                .flat_map(|section| words(section.body))
-                .collect(),
         })
     }
 }

@@ -1,13 +1,18 @@
 //! Compares the lines of a block that did not match with the source around those that did.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use findings_syntax::{Fence, Finding};
+use findings_text::Lines;
 use findings_workspace::{Code, Workspace};
 
 use super::compare::{Alteration, likeness, spelling};
 use super::lines::QuotedLine;
-use super::{Misquote, Piece, Quotation, SourceCandidate};
+use super::operator::with_other_operator;
+use super::{Piece, Quotation, SourceCandidate};
+use crate::Subject;
+use crate::stance::{Mismatch, Stance};
 
 /// The most tokens of the source, and the most lines of a block, that are searched for a likeness.
 const WIDEST_WINDOW: usize = 600;
@@ -16,8 +21,10 @@ const MOST_COMPARED: usize = 24;
 /// A difference that may yet turn out to be on purpose.
 pub(super) struct Suspect {
     pub line: usize,
-    pub change: Alteration,
-    pub difference: Misquote,
+    pub mismatch: Mismatch,
+    /// Where the source has the line, or would; and what it has instead.
+    pub lines: Lines,
+    pub code: Option<String>,
 }
 
 pub(super) struct Snippet<'a> {
@@ -25,6 +32,7 @@ pub(super) struct Snippet<'a> {
     pub finding: &'a Finding,
     pub fence: &'a Fence,
     pub lines: &'a [QuotedLine],
+    pub stance: OnceCell<Stance>,
 }
 
 impl Snippet<'_> {
@@ -87,7 +95,11 @@ impl Snippet<'_> {
 
     /// A block with too little code to be placed by it may still be one line of the source, or a
     /// misquote of the cited lines.
-    pub fn short_quotation(&self, cited: &[SourceCandidate]) -> Option<Quotation> {
+    pub fn short_quotation(
+        &self,
+        cited: &[SourceCandidate],
+        subject: &Subject,
+    ) -> Option<Quotation> {
         let mut telling = (0..self.lines.len()).filter(|line| self.lines[*line].weight > 0);
         let (Some(line), None) = (telling.next(), telling.next()) else { return None };
         let quoted = &self.lines[line];
@@ -99,6 +111,14 @@ impl Snippet<'_> {
         });
         if let Some((candidate, tokens)) = exact {
             return Some(self.finish(candidate, tokens, Vec::new(), vec![quoted.span]));
+        }
+        if let Some((located, code, tokens)) =
+            with_other_operator(self.ws, self.finding, quoted, subject)
+        {
+            let (lines, source) = (code.lines_of(tokens.clone()), spelling(&code, tokens.clone()));
+            let slip = Suspect { line, mismatch: Mismatch::Slip, lines, code: Some(source) };
+            let candidate = SourceCandidate { located, code, cited: Vec::new() };
+            return Some(self.finish(&candidate, tokens, vec![slip], Vec::new()));
         }
         if quoted.ids.len() < 5 {
             return None;
@@ -152,10 +172,14 @@ impl Snippet<'_> {
         }
         let (lines, source) =
             (code.lines_of(found.tokens.clone()), spelling(code, found.tokens.clone()));
-        let is_sure = found.change > Alteration::Shortened
-            || (found.change == Alteration::Shortened && fills_the_gap);
-        let difference = Misquote { span: quoted.span, lines, code: Some(source), is_sure };
-        differences.push(Suspect { line, change: found.change, difference });
+        let mismatch = match found.change {
+            Alteration::Operator => Mismatch::Slip,
+            change => Mismatch::other_if(
+                change > Alteration::Shortened
+                    || (change == Alteration::Shortened && fills_the_gap),
+            ),
+        };
+        differences.push(Suspect { line, mismatch, lines, code: Some(source) });
         Some(found.tokens)
     }
 
@@ -171,11 +195,11 @@ impl Snippet<'_> {
         let is_alone =
             !quoted.follows_a_gap && !self.lines[line + 1].follows_a_gap && lines.count() == 1;
         let source = (!between.is_empty()).then(|| spelling(code, between));
-        let difference = Misquote { span: quoted.span, lines, code: source, is_sure: true };
         (is_statement && is_alone).then_some(Suspect {
             line,
-            change: Alteration::Altered,
-            difference,
+            mismatch: Mismatch::Other,
+            lines,
+            code: source,
         })
     }
 }

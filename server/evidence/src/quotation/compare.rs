@@ -9,6 +9,7 @@ use findings_text::{Lines, starts_word};
 use findings_workspace::Code;
 
 use super::lines::QuotedLine;
+use super::operator::is_operator;
 use crate::sentence::is_actor;
 
 /// The source that is most like a quoted line.
@@ -76,7 +77,6 @@ fn judge(finding: &Finding, quoted: &[Token], code: &Code, source: Range<usize>)
     let theirs: Vec<&str> = source.map(|token| code.text_of(token)).collect();
     let is_string = |text: &&str| text.starts_with(['"', '\'']);
     let is_name = |text: &&str| text.starts_with(|c: char| starts_word(c) && !c.is_ascii_digit());
-    let is_operator = |text: &str| text.bytes().all(|byte| b"+-*/%<>=!&|^".contains(&byte));
     let is_value =
         quoted.iter().any(|token| token.kind == TokenKind::Number) && !ours.iter().any(is_name);
     match (ours.as_slice(), theirs.as_slice()) {

@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use findings_code::FileRole;
 use findings_text::{Lines, Span};
-use findings_workspace::{Located, Resolution, SourceFile};
+use findings_workspace::{Located, SourceFile};
 
 use super::block::{Snippet, Suspect};
-use super::compare::Alteration;
-use super::{Quotation, SourceCandidate};
+use super::{Misquote, Quotation, SourceCandidate};
 use crate::sentence::{Sentence, describes_code};
-use findings_syntax::Link;
+use crate::stance::{Mismatch, Offered, Stance, quoted_part};
 
 /// More differences than this make another version of the code, and no quote.
 const MOST_DIFFERENCES: usize = 6;
@@ -27,71 +26,62 @@ impl Snippet<'_> {
     ) -> Quotation {
         let source =
             Located { lines: Some(candidate.code.lines_of(extent)), ..candidate.located.clone() };
-        if !describes_code(self.finding, self.fence.span.start) {
+        let suspected = suspects.len();
+        let is_patch = !describes_code(self.finding, self.fence.span.start);
+        if is_patch {
             suspects.retain(|suspect| self.lines[suspect.line].is_removed);
-        } else if suspects.len() > matched.len().clamp(1, MOST_DIFFERENCES)
-            || (!suspects.is_empty() && self.lead().offers_code())
-        {
+        } else if suspects.len() > matched.len().clamp(1, MOST_DIFFERENCES) {
             suspects.clear();
         }
+        let has_body = self.finding.slice(self.fence.code).contains('{');
         suspects.retain(|suspect| {
-            !Sentence::of(self.finding.slice(self.lines[suspect.line].remark)).marks_an_edit()
+            let line = &self.lines[suspect.line];
+            let is_edited = Sentence::of(self.finding.slice(line.remark)).marks_an_edit()
+                || line.span.start > quoted_part(self.finding, self.fence.span).end;
+            !is_edited && !(has_body && is_in_signature(&source.file, suspect.lines.first))
         });
-        if self.finding.slice(self.fence.code).contains('{') {
-            suspects
-                .retain(|suspect| !is_in_signature(&source.file, suspect.difference.lines.first));
-        }
         // One changed operator and no other change is a misquote, even in adapted code.
-        let is_one_operator =
-            matches!(suspects.as_slice(), [only] if only.change == Alteration::Operator);
-        if !suspects.is_empty()
-            && !is_one_operator
-            && (FileRole::of(&source.file.name).is_for_testing()
-                || self.is_from_elsewhere(suspects.len()))
-        {
+        let is_one_slip = matches!(suspects.as_slice(), [only] if only.mismatch == Mismatch::Slip);
+        let is_adapted = || {
+            FileRole::of(&source.file.name).is_for_testing()
+                || self.is_a_program(suspects.len())
+                || self.stance() == Stance::Unclear
+        };
+        if !suspects.is_empty() && !is_one_slip && is_adapted() {
             suspects.clear();
         }
         suspects.sort_by_key(|suspect| suspect.line);
+        let misquote = |Suspect { line, mismatch, lines, code }| {
+            let certainty =
+                mismatch.level(if is_patch { Stance::Asserts } else { self.stance() })?;
+            Some(Misquote { span: self.lines[line].span, lines, code, certainty })
+        };
+        let differences = Vec::from_iter(suspects.into_iter().filter_map(misquote));
+        let has_excused_difference = differences.len() < suspected;
         Quotation {
             fence: self.fence.span,
             source,
+            is_patch,
             matched,
-            differences: suspects.into_iter().map(|suspect| suspect.difference).collect(),
+            differences,
+            has_excused_difference,
         }
     }
 
-    /// Whether the block is a test, a program of its own, or presented as another protocol's code.
-    pub(super) fn is_from_elsewhere(&self, differences: usize) -> bool {
+    pub(super) fn stance(&self) -> Stance {
+        *self
+            .stance
+            .get_or_init(|| Stance::on(self.ws, self.finding, Offered::Block(self.fence.span)))
+    }
+
+    /// Whether the block is a test, or a program of its own.
+    pub(super) fn is_a_program(&self, differences: usize) -> bool {
         let starts = |words: &[&str]| {
             self.lines.iter().any(|line| {
                 words.iter().any(|word| self.finding.slice(line.span).starts_with(word))
             })
         };
-        let lead = self.lead();
-        let from = self.finding.text.span_of(lead.before).start;
-        let within = |span: Span| (from..self.fence.span.end).contains(&span.start);
-        let links =
-            &self.finding.links[self.finding.links.partition_point(|link| link.span.end < from)..];
-        let near = links
-            .iter()
-            .take_while(|link| link.span.start < self.fence.span.end)
-            .filter(|link| within(link.url.span));
-        // A link to a manual or an article says nothing of where code is from.
-        let leads_to_ours = |link: &Link| match self.finding.citation_at(link.url.span.start) {
-            Some(it) => Some(!matches!(self.ws.resolve(self.finding, it), Resolution::External)),
-            None => ["#code", "/address/", ".sol"]
-                .iter()
-                .any(|it| self.finding.slice(link.url.span).contains(it))
-                .then_some(false),
-        };
-        let is_ours = near.filter_map(leads_to_ours).last();
-        starts(&["function test", "vm.", "hevm."])
-            || (differences > 1 && starts(&["pragma "]))
-            || is_ours.map_or_else(|| lead.names_an_original(), |is_ours| !is_ours)
-    }
-
-    pub(super) fn lead(&self) -> Sentence<'_> {
-        Sentence::leading_to(self.finding, self.fence.span)
+        starts(&["function test", "vm.", "hevm."]) || (differences > 1 && starts(&["pragma "]))
     }
 }
 

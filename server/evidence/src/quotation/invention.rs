@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use findings_code::{Declaration, FileRole};
-use findings_text::{Span, WordList, has_identifier, split_words, word_list};
+use findings_text::{Span, has_identifier};
 use findings_workspace::{Code, Located};
 
 use super::block::Snippet;
@@ -13,9 +13,9 @@ use super::compare::{Alteration, likeness};
 use super::lines::QuotedLine;
 use super::{Quotation, SourceCandidate};
 use crate::Subject;
-use crate::sentence::{Sentence, describes_code};
+use crate::sentence::Sentence;
+use crate::stance::{Stance, quoted_part};
 
-static DEPARTING: WordList = word_list!("departing");
 /// The most tokens of one part of the source, and the most lines of a block, that are searched for a
 /// likeness.
 const WIDEST_WINDOW: usize = 1500;
@@ -51,7 +51,7 @@ impl Snippet<'_> {
         beside: Option<&Located>,
         subject: &Subject,
     ) -> Unmatched {
-        let (text, end) = (&self.finding.text, self.end_of_quote());
+        let (text, end) = (&self.finding.text, quoted_part(self.finding, self.fence.span).end);
         let statements: Vec<usize> = (0..self.lines.len())
             .filter(|line| self.lines[*line].span.start < end && self.lines[*line].is_statement)
             .collect();
@@ -105,6 +105,7 @@ impl Snippet<'_> {
         let offered =
             next_function.map_or(spans.len(), |next| spans.partition_point(|it| *it < next));
         let standing = match (signature, beside) {
+            _ if end <= self.lines[0].span.start => OfferedAs::OtherCode,
             _ if spans.is_empty() => OfferedAs::Unsaid,
             _ if self.is_other_code(quotations, spans.len(), subject) => OfferedAs::OtherCode,
             _ if offered == 0 => OfferedAs::Unsaid,
@@ -118,22 +119,6 @@ impl Snippet<'_> {
             _ => OfferedAs::Unsaid,
         };
         Unmatched { spans, statements: statements.len(), standing }
-    }
-
-    /// Where a comment such as `// AFTER` says that the quote ends; else the end of the block.
-    fn end_of_quote(&self) -> usize {
-        let text = &self.finding.text;
-        let departs = |line: &&str| {
-            let comment =
-                line.trim_start().strip_prefix("//").or(line.trim_start().strip_prefix("# "));
-            comment.is_some_and(|it| {
-                split_words(it).take(2).any(|word| DEPARTING.has(word))
-                    && split_words(it).count() <= 4
-            })
-        };
-        text.lines_in(self.fence.code)
-            .find(departs)
-            .map_or(self.fence.code.end, |line| text.span_of(line).start)
     }
 
     /// The first function of the source whose signature the block has, with its name and its first line.
@@ -200,9 +185,8 @@ impl Snippet<'_> {
         });
         let is_like_a_test =
             quotations.iter().any(|it| FileRole::of(&it.source.file.name).is_for_testing());
-        !describes_code(self.finding, self.fence.span.start)
-            || self.lead().asks_for_code()
-            || self.is_from_elsewhere(unmatched)
+        self.stance() != Stance::Asserts
+            || self.is_a_program(unmatched)
             || declares_new_contract
             || is_like_a_test
     }

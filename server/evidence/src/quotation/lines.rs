@@ -32,6 +32,11 @@ pub(crate) struct QuotedLine {
 }
 
 impl QuotedLine {
+    pub fn names<'f>(&self, finding: &'f Finding) -> impl Iterator<Item = &'f str> {
+        let names = self.tokens.iter().filter(|it| it.kind == TokenKind::Identifier);
+        names.map(|token| finding.slice(token.span))
+    }
+
     /// The code at `span`, which is made of `tokens` of `source`, a slice of `text`.
     pub fn of(
         text: &Text,
@@ -125,12 +130,16 @@ pub(crate) fn block_lines(
             .last()
             .and_then(|last| last.text(rest).strip_prefix(opening))
             .is_some_and(|it| !it.ends_with(closing));
-        let is_cut = tokens
-            .iter()
-            .any(|token| token.kind != TokenKind::String && token.text(rest).contains('…'))
-            || tokens.windows(2).any(|pair| pair.iter().all(|token| token.text(rest) == "."))
-            || (tokens.len() == 1
-                && (tokens[0].text(rest) == "." || tokens[0].text(rest).contains("..")));
+        let is_cut =
+            tokens.iter().any(|token| match token.kind {
+                TokenKind::String => {
+                    token.text(rest).trim_end_matches(['"', '\'', '`']).ends_with("...")
+                        || token.text(rest).contains('…')
+                }
+                _ => token.text(rest).contains('…'),
+            }) || tokens.windows(2).any(|pair| pair.iter().all(|token| token.text(rest) == "."))
+                || (tokens.len() == 1
+                    && (tokens[0].text(rest) == "." || tokens[0].text(rest).contains("..")));
         // A Markdown formatter puts a backslash before `_` and `*`.
         tokens.retain(|token| token.kind != TokenKind::Comment && token.text(rest) != "\\");
         tokens.truncate(code_length(

@@ -10,9 +10,11 @@ mod compare;
 mod intent;
 mod invention;
 mod lines;
+mod operator;
 mod statement;
 mod verdict;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,8 +28,8 @@ use self::chain::{Anchor, Chain, best_chain};
 use self::invention::Unmatched;
 pub(crate) use self::lines::{BlockLines, QuotedLine, block_lines};
 pub(crate) use self::statement::statement_entries;
-use crate::Subject;
-use crate::sentence::describes_code;
+use crate::sentence::{Sentence, describes_code};
+use crate::{Certainty, Subject};
 
 static NOT_CODE: WordList = word_list!("not-code");
 /// The most places that one block is taken to be from.
@@ -41,9 +43,13 @@ pub struct Quotation {
     /// The code block.
     pub fence: Span,
     pub source: Located,
+    /// It is a diff, whose lines of context say nothing of what is cited.
+    pub(crate) is_patch: bool,
     /// The quoted lines that the source has as they are.
     pub(crate) matched: Vec<Span>,
     differences: Vec<Misquote>,
+    /// A line differs, and was taken to be changed on purpose.
+    has_excused_difference: bool,
 }
 
 /// A code block, held against the source.
@@ -66,8 +72,7 @@ struct Misquote {
     lines: Lines,
     /// What the source has instead; `None` if it has nothing there.
     code: Option<String>,
-    /// Whether the quote is nearly surely wrong, and not edited to make a point.
-    is_sure: bool,
+    certainty: Certainty,
 }
 
 /// A file that blocks may be from.
@@ -194,9 +199,9 @@ fn compare(
         pieces = find_pieces(&lines, &candidates);
         is_settled = settled(&lines, &pieces);
     }
-    let block = Snippet { ws, finding, fence, lines: &lines };
+    let block = Snippet { ws, finding, fence, lines: &lines, stance: OnceCell::new() };
     let quotations: Vec<Quotation> = if pieces.is_empty() {
-        block.short_quotation(&candidates).into_iter().collect()
+        block.short_quotation(&candidates, subject).into_iter().collect()
     } else {
         pieces.iter().map(|piece| block.quotation(piece, &mut is_settled)).collect()
     };
@@ -224,7 +229,15 @@ fn citation_of(finding: &Finding, fence: &Fence) -> Option<usize> {
         let end = finding.link_at(last.span.start).map_or(last.span, |link| link.span).end;
         let is_at_end =
             !finding.slice(Span::new(end, block.span.end)).contains(char::is_alphanumeric);
-        (is_at_end && last.origin == Origin::Prose).then_some(last)
+        // "In `Vault.sol:26-29` the payment comes first:"
+        let lead = Sentence::leading_to(finding, fence.span).before;
+        let is_only =
+            text.span_of(lead).select(all, |it| it.span).iter().filter(is_place).eq([last]);
+        let introduces = is_only
+            && last.lines.is_some()
+            && lead.ends_with(':')
+            && lead.get(..3).is_some_and(|it| ["In ", "At ", "On "].contains(&it));
+        ((is_at_end || introduces) && last.origin == Origin::Prose).then_some(last)
     };
     let citation = inside.or_else(above).filter(|it| !matches!(it.tie, Tie::After(_)))?;
     Some(all.partition_point(|it| it.span < citation.span))

@@ -6,22 +6,24 @@ use std::sync::Arc;
 use findings_code::{FileRole, TokenKind};
 use findings_syntax::Finding;
 use findings_text::{Span, WordList, word_list};
-use findings_workspace::{Code, Located, Usage, Workspace};
+use findings_workspace::{Code, Located, Workspace};
 
 use super::Misquote;
 use super::compare::{Alteration, Nearest, likeness, spelling};
 use super::lines::QuotedLine;
+use super::operator::{files_with, is_operator, with_other_operator};
 use crate::sentence::{Sentence, describes_code};
+use crate::stance::{Mismatch, Offered, Stance};
 use crate::{
     Certainty, Fault, Kind, Mistake, NO_SOURCE, NOT_INSTALLED, ReceiptRow, Status, Subject,
 };
 
+static CALLS_IT_CODE: WordList = word_list!("calls-it-code");
 static SCRIPT_WORDS: WordList = word_list!("script-words");
-/// The most statements of one finding that are looked for, the most tokens of each, and the most files
-/// and lines that each is compared with.
+/// The most statements of one finding that are looked for, the most tokens of each, and the most
+/// lines that each is compared with.
 const MOST_STATEMENTS: usize = 100;
 const MOST_TOKENS: usize = 80;
-const MOST_FILES: usize = 24;
 const MOST_LINES: usize = 64;
 
 pub(crate) fn statement_entries(
@@ -55,6 +57,8 @@ struct Statement<'a> {
     line: QuotedLine,
     /// The lines that are cited beside it.
     beside: Option<Located>,
+    /// It is only part of a statement, such as a condition.
+    is_expression: bool,
 }
 
 impl<'a> Statement<'a> {
@@ -79,9 +83,12 @@ impl<'a> Statement<'a> {
         .iter()
         .any(|it| written.starts_with(it));
         let is_assignment = [" = ", " := ", " += ", " -= "].iter().any(|it| written.contains(it));
-        if !(written.ends_with(';') || is_guard || is_assignment)
-            || written.contains("..")
-            || written.contains('…')
+        let is_expression = !(written.ends_with(';') || is_guard || is_assignment);
+        let is_called_code = || {
+            written.split(' ').any(|it| !it.is_empty() && is_operator(it))
+                && Sentence::around(finding, span).has_near(2, |word| CALLS_IT_CODE.has(word))
+        };
+        if (is_expression && !is_called_code()) || written.contains("..") || written.contains('…')
         {
             return None;
         }
@@ -92,11 +99,11 @@ impl<'a> Statement<'a> {
             .and_then(|it| ws.resolve(finding, it).located())
             .filter(|it| it.valid_lines().is_some());
         // With no semicolon and no line beside it, an assignment is mostly a formula.
-        let is_offered = written.ends_with(';') || is_guard || beside.is_some();
+        let is_offered = !is_assignment || written.ends_with(';') || is_guard || beside.is_some();
         let tokens: Vec<_> = subject.language.code_tokens(written).collect();
         let line = QuotedLine::of(&finding.text, span, written, &tokens, subject.language);
-        (is_offered && line.weight > 0 && (4..=MOST_TOKENS).contains(&tokens.len()))
-            .then_some(Self { ws, finding, subject, line, beside })
+        (is_offered && line.weight > 0 && (3..=MOST_TOKENS).contains(&tokens.len()))
+            .then_some(Self { ws, finding, subject, line, beside, is_expression })
     }
 
     fn entry(&self) -> ReceiptRow {
@@ -110,6 +117,7 @@ impl<'a> Statement<'a> {
             tokens.end == code.ids.len()
                 || matches!(code.text_of(tokens.end), ")" | ";" | "," | "{" | "(")
                 || self.beside.is_some()
+                || self.is_expression
         };
         let exact = files.iter().find_map(|(located, code)| {
             let tokens = code.find(ids, 0..code.ids.len()).find(|it| is_whole(code, it))?;
@@ -121,22 +129,16 @@ impl<'a> Statement<'a> {
         }
         if files.iter().any(|(_, code)| code.file.text.contains(self.finding.slice(self.line.span)))
         {
-            return ReceiptRow::verified(
-                Kind::Snippet,
-                self.line.span,
-                "a comment of the source has it",
-            );
+            return self.unchecked("only a comment of the source has it");
         }
-        let wording = self.wording();
-        if wording.sets_apart()
-            || wording.proposes()
-            || wording.presents_other_code()
-            || self.is_worked_example()
-            || self.is_in_other_language()
-        {
+        let stance = Stance::on(self.ws, self.finding, Offered::Statement(self.line.span));
+        if stance == Stance::SetsApart || self.is_worked_example() || self.is_in_other_language() {
             return self.unchecked(
                 "it is not in the source, and may be proposed, imagined or another program's",
             );
+        }
+        if self.is_expression {
+            return self.misquoted_expression(stance);
         }
         let likenesses = files
             .iter()
@@ -148,37 +150,22 @@ impl<'a> Statement<'a> {
             Some((_, located, _)) if FileRole::of(&located.file.name).is_for_testing() => {
                 self.unchecked("it is modelled on a test")
             }
-            _ if self.beside.is_none() && wording.supposes() => {
+            _ if self.beside.is_none() && stance == Stance::Unclear => {
                 self.unchecked("it is not in the source, and may be imagined")
             }
             Some((like, located, code)) if like.percent >= 70 && like.shares_names => {
-                let (lines, source) =
-                    (code.lines_of(like.tokens.clone()), spelling(code, like.tokens));
-                let difference = Misquote {
-                    span: self.line.span,
-                    lines,
-                    code: Some(source),
-                    is_sure: self.is_verbatim() || like.change == Alteration::Operator,
-                };
-                ReceiptRow::faulted(
-                    Kind::Snippet,
-                    self.line.span,
-                    difference.fault(self.ws, self.finding, located),
-                )
-                .at(&Located { lines: Some(lines), ..located.clone() })
+                let is_slip = like.change == Alteration::Operator || self.beside.is_some();
+                let mismatch =
+                    if is_slip { Mismatch::Slip } else { Mismatch::other_if(self.is_verbatim()) };
+                self.misquoted(mismatch, stance, located, code, like.tokens)
             }
             _ => {
-                let (is_sure, doubt) = if self.may_be_imported() {
-                    (false, NOT_INSTALLED)
-                } else {
-                    (self.is_verbatim(), "")
-                };
-                let fault = Fault::new(
-                    Mistake::StaleSnippet,
-                    Certainty::likely_if(is_sure),
-                    self.line.span,
-                    format!("the source has no such statement{doubt}"),
-                );
+                let doubt = if self.may_be_imported() { NOT_INSTALLED } else { "" };
+                let level =
+                    Mismatch::other_if(doubt.is_empty() && self.is_verbatim()).level(stance);
+                let message = format!("the source has no such statement{doubt}");
+                let certainty = level.unwrap_or(Certainty::Hunch);
+                let fault = Fault::new(Mistake::StaleSnippet, certainty, self.line.span, message);
                 let fault = match &self.beside {
                     Some(cited @ Located { lines: Some(lines), .. }) => {
                         fault.shown_by(self.ws, cited, *lines, "the cited lines")
@@ -190,30 +177,59 @@ impl<'a> Statement<'a> {
         }
     }
 
+    /// Authors turn a condition round to say when it fails, so only another slip of its operator counts.
+    fn misquoted_expression(&self, stance: Stance) -> ReceiptRow {
+        const OPPOSITES: [[&str; 2]; 5] =
+            [["==", "!="], ["<", ">="], [">", "<="], ["<", ">"], ["<=", ">="]];
+        let is_slip = |code: &Code, tokens: &Range<usize>| {
+            let ours = self.line.tokens.iter().map(|it| self.finding.slice(it.span));
+            let mut pairs = ours.zip(tokens.clone().map(|at| code.text_of(at)));
+            !pairs.any(|(a, b)| OPPOSITES.contains(&[a, b]) || OPPOSITES.contains(&[b, a]))
+        };
+        match with_other_operator(self.ws, self.finding, &self.line, self.subject) {
+            Some((located, code, tokens)) if is_slip(&code, &tokens) => {
+                self.misquoted(Mismatch::Other, stance, &located, &code, tokens)
+            }
+            _ => {
+                self.unchecked("it is not in the source as it is written, and may sum the code up")
+            }
+        }
+    }
+
+    fn misquoted(
+        &self,
+        mismatch: Mismatch,
+        stance: Stance,
+        file: &Located,
+        code: &Code,
+        tokens: Range<usize>,
+    ) -> ReceiptRow {
+        let (span, lines) = (self.line.span, code.lines_of(tokens.clone()));
+        let certainty = mismatch.level(stance).unwrap_or(Certainty::Hunch);
+        let difference = Misquote { span, lines, code: Some(spelling(code, tokens)), certainty };
+        let row =
+            ReceiptRow::faulted(Kind::Snippet, span, difference.fault(self.ws, self.finding, file));
+        row.at(&Located { lines: Some(lines), ..file.clone() })
+    }
+
     /// Whether it looks copied from the code. `require(balance > 0)` may only sum the code up.
     fn is_verbatim(&self) -> bool {
         let written = self.finding.slice(self.line.span);
         written.ends_with(';') || written.contains('"') || self.beside.is_some()
     }
 
-    /// Its own sentence, or the one that leads to it if it stands alone.
-    fn wording(&self) -> Sentence<'a> {
-        let own = Sentence::around(self.finding, self.line.span);
-        let is_alone = ![own.before, own.after].concat().contains(char::is_alphabetic);
-        match self.finding.block_at(self.line.span.start) {
-            Some(block) if is_alone => Sentence::leading_to(self.finding, block.span),
-            _ => own,
-        }
-    }
-
-    /// `total = 20 - 100`, or code with its value after it: `total.add(amount) = 100 ether`.
+    /// `total = 20 - 100`, code with its value after it (`total.add(amount) = 100 ether`), or a step of a
+    /// story that calls a function with values: `deposit(5);`.
     fn is_worked_example(&self) -> bool {
         let value = self.finding.slice(self.line.span).rsplit_once(" = ").map(|(_, value)| value);
         let has_value = value.is_some_and(|it| {
             matches!(it, "true" | "false")
                 || (it.starts_with(|c: char| c.is_ascii_digit()) && !it.ends_with(';'))
         });
-        has_value || self.line.tokens.iter().filter(|it| it.kind == TokenKind::Number).count() > 1
+        let numbers = self.line.tokens.iter().filter(|it| it.kind == TokenKind::Number).count();
+        let has_operator =
+            self.line.tokens.iter().any(|it| is_operator(self.finding.slice(it.span)));
+        has_value || numbers > 1 || (numbers == 1 && !has_operator)
     }
 
     fn is_in_other_language(&self) -> bool {
@@ -236,19 +252,9 @@ impl<'a> Statement<'a> {
             && self.subject.lacks_imports(self.ws)
     }
 
-    /// The files that the finding cites, and those that have every name of the statement.
     fn files(&self) -> Vec<(Located, Arc<Code>)> {
-        let revision = self.subject.commit.as_deref();
-        let names: Vec<&str> = self.names().collect();
-        let vocabulary = self.ws.vocabulary(self.subject.language, revision);
-        let holders = vocabulary
-            .files
-            .iter()
-            .filter(|words| names.iter().all(|name| words.usage(name) > Some(Usage::Remark)));
-        let holders =
-            holders.take(MOST_FILES).map(|words| Located::new(words.file.clone(), None, revision));
-        let all = self.beside.iter().chain(&self.subject.files).cloned().chain(holders);
-        all.filter_map(|located| self.ws.code_of(&located).map(|code| (located, code))).collect()
+        let beside = self.beside.iter().filter_map(|it| Some((it.clone(), self.ws.code_of(it)?)));
+        beside.chain(files_with(self.ws, self.subject, &Vec::from_iter(self.names()))).collect()
     }
 
     /// Compares it with the statements of `code` that use its longest known name.
@@ -270,8 +276,7 @@ impl<'a> Statement<'a> {
     }
 
     fn names(&self) -> impl Iterator<Item = &'a str> {
-        let names = self.line.tokens.iter().filter(|it| it.kind == TokenKind::Identifier);
-        names.map(|token| self.finding.slice(token.span))
+        self.line.names(self.finding)
     }
 
     fn unchecked(&self, reason: &'static str) -> ReceiptRow {

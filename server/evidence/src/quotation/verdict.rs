@@ -18,6 +18,11 @@ impl ComparedBlock {
         let source = self.quotations.first().map(|it| &it.source);
         let entry = match (source, spans.len()) {
             (None, _) if *statements == 0 => return None,
+            (Some(_), 0) if matches!(standing, OfferedAs::OtherCode) => ReceiptRow::unchecked(
+                Kind::Snippet,
+                self.span,
+                "it is presented as another version of the code",
+            ),
             _ if !ws.listing().has_source() => {
                 return Some(ReceiptRow::unchecked(Kind::Snippet, self.span, NO_SOURCE));
             }
@@ -31,6 +36,13 @@ impl ComparedBlock {
                 self.span,
                 "it is too long to be compared in full",
             ),
+            (Some(_), 0) if self.quotations.iter().any(|it| it.has_excused_difference) => {
+                ReceiptRow::unchecked(
+                    Kind::Snippet,
+                    self.span,
+                    "it differs from the source, and may be meant to",
+                )
+            }
             (Some(_), 0) => ReceiptRow::verified(Kind::Snippet, self.span, "the source has it"),
             _ if matches!(standing, OfferedAs::OtherCode) => ReceiptRow::unchecked(
                 Kind::Snippet,
@@ -141,13 +153,12 @@ impl Misquote {
     pub(super) fn fault(&self, ws: &Workspace, finding: &Finding, file: &Located) -> Fault {
         let source = Located { lines: Some(self.lines), ..file.clone() };
         let fault = |message| {
-            Fault::new(
-                Mistake::StaleSnippet,
-                Certainty::likely_if(self.is_sure),
-                self.span,
-                message,
+            Fault::new(Mistake::StaleSnippet, self.certainty, self.span, message).shown_by(
+                ws,
+                file,
+                self.lines,
+                "the source",
             )
-            .shown_by(ws, file, self.lines, "the source")
         };
         let written = finding.slice(self.span);
         let (fault, title, edit) = match &self.code {

@@ -112,7 +112,11 @@ fn after_letter(text: &Text, before: &str, rest: &str) -> Option<CitedLines> {
     let lead = text.slice(Span::new(line_start, lines.span.start));
     let starts_heading = lead.starts_with('#') && !lead.contains(char::is_alphabetic);
     let is_id = starts_heading || before.ends_with('[');
-    (!is_id && lines.value.first.max(lines.value.last) >= 10).then_some(lines)
+    // Below 10 it is mostly a layer or a finding, unless it is given for a function: "`f()` (L7-9)".
+    let highest = lines.value.first.max(lines.value.last);
+    let follows_call =
+        before.strip_suffix(" (").is_some_and(|it| it.trim_end_matches('`').ends_with("()"));
+    (!is_id && (highest >= 10 || follows_call && highest > 3)).then_some(lines)
 }
 
 /// The number or the range that `rest` starts with, unless it is an amount: `4.5`, `1,200`, `5%`.

@@ -1,10 +1,10 @@
 //! Reads what the words around a citation say of it: which file bare lines are in, and which names
 //! or code the text puts at the cited place. Only what stands right beside it counts.
 
-use findings_text::{Span, WordList, word_list};
+use findings_text::{Span, Spanned, WordList, word_list};
 
 use crate::markdown::MarginedLine;
-use crate::{Citation, Finding, Label, LineStyle, Origin, Role, Tie};
+use crate::{Citation, CitedLines, Finding, Label, LineStyle, Origin, Role, Tie};
 
 static CONNECTING: WordList = word_list!("connecting");
 static POINTING: WordList = word_list!("pointing");
@@ -138,15 +138,9 @@ fn beside(finding: &Finding, index: usize) -> Vec<Span> {
     if names.is_empty() { in_function_field(finding, place) } else { names }
 }
 
-/// The text of the link that `citation` is the address of.
-fn link_words<'f>(finding: &'f Finding, citation: &Citation) -> Option<&'f str> {
-    let link = finding.link_at(citation.span.start).filter(|it| it.span != it.url.span)?;
-    Some(finding.slice(link.span).strip_prefix('[')?.rsplit_once("](")?.0)
-}
-
 /// Whether the link's text says what is there, as "liquidity is removed" does and "see here" does not.
 fn has_own_subject(finding: &Finding, citation: &Citation) -> bool {
-    link_words(finding, citation).is_some_and(|written| {
+    finding.label_of(citation).is_some_and(|written| {
         let is_prose = |word: &&str| word.bytes().all(|it| it.is_ascii_lowercase());
         let words = written.split_whitespace().filter(is_prose);
         words.filter(|word| !POINTING.has(word) && !CONNECTING.has(word)).count() > 1
@@ -155,7 +149,7 @@ fn has_own_subject(finding: &Finding, citation: &Citation) -> bool {
 
 /// The name or the code in the text of the citation's link, unless it only repeats the file.
 fn link_text(finding: &Finding, citation: &Citation) -> Option<Span> {
-    let written = link_words(finding, citation)?;
+    let written = finding.label_of(citation)?;
     let is_marked = written.contains('`');
     let words = written.trim_matches(['`', '*', ' ']);
     // `Vault.sol::withdraw` and `Vault.sol#withdraw()` name a function after the file.
@@ -284,6 +278,31 @@ fn list_end(finding: &Finding, index: usize) -> usize {
 }
 
 impl Finding {
+    /// The text of the link that `citation` is the address of.
+    pub fn label_of(&self, citation: &Citation) -> Option<&str> {
+        let link = self.link_at(citation.span.start).filter(|it| it.span != it.url.span)?;
+        Some(self.slice(link.span).strip_prefix('[')?.rsplit_once("](")?.0)
+    }
+
+    /// The file and the lines that the label of `citation`'s link names.
+    pub fn labelled_place(&self, citation: &Citation) -> (Option<Spanned>, Option<CitedLines>) {
+        let label = self.label_of(citation).filter(|it| !it.contains("://")).unwrap_or_default();
+        if label.is_empty() {
+            return (None, None);
+        }
+        let span = self.text.span_of(label);
+        let named =
+            super::in_prose(&self.text, span, &crate::markdown::Inlines::of(&self.text, span));
+        let alone = || {
+            super::place::lines(&self.text, label.trim_matches(['`', '#']), false)
+                .filter(|it| it.style == LineStyle::Anchor)
+        };
+        (
+            named.iter().find_map(|it| it.path.clone()),
+            named.iter().find_map(|it| it.lines).or_else(alone),
+        )
+    }
+
     /// Whether `offset` is in the section or the field that says where the finding is.
     pub fn is_location(&self, offset: usize) -> bool {
         self.role_at(offset) == Some(Role::Location)

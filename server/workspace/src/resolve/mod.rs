@@ -17,7 +17,7 @@ use findings_text::{Lines, Span, Text, paths};
 
 pub use self::citing::{Citing, is_place};
 pub use self::moving::Moving;
-pub use self::named_code::NamedCode;
+pub use self::named_code::{NamedCode, lies_in};
 pub use self::path::PathMatch;
 pub use self::references::{Reference, ReferenceForm, Standpoint};
 use crate::{HistoryError, ReadError, SourceFile, Workspace, history};

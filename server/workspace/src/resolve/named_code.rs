@@ -98,8 +98,20 @@ impl<'a> NamedCode<'a> {
                 || stands_for(lines, found)
                 || stands_for(found, lines)
         };
+        // `Deposit::apply` is not the `apply` of another type.
+        let is_anothers = |it: &Declaration| {
+            Some(it.name.value.as_str()) == self.name && !self.is_owned_by(outline, it)
+        };
+        let own = self.declared_in(code);
+        let is_in_own = own.iter().any(|it| it.lines.overlaps(lines));
+        if own.iter().any(|it| self.is_owned_by(outline, it))
+            && !is_in_own
+            && outline.callables_in(lines).any(is_anothers)
+        {
+            return false;
+        }
         self.quoted_in(code).into_iter().any(holds)
-            || self.declared_in(code).iter().any(|it| code.file.with_comment(it).overlaps(lines))
+            || self.declared_in(code).iter().any(|it| lies_in(lines, code.file.with_comment(it)))
             || self.is_named_in(text.slice(text.lines_span(code.statement_around(lines))))
             || self.is_private_twin_at(code, lines)
     }
@@ -108,11 +120,20 @@ impl<'a> NamedCode<'a> {
     fn is_private_twin_at(&self, code: &Code, lines: Lines) -> bool {
         let is_twin = |word: &str| self.name == Some(word.trim_matches('_'));
         let text = &code.file.text;
-        code.file.outline().callables_in(lines).any(|it| is_twin(&it.name.value))
+        let mut around = code.file.outline().callables_in(lines);
+        around.any(|it| is_twin(&it.name.value) && lies_in(lines, it.lines))
             || split_words(text.slice(text.lines_span(lines))).any(is_twin)
     }
 
     pub fn is_named_in(&self, text: &str) -> bool {
         self.name.is_some_and(|name| has_identifier(text, name))
     }
+}
+
+/// Whether `lines` are those of `declaration`, of a part of it, or of a passage with it. To share its
+/// closing brace is not enough.
+pub fn lies_in(lines: Lines, declaration: Lines) -> bool {
+    let shared =
+        (lines.last.min(declaration.last) + 1).saturating_sub(lines.first.max(declaration.first));
+    shared > 0 && 2 * shared >= lines.count().min(declaration.count())
 }

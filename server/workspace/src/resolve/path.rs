@@ -154,6 +154,13 @@ impl Workspace<'_> {
         let stem = nearest(stem, stems.map(|name| name.0))?;
         let namesakes = listing.file_names().filter(|name| split_extension(name).0 == stem);
         let candidates = namesakes.flat_map(|file_name| listing.ending_with(file_name));
+        // A mock is no likely meaning of a name that is no mock's.
+        let is_for_testing = |name: &str| self.role_of(name).is_for_testing();
+        let candidates = candidates.filter(|name| {
+            !is_for_testing(name)
+                || is_for_testing(path)
+                || paths::file_name(name) == paths::file_name(path)
+        });
         let rank = |name: &&str| {
             (
                 split_extension(name).1 != extension,

@@ -22,8 +22,8 @@ pub struct ImportedFile {
 /// The files of the dependencies that the code imports, directly or not.
 pub struct ImportedDependencies {
     pub files: Vec<Arc<FileWords>>,
-    /// Whether every import was found, so that what these files lack does not exist.
-    pub is_complete: bool,
+    /// The paths of the imports that were not found. If there are none, what these files lack does not exist.
+    pub missing: BTreeSet<String>,
 }
 
 impl Workspace<'_> {
@@ -64,13 +64,13 @@ impl Workspace<'_> {
 
     pub fn imported_dependencies(&self) -> Arc<ImportedDependencies> {
         let follow = |ws: &Workspace| {
-            let mut imported = ImportedDependencies { files: Vec::new(), is_complete: true };
+            let mut imported = ImportedDependencies { files: Vec::new(), missing: BTreeSet::new() };
             let mut pending = ws.sources_in(SOLIDITY, None).to_vec();
             let mut seen: BTreeSet<String> = pending.iter().map(|file| file.name.clone()).collect();
             while let Some(importer) = pending.pop() {
                 for import in importer.imports().iter() {
                     let Some(found) = ws.imported(&importer.name, &import.path.value) else {
-                        imported.is_complete = false;
+                        imported.missing.insert(import.path.value.clone());
                         continue;
                     };
                     if seen.insert(found.name.clone())

@@ -11,8 +11,9 @@ use crate::{SourceFile, Workspace, history};
 /// The most that a word is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Usage {
-    /// In a comment, a string or a file's name.
+    /// In a comment or a string.
     Remark,
+    /// Also the name of a file.
     Identifier,
     /// It is declared as a function or a modifier, or it is called.
     Callable,
@@ -67,7 +68,7 @@ impl Workspace<'_> {
                 let stem = paths::file_name(&words.file.name)
                     .split('.')
                     .take(1)
-                    .map(|stem| (stem, Usage::Remark));
+                    .map(|stem| (stem, Usage::Identifier));
                 for (text, usage) in words.iter().chain(stem) {
                     vocabulary.add(text, usage, is_audited);
                 }
@@ -81,9 +82,10 @@ impl Workspace<'_> {
         })
     }
 
-    /// Whether the code has that word, in any language.
-    pub fn has_word(&self, word: &str) -> bool {
-        self.languages().iter().any(|it| self.vocabulary(*it, None).words.contains_key(word))
+    pub fn usage_in_any_language(&self, word: &str) -> Option<Usage> {
+        let usage =
+            |it: &&'static dyn Language| Some(self.vocabulary(*it, None).words.get(word)?.usage);
+        self.languages().iter().filter_map(usage).max()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod false_claim;
 mod lines;
+mod mislabelled_link;
 mod out_of_scope;
 mod redundant_fix;
 mod stale_snippet;
@@ -18,6 +19,7 @@ pub(super) const RULES: &[Rule] = &[
     redundant_fix::RULE,
     unchecked_code::RULE,
     lines::MISPLACED_LINES,
+    mislabelled_link::RULE,
     lines::EMPTY_RANGE,
     out_of_scope::RULE,
     unknown_reference::RULE,
