@@ -119,7 +119,7 @@ impl<'f> Sentence<'f> {
     /// The sentence that presents what is `offered`. Code that stands alone has it above.
     pub fn about(finding: &'f Finding, offered: Offered) -> Self {
         match offered {
-            Offered::Name(span) => Self::around(finding, span),
+            Offered::Name(span) | Offered::Placed(span) => Self::around(finding, span),
             Offered::Block(fence) => Self::leading_to(finding, fence),
             Offered::Statement(span) => {
                 let own = Self::around(finding, span);

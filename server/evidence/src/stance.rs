@@ -3,7 +3,7 @@
 //! What the code has is a fact, and is found elsewhere with no English. This is the one guess.
 
 use findings_code::is_source;
-use findings_syntax::Finding;
+use findings_syntax::{Finding, Role};
 use findings_text::{Span, WordList, split_words, word_list};
 use findings_workspace::{Resolution, Usage, Workspace};
 
@@ -25,6 +25,8 @@ const NEAR_A_BLOCK: usize = 8;
 #[derive(Clone, Copy)]
 pub(crate) enum Offered {
     Name(Span),
+    /// A name or some code that is said to be at certain lines.
+    Placed(Span),
     /// In backticks.
     Statement(Span),
     /// With the span of its fence.
@@ -78,7 +80,10 @@ impl Mismatch {
 
 impl Stance {
     pub fn on(ws: &Workspace, finding: &Finding, offered: Offered) -> Self {
-        let (Offered::Name(span) | Offered::Statement(span) | Offered::Block(span)) = offered;
+        let (Offered::Name(span)
+        | Offered::Placed(span)
+        | Offered::Statement(span)
+        | Offered::Block(span)) = offered;
         let wording = Sentence::about(finding, offered);
         let is_ours = |word: &str| {
             let languages = ws.audited_languages();
@@ -95,6 +100,7 @@ impl Stance {
                     || wording.possessor().is_some_and(|owner| !is_ours(owner)),
                 wording.words().any(is_foreign) || wording.has_unknown_name(is_ours),
             ),
+            Offered::Placed(_) => (wording.introduces(), false),
             Offered::Statement(_) => (
                 wording.introduces()
                     || has(&PROPOSING)
@@ -109,13 +115,18 @@ impl Stance {
                         .words()
                         .next()
                         .is_some_and(|it| PROPOSING.has(it) && !IMAGINING.has(it))
+                    || (finding.text.lines_of(quoted_part(finding, span)).count() == 1
+                        && has(&PROPOSING))
                     || quoted_part(finding, span).is_empty()
                     || is_named_as_new_file(ws, finding, span),
                 is_linked_elsewhere(ws, finding, &wording, span)
                     .unwrap_or_else(|| wording.names_an_original()),
             ),
         };
-        if is_set_apart || !describes_code(finding, span.start) {
+        // The steps of a proof have names of their own, but their lines are the audited code's.
+        let is_of_a_step =
+            matches!(offered, Offered::Placed(_)) && finding.role_at(span.start) == Some(Role::Poc);
+        if is_set_apart || !(is_of_a_step || describes_code(finding, span.start)) {
             Self::SetsApart
         } else if is_unclear {
             Self::Unclear

@@ -16,7 +16,7 @@ pub(crate) fn terms(text: &str) -> Terms {
     for word in prose.flat_map(|piece| piece.split(|it| !findings_text::starts_word(it))) {
         let parts = Vec::from_iter(name_words(word).filter(|it| !COMMON_WORDS.has(it)));
         let share: f32 = if name_words(word).nth(1).is_some() { 0.5 } else { 1.0 };
-        let whole = (share < 1.0).then(|| (whole_name(word), 1.5));
+        let whole = (share < 1.0).then(|| (whole_name(word), 2.0));
         for (stem, weight) in parts.into_iter().map(|it| (stem(it), share)).chain(whole) {
             all.entry(stem).and_modify(|it| *it = weight.max(*it)).or_insert(weight);
         }

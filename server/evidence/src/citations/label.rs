@@ -16,10 +16,14 @@ pub(super) fn fault(
     let fault =
         |span, message| Fault::new(Mistake::MislabelledLink, Certainty::Likely, span, message);
     let real = paths::file_name(&target.file.name);
+    // "The call to `Pool.sol`" says what happens at the link.
+    let is_only_a_place = finding.label_of(citation)?.split_whitespace().count() <= 3;
     // A label that is no file's name is a slip of the pen, or a contract's name, and misleads nobody.
     let other_file = file.filter(|it| {
         let named = paths::file_name(&it.value);
-        !named.eq_ignore_ascii_case(real) && ws.listing().ending_with(named).next().is_some()
+        is_only_a_place
+            && !named.eq_ignore_ascii_case(real)
+            && ws.listing().ending_with(named).next().is_some()
     });
     if let Some(named) = other_file {
         let message =
@@ -32,7 +36,11 @@ pub(super) fn fault(
     let (said, linked) = (lines?, citation.lines?.value);
     let message =
         format!("the label says line {}, but the link leads to {real}:{linked}", said.value);
-    (!said.value.overlaps(linked)).then(|| {
+    let statement = ws
+        .code_of(target)
+        .zip(target.valid_lines())
+        .map_or(linked, |(code, it)| code.statement_around(it));
+    (!said.value.overlaps(statement)).then(|| {
         let relabel = [Edit::replace(said.span, said.style.write(linked))];
         let fault = fault(said.span, message).fix(format!("Label it {linked}"), relabel);
         let exists = Located { lines: Some(said.value), ..target.clone() }.valid_lines();

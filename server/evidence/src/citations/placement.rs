@@ -7,7 +7,7 @@ use findings_text::{Lines, Span, has_identifier, paths, shortened, split_words};
 use findings_workspace::{Code, Located, NamedCode, Pin, Symbol, Workspace, history};
 
 use super::range::version;
-use super::topic::FindingNames;
+use super::topic::{FindingNames, names_in};
 use crate::quotation::ComparedBlock;
 use crate::stance::{Mismatch, Offered, Stance};
 use crate::{Certainty, Fault, Mistake};
@@ -419,8 +419,18 @@ impl<'a> Placing<'a> {
             self.ws.cited_lines(self.finding).take(super::MOST_PLACED).any(|(_, it)| {
                 it.file.name == source.file.name && it.lines.is_some_and(|it| it.overlaps(lines))
             });
-        let is_its_source =
-            !is_called && !is_cited_too && self.ws.role_of(&source.file.name).is_production();
+        // The lines may also bear out the paragraph that they end.
+        let paragraph = self
+            .finding
+            .block_at(self.citation.span.start)
+            .map_or(self.citation.span, |it| it.span);
+        let cited_code = here.text.slice(here.text.lines_span(cited.value));
+        let is_spoken_of =
+            names_in(self.finding, paragraph).any(|name| has_identifier(cited_code, name));
+        let is_its_source = !is_called
+            && !is_spoken_of
+            && !is_cited_too
+            && self.ws.role_of(&source.file.name).is_production();
         let stance = Stance::on(self.ws, self.finding, Offered::Block(quotation.fence));
         let Some(certainty) = Mismatch::Other.level(stance).filter(|_| is_its_source) else {
             return Placement::NothingSaid;
@@ -490,12 +500,8 @@ impl<'a> Placing<'a> {
         matches!(self.located.pin, Pin::Unreadable { .. })
     }
 
-    /// Lines of the audited code are given for it, so another project in its sentence changes nothing.
     fn stance(&self, said: Span) -> Stance {
-        match Stance::on(self.ws, self.finding, Offered::Name(said)) {
-            Stance::Unclear => Stance::Asserts,
-            other => other,
-        }
+        Stance::on(self.ws, self.finding, Offered::Placed(said))
     }
 }
 

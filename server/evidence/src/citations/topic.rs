@@ -116,7 +116,7 @@ impl Placing<'_> {
         if is_borne_out || outline.has_errors || !describes_code(self.finding, clause.start) {
             return None;
         }
-        let (within, mismatch) = match function {
+        let within = match function {
             Some(function) => {
                 let calls = |a: &Declaration, b: &Declaration| {
                     has_identifier(text.slice(a.span), &b.name.value)
@@ -130,21 +130,22 @@ impl Placing<'_> {
                 }) {
                     return None;
                 }
-                // In brackets the lines may be those of anything that the words before them describe.
-                let said = terms(self.finding.slice(clause));
-                let is_described =
-                    code_stems(text.slice(holder.span)).iter().any(|it| said.contains_key(it));
-                if self.is_in_brackets() && (is_described || all.has(&holder.name.value)) {
-                    return None;
+                let after_subject = self
+                    .finding
+                    .slice(Span::new(self.finding.text.span_of(subject).end, clause.end));
+                let opens_with_it = self.finding.slice(clause).starts_with("In ")
+                    && after_subject.matches(',').count() == 1;
+                if self.is_in_brackets() || (after_subject.contains(',') && !opens_with_it) {
+                    return self.unrelated(code, holder, all);
                 }
-                (function.lines, Mismatch::Other)
+                function.lines
             }
             None if names.len() == 1
                 && lines.count() <= LONGEST_STATEMENT
                 && !self.is_in_brackets()
                 && self.is_done_to(subject, clause) =>
             {
-                (holder.lines, Mismatch::Other)
+                holder.lines
             }
             None => return None,
         };
@@ -155,7 +156,33 @@ impl Placing<'_> {
             (true, None) => return None,
             (false, _) => found,
         };
-        Some(self.misplaced(&format!("what is said of `{subject}`"), places, mismatch, clause))
+        Some(self.misplaced(
+            &format!("what is said of `{subject}`"),
+            places,
+            Mismatch::Other,
+            clause,
+        ))
+    }
+
+    /// The lines may be those of anything that their sentence describes, unless they share no word with it.
+    fn unrelated(
+        &self,
+        code: &Code,
+        holder: &Declaration,
+        all: &FindingNames,
+    ) -> Option<Placement> {
+        let (said, name) = (terms(self.finding.slice(self.sentence_span())), &holder.name.value);
+        let is_described =
+            code_stems(code.file.text.slice(holder.span)).iter().any(|it| said.contains_key(it));
+        let message =
+            format!("these lines are in `{name}`, which has nothing that their sentence speaks of");
+        let fault = Fault::new(
+            Mistake::MisplacedLines,
+            Certainty::Likely,
+            self.citation.lines?.span,
+            message,
+        );
+        (!is_described && !all.has(name)).then(|| Placement::Misplaced(fault.into()))
     }
 
     /// The statements `within` that have most of the words of `clause`, and `name` if one is given.
@@ -272,7 +299,7 @@ const LONGEST_PASSAGE: usize = 2000;
 
 /// The words at `span` that are written as code is: in backticks, with brackets, with a hump or an
 /// underscore, or beside the word "function".
-fn names_in(finding: &Finding, span: Span) -> impl Iterator<Item = &str> {
+pub(super) fn names_in(finding: &Finding, span: Span) -> impl Iterator<Item = &str> {
     split_words(finding.slice(span)).filter(move |word| {
         let at = finding.text.span_of(word);
         is_written_as_code(finding, at) && !is_in_address(finding, at)

@@ -16,6 +16,8 @@ const PER_CALL: f32 = 0.88;
 const ACROSS: f32 = 0.7;
 /// Such a line must also have this much in common with the claim.
 const LEAST_FROM_AFAR: f32 = 0.6;
+/// A line with more words than this has some in common with any claim.
+const USUAL_STEMS: f32 = 16.0;
 const MOST_FOLLOWED: usize = 8;
 const MOST_STEPS: usize = 300;
 
@@ -76,7 +78,8 @@ impl ClaimReader<'_> {
                 let weight = |stem: &String| {
                     Some(terms.get(stem)? / frequency.get(stem.as_str())?.sqrt().sqrt())
                 };
-                stems.iter().filter_map(weight).sum()
+                stems.iter().filter_map(weight).sum::<f32>()
+                    / (stems.len() as f32 / USUAL_STEMS).max(1.0).sqrt()
             };
             line.overlap = shared(&own);
             let is_asked_for = line.role == LineRole::CallerCheck && claim.is_about(Topic::Access);
@@ -266,8 +269,9 @@ fn steps(facts: &FunctionFacts) -> impl Iterator<Item = (&Fact, LineRole, f32)> 
         let role = match step.kind {
             _ if step.check > CallerCheck::None => LineRole::CallerCheck,
             FactKind::Modifier => return None,
-            FactKind::Guard => LineRole::Guard,
-            FactKind::Branch => LineRole::Branch,
+            // A helper that returns early only picks its answer.
+            FactKind::Guard if step.reverts || step.parent.is_none() => LineRole::Guard,
+            FactKind::Guard | FactKind::Branch => LineRole::Branch,
             FactKind::Write => LineRole::Write,
             FactKind::External => LineRole::External,
             FactKind::Call if leads_out.iter().any(|it| std::ptr::eq(*it, step)) => {

@@ -6,9 +6,12 @@ use findings_text::{WordList, word_list};
 use super::about::ClaimReader;
 use super::topics::{Claim, Topic};
 use super::verdict::Refutation;
+use crate::sentence::describes_code;
 use crate::{Certainty, ReceiptRow};
 
 static WRAPPING: WordList = word_list!("wrapping");
+static MISCOUNTING: WordList = word_list!("miscounting");
+static FAILING: WordList = word_list!("failing");
 static KNOWING: WordList = word_list!("knows-of-checks");
 
 impl ClaimReader<'_> {
@@ -16,13 +19,14 @@ impl ClaimReader<'_> {
     pub(super) fn silent_overflow(&self, claim: &Claim) -> Option<ReceiptRow> {
         let finding = self.finding;
         let says = |span, phrases: &[&str]| Words::new(finding.slice(span), 0).has_any(phrases);
+        let describing = || self.sentences().iter().filter(|it| describes_code(finding, it.start));
+        let tells_of = |phrases: &[&str]| describing().any(|it| says(*it, phrases));
         let is_silent = claim.is_about(Topic::Arithmetic)
             && says(claim.span, &["overflow*", "underflow*", "wrap around", "wraps around"])
-            && says(claim.span, &WRAPPING)
-            && !says(claim.span, &["not", "no", "cannot", "never", "prevent*"]);
-        let describing =
-            self.sentences().iter().filter(|it| crate::sentence::describes_code(finding, it.start));
-        if !is_silent || describing.into_iter().any(|it| says(*it, &KNOWING)) {
+            && !says(claim.span, &["not", "no", "cannot", "never", "prevent*"])
+            && (says(claim.span, &WRAPPING)
+                || says(claim.span, &MISCOUNTING) && !tells_of(&FAILING));
+        if !is_silent || tells_of(&KNOWING) {
             return None;
         }
         let candidates = self.candidates(claim.span);

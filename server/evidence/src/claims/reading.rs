@@ -15,6 +15,8 @@ static ACCESS: WordList = word_list!("access-words");
 static REENTRANCY: WordList = word_list!("reentrancy-words");
 static EVENTS: WordList = word_list!("event-words");
 static OPEN_BEFORE: WordList = word_list!("open-before");
+static ATTACKED_BEFORE: WordList = word_list!("attacked-before");
+static OPEN_ANYWHERE: WordList = word_list!("open-anywhere");
 static OPEN_AFTER: WordList = word_list!("open-after");
 static HAS: WordList = word_list!("has-modifier");
 static AFTER_ATTRIBUTE: WordList = word_list!("after-attribute");
@@ -24,6 +26,8 @@ const ATTRIBUTES: [&str; 7] =
 
 pub(super) enum Assertion {
     AnyoneCanCall,
+    /// The same, unless the attacker is one of those who may.
+    AttackerCalls,
     NoReentrancyGuard,
     NoEvent,
     /// It lacks the modifier or the attribute that is spelt so in lower case.
@@ -49,6 +53,23 @@ impl Assertion {
             let is_followed_by_name = finding.text[it[1].1.end..].trim_start().starts_with('`');
             Self::about(finding, it[0].1.join(it[1].1)).filter(|_| !is_followed_by_name)
         })
+    }
+
+    /// "…, and it is callable by anyone", of the function that was named before.
+    pub fn of_sentence(finding: &Finding, sentence: Span) -> Option<(Self, Span)> {
+        let words = Words::new(finding.slice(sentence), sentence.start);
+        let (plain, spans): (Vec<&str>, Vec<Span>) = words.iter().unzip();
+        let found = (0..plain.len()).find_map(|at| {
+            let phrase = OPEN_ANYWHERE.iter().find(|it| {
+                it.split(' ').eq(plain[at..].iter().copied().take(it.split(' ').count()))
+            })?;
+            Some(at..at + phrase.split(' ').count())
+        })?;
+        let is_hedged = plain[..found.start].iter().any(|it| HEDGES.contains(it) && *it != "not");
+        let is_limited =
+            plain.get(found.end).is_some_and(|it| LIMITS.contains(it) && *it != "with");
+        (!is_hedged && !is_limited)
+            .then(|| (Self::AnyoneCanCall, spans[found.start].join(spans[found.end - 1])))
     }
 
     /// What the sentence claims of the function that is named at `written`, and the words that claim it.
@@ -132,6 +153,9 @@ impl Assertion {
         if let Some(lead) = ends_with_any(words, &OPEN_BEFORE) {
             return Some((Self::AnyoneCanCall, lead));
         }
+        if let Some(lead) = ends_with_any(words, &ATTACKED_BEFORE) {
+            return Some((Self::AttackerCalls, lead));
+        }
         let words = ends_with_any(words, &["in", "on"])?;
         Self::lacks().into_iter().find_map(|(nouns, claim)| {
             Some((claim, ends_with_any(ends_with_any(words, nouns)?, &LACK_OF)?))
@@ -156,7 +180,7 @@ impl Assertion {
 
 /// "Anyone can call `f()` with any amount" still says that anyone can.
 fn is_way_of_calling(word: &str, claim: &Assertion) -> bool {
-    matches!(claim, Assertion::AnyoneCanCall) && word == "with"
+    matches!(claim, Assertion::AnyoneCanCall | Assertion::AttackerCalls) && word == "with"
 }
 
 /// What stands before the first of `phrases` that `words` end with.

@@ -27,14 +27,21 @@ impl ClaimReader<'_> {
     pub(super) fn redundant_fixes(&self) -> Vec<ReceiptRow> {
         let finding = self.finding;
         let is_diff = |fence: &&Fence| {
+            let mut lines = finding.text.lines_in(fence.code).map(str::trim_start);
             finding.role_at(fence.span.start) == Some(Role::Recommendation)
-                && finding.text.lines_in(fence.code).any(|line| line.trim_start().starts_with('+'))
+                && lines.any(|line| line.starts_with('+') || line.starts_with("require"))
         };
         let fences =
             finding.fences.iter().filter(is_diff).filter(|_| self.subject.language == SOLIDITY);
         let blocks = Vec::from_iter(fences.map(|fence| block_lines(finding, fence, SOLIDITY)));
         let mut rows = Vec::new();
         for BlockLines { lines, added, .. } in &blocks {
+            if added.is_empty() {
+                rows.extend(
+                    (0..lines.len().min(MOST_ADDED))
+                        .filter_map(|at| self.reworded_guard(lines, at)),
+                );
+            }
             for (place, line) in added.iter().take(MOST_ADDED) {
                 // A line that the recommendation takes out is moved, and one that it shows is wanted twice.
                 let mut old = blocks.iter().flat_map(|block| &block.lines);
@@ -52,6 +59,17 @@ impl ClaimReader<'_> {
             }
         }
         rows
+    }
+
+    /// In a function that is written out anew, a guard that the source has in other words is meant as new.
+    fn reworded_guard(&self, lines: &[QuotedLine], at: usize) -> Option<ReceiptRow> {
+        let addition = Addition { line: &lines[at], above: &lines[..at], below: &[] };
+        let is_new = |function: &Symbol| {
+            self.find(function, &lines[at].ids[..lines[at].ids.len().min(4)]).is_none()
+        };
+        let is_guard = self.finding.slice(lines[at].span).starts_with("require");
+        (is_guard && self.targets(&addition).iter().all(is_new))
+            .then(|| self.already_there(&addition))?
     }
 
     /// Every function that the diff may be for must have the statement, at that place.

@@ -12,7 +12,7 @@ use crate::quotation::proposed_lines;
 
 /// For one claim, and for all the claims of one finding together.
 const MOST_FOR_A_CLAIM: usize = 5;
-const MOST_FOR_A_FINDING: usize = 14;
+const MOST_FOR_A_FINDING: usize = 15;
 /// A line that scores less has too little to do with the claim.
 const LEAST_SCORE: f32 = 0.45;
 /// A guard that shares this much with the sentence seems to be the very check that it speaks of.
@@ -45,8 +45,9 @@ pub struct Shown {
 impl ClaimReader<'_> {
     pub(super) fn shown(&self, mut claims: Vec<Claim>) -> Vec<ShownClaim> {
         if self.subject.language != SOLIDITY {
-            let listed =
-                claims.iter().filter(|it| it.may_be_settled() && self.names_other_code(it.span));
+            let listed = claims.iter().filter(|it| {
+                it.is_outright && it.may_be_settled() && self.names_other_code(it.span)
+            });
             let summary = "only claims about Solidity are held against the code".to_owned();
             let shown = Shown { summary, ..Shown::default() };
             return listed.map(|it| ShownClaim { span: it.span, shown: shown.clone() }).collect();
@@ -72,11 +73,9 @@ impl ClaimReader<'_> {
         // "Only" and "a user can" stand in every other sentence, and say little unless it names a function.
         let is_vague =
             !claim.is_about(Topic::Fix) && (!claim.is_outright || claim.topics == [Topic::Header]);
-        let least = if is_vague && self.functions_named_in(claim.span).is_empty() {
-            2.0 * LEAST_SCORE
-        } else {
-            LEAST_SCORE
-        };
+        let names_a_function =
+            || self.named_in(claim.span).iter().any(|it| !self.meant_by(it).is_empty());
+        let least = if is_vague && !names_a_function() { 2.0 * LEAST_SCORE } else { LEAST_SCORE };
         let mut best = Vec::<Bearing>::new();
         for line in self.bearing_on(claim, &self.candidates(claim.span)) {
             let bears = line.score >= least && (!is_code || line.overlap >= TELLING_OVERLAP);

@@ -75,7 +75,7 @@ impl Claim {
     }
 
     pub fn may_be_settled(&self) -> bool {
-        self.is_outright && !self.is_about(Topic::Fix)
+        (self.is_outright || self.is_about(Topic::Access)) && !self.is_about(Topic::Fix)
     }
 }
 

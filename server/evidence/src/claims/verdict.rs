@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use findings_code::DeclarationKind;
 use findings_code::solidity::{SOLIDITY, Visibility};
-use findings_text::Span;
+use findings_text::{Span, WordList, word_list};
 use findings_workspace::Located;
 use findings_workspace::functions::{Access, CallerCheck, CodeLine, Fact, FactKind, FunctionFacts};
 
@@ -12,9 +12,11 @@ use super::about::ClaimReader;
 use super::named::NamedFunction;
 use super::reading::Assertion;
 use super::topics::Claim;
-use crate::sentence::uses_in_prose;
+use crate::sentence::{prose_words, uses_in_prose};
 use crate::stance::{Offered, Stance};
 use crate::{Certainty, Fault, Kind, Mistake, ReceiptRow};
+
+static PRIVILEGED: WordList = word_list!("privileged");
 
 /// A function is judged in so many of the contracts that inherit it.
 const MOST_HEIRS: usize = 8;
@@ -45,13 +47,19 @@ impl ClaimReader<'_> {
             let (assertion, span) = Assertion::about(self.finding, name.written)?;
             self.judge(&assertion, span, &self.meant_by(&name))
         });
-        let referred = Assertion::about_this_function(self.finding, claim.span).and_then(
-            |(assertion, span)| self.judge(&assertion, span, &self.last_named(claim.span, span)),
-        );
-        named.chain(referred).collect()
+        let mut rows = Vec::from_iter(named);
+        if rows.is_empty() {
+            let referred = Assertion::about_this_function(self.finding, claim.span);
+            let loose = || Assertion::of_sentence(self.finding, claim.span);
+            rows.extend(referred.or_else(loose).and_then(|(assertion, span)| {
+                self.judge(&assertion, span, &self.last_named(claim.span, span))
+            }));
+        }
+        rows
     }
 
-    /// What "this function" at `span` means: the only one that its sentence and the one before name.
+    /// What "this function" or "it" at `span` means: the only one that is named before it, in its sentence
+    /// and the one before.
     fn last_named(&self, sentence: Span, span: Span) -> Vec<NamedFunction> {
         let all = self.functions_named_in(Span::new(self.around(sentence).start, span.start));
         let is_one = all.iter().all(|it| it.function.name() == all[0].function.name());
@@ -68,6 +76,12 @@ impl ClaimReader<'_> {
         if matches!(assertion, Assertion::Has(name) if !self.is_modifier(name)) {
             return None;
         }
+        // An attacker may hold a role, and then the finding says so.
+        if matches!(assertion, Assertion::AttackerCalls)
+            && prose_words(self.finding).any(|it| PRIVILEGED.has(it))
+        {
+            return None;
+        }
         let all = meant.iter().flat_map(|it| self.facts_wherever_deployed(it, assertion));
         let answers = Vec::from_iter(all.map(|facts| assertion.held_against(&facts)));
         let place = Located::new(
@@ -80,11 +94,15 @@ impl ClaimReader<'_> {
                 if answers.iter().all(|it| matches!(it, Truth::Refuted(_))) =>
             {
                 match &refutation.through {
-                    Some(name) if self.is_discussed(name, span) => ReceiptRow::unchecked(
-                        Kind::Claim,
-                        span,
-                        format!("`{name}` would refute it, but the finding itself discusses that"),
-                    ),
+                    Some(name) if name != first.name() && self.is_discussed(name, span) => {
+                        ReceiptRow::unchecked(
+                            Kind::Claim,
+                            span,
+                            format!(
+                                "`{name}` would refute it, but the finding itself discusses that"
+                            ),
+                        )
+                    }
                     _ => self.refuted(span, first.name(), refutation),
                 }
             }
@@ -150,7 +168,7 @@ impl ClaimReader<'_> {
 
 impl Assertion {
     const fn depends_on_heirs(&self) -> bool {
-        matches!(self, Self::AnyoneCanCall | Self::NoEvent)
+        matches!(self, Self::AnyoneCanCall | Self::AttackerCalls | Self::NoEvent)
     }
 
     fn held_against(&self, facts: &FunctionFacts) -> Truth {
@@ -178,7 +196,7 @@ impl Assertion {
         let borne_if = |is_so: bool| if is_so { Truth::Borne } else { Truth::Open };
         match self {
             _ if !facts.is_whole => Truth::Open,
-            Self::AnyoneCanCall => {
+            Self::AnyoneCanCall | Self::AttackerCalls => {
                 match facts.steps.iter().find(|it| it.check == CallerCheck::Full) {
                     Some(check) if is_exposed => refuted(check, "checks its caller".into()),
                     _ => borne_if(facts.access == Access::Anyone),

@@ -4,10 +4,10 @@
 use findings_code::Language;
 use findings_syntax::{Fence, Role};
 use findings_text::{WordList, name_parts, split_words, word_list};
-use findings_workspace::Usage;
+use findings_workspace::{Symbol, Usage};
 
 use super::{Judge, Mention, UnknownName};
-use crate::sentence::is_protocol;
+use crate::sentence::{Sentence, is_protocol};
 use crate::stance::{Mismatch, Offered, Stance};
 
 static STORY_WORDS: WordList = word_list!("story-words");
@@ -20,7 +20,7 @@ impl Judge<'_> {
             None => is_plausible_function(name, mention, self.subject.language),
         };
         if !is_expected {
-            return self.longer_than_quoted(mention);
+            return self.misnamed_contract(mention).or_else(|| self.longer_than_quoted(mention));
         }
         let stance = self.stance_on(mention.span).max(self.stance_of_blocks(name));
         let vocabulary = &self.vocabularies()[0];
@@ -28,15 +28,32 @@ impl Judge<'_> {
             vocabulary.words.iter().filter(|(_, it)| it.usage == Usage::Callable && it.is_audited);
         let longer =
             functions.map(|(real, _)| &**real).filter(|real| leaves_out_a_word(name, real));
-        let nearest = longer.min_by_key(|real| (real.len(), *real));
+        let nearest = longer
+            .min_by_key(|real| (real.starts_with('_') != name.starts_with('_'), real.len(), *real));
         // A package has no function that is named so like one of the audit's own.
-        let is_shortened = nearest.is_some_and(|real| {
-            !self.own_words().in_prose.contains(real)
-                && !self.ws.declarations_named(real).is_empty()
-        });
-        let may_be_imported = self.subject.lacks_imports(self.ws) && !is_shortened;
+        if nearest.is_some_and(|real| !self.ws.declarations_named(real).is_empty()) {
+            return UnknownName::of(Mismatch::Slip, stance, nearest);
+        }
+        let may_be_imported = self.subject.lacks_imports(self.ws);
         let mismatch = Mismatch::other_if(!may_be_imported && !vocabulary.has_generated);
         Some(UnknownName { may_be_imported, ..UnknownName::of(mismatch, stance, nearest)? })
+    }
+
+    /// "`vote()` in the `Voting` contract", where `Voter` has that function.
+    fn misnamed_contract(&self, mention: &Mention) -> Option<UnknownName> {
+        const SHARED_START: usize = 3;
+        let (name, sentence) =
+            (self.finding.slice(mention.span), Sentence::around(self.finding, mention.span));
+        let lead = sentence
+            .before
+            .strip_suffix(" in the `")
+            .filter(|_| sentence.after.starts_with("` contract"))?;
+        let function = split_words(lead).filter(|it| *it != "function").last()?;
+        let declared = self.ws.declarations_named(function);
+        let mut owners =
+            declared.iter().filter(|it| it.is_implemented()).filter_map(Symbol::parent);
+        let owner = owners.find(|it| it.name().get(..SHARED_START) == name.get(..SHARED_START))?;
+        UnknownName::of(Mismatch::Other, self.stance_on(mention.span), Some(owner.name()))
     }
 
     /// `tabLength`, where the code that the finding quotes has `tabLen`.

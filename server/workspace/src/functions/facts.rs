@@ -55,6 +55,8 @@ pub struct Fact {
     /// No call of the function can finish without it.
     pub always_runs: bool,
     pub check: CallerCheck,
+    /// It is a guard that reverts, and does not only return.
+    pub reverts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,6 +187,7 @@ impl Fact {
             parent,
             always_runs: step.always_runs,
             check: step.check,
+            reverts: matches!(step.act.kind, ActKind::Guard(_, true)),
         })
     }
 }
@@ -279,8 +282,14 @@ fn checked_by(system: &System, run: &Run) -> Option<CodeLine> {
         Some(CodeLine { file: file.clone(), line, text })
     };
     let is_checked = |function| pragma(function).is_some() && !system.effects(function).may_wrap;
+    // What a call that stands alone computes does not come back.
+    let gives_a_value = |step: &RunStep| {
+        let statement = system.function(step.function).body.statement_at(step.act.at);
+        statement.is_none_or(|it| it.tokens != (step.act.at..step.act.done_at + 1))
+    };
     let calls_unread = run.steps.iter().any(|step| {
         matches!(step.act.kind, ActKind::Method(_) | ActKind::Unresolved { is_modifier: false, .. })
+            && gives_a_value(step)
     });
     let is_sure = !calls_unread && run.visits.iter().all(|visit| is_checked(visit.function));
     pragma(run.visits.first()?.function).filter(|_| is_sure)
