@@ -118,7 +118,7 @@ impl<'a> Placing<'a> {
         }
     }
 
-    fn read(&self, span: Span) -> NamedCode<'a> {
+    pub(super) fn read(&self, span: Span) -> NamedCode<'a> {
         NamedCode::read(self.finding.slice(span), self.located.file.language_or_default())
     }
 
@@ -148,10 +148,7 @@ impl<'a> Placing<'a> {
         let written = self.finding.text.span_of(name.written);
         let unknown =
             || Placement::Unknown(format!("the lines exist, but do not show {}", shown(name)));
-        // In "`Pool.sol#pay` at L39" the line may be where another file calls it.
-        let is_there =
-            |other: &Located| self.ws.code_of(other).is_some_and(|it| name.is_at(&it, lines));
-        if self.citation.is_bare() && self.ws.cited_files(self.finding).iter().any(is_there) {
+        if self.is_in_other_file(name, lines) {
             return unknown();
         }
         let quoted = name.quoted_in(code);
@@ -204,6 +201,12 @@ impl<'a> Placing<'a> {
             mismatch,
             written,
         )
+    }
+
+    /// In "`Pool.sol#pay` at L39" the line may be where another file calls it.
+    pub(super) fn is_in_other_file(&self, name: &NamedCode, lines: Lines) -> bool {
+        let is_there = |other: &Located| self.ws.code_of(other).is_some_and(|it| name.is_at(&it, lines));
+        self.citation.is_bare() && self.ws.cited_files(self.finding).iter().any(is_there)
     }
 
     /// Whether `lines`, which are not in the function `name`, may yet be cited for it on purpose.

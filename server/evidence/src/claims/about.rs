@@ -1,7 +1,8 @@
 //! Which function a claim is about: the one named in it, above it or in the title, or the one that the
 //! finding cites.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use findings_code::solidity::is_solidity;
@@ -9,6 +10,8 @@ use findings_syntax::Finding;
 use findings_text::Span;
 use findings_workspace::functions::Functions;
 use findings_workspace::{Located, Symbol, Vocabulary, Workspace};
+
+use rustc_hash::FxHashMap;
 
 use super::named::{NamedFunction, is_function};
 use crate::sentence::sentences;
@@ -35,6 +38,8 @@ pub(super) struct ClaimReader<'a> {
     pub subject: &'a Subject,
     pub functions: Functions<'a>,
     pub vocabulary: OnceCell<Arc<Vocabulary>>,
+    /// Those of each statement that has been weighed, since the claims of a finding share most.
+    pub stems: RefCell<FxHashMap<String, Rc<Vec<String>>>>,
     sentences: OnceCell<Vec<Span>>,
     contracts: OnceCell<Vec<Symbol>>,
     mentions: OnceCell<Vec<FunctionMention>>,
@@ -63,6 +68,7 @@ impl<'a> ClaimReader<'a> {
             subject,
             functions: Functions { ws, commit: subject.commit.as_deref() },
             vocabulary: OnceCell::new(),
+            stems: RefCell::default(),
             sentences: OnceCell::new(),
             contracts: OnceCell::new(),
             mentions: OnceCell::new(),

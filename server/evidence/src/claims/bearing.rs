@@ -1,12 +1,14 @@
 //! How much a line of code bears on a claim: by what kind of line it is, and by the words that they share.
 
+use std::rc::Rc;
+
 use findings_text::Span;
 use findings_workspace::functions::{Access, CallerCheck, CodeLine, Fact, FactKind, FunctionFacts};
 use findings_workspace::{Symbol, Usage};
 use rustc_hash::FxHashMap;
 
 use super::about::{Candidate, ClaimReader};
-use super::named::NamedFunction;
+use super::named::{NamedFunction, is_function};
 use super::topics::{Claim, Topic};
 use crate::terms::{Terms, code_stems, terms};
 
@@ -14,11 +16,15 @@ use crate::terms::{Terms, code_stems, terms};
 const PER_CALL: f32 = 0.88;
 /// The same for a line of a function that calls it, or of another contract that it calls.
 const ACROSS: f32 = 0.7;
-/// Such a line must also have this much in common with the claim.
-const LEAST_FROM_AFAR: f32 = 0.6;
+/// The same for a line of any other function of the cited contracts.
+const BESIDE: f32 = 0.6;
+/// Lines of those two kinds must also have this much in common with the claim.
+const LEAST_IF_LINKED: f32 = 0.6;
+const LEAST_IF_BESIDE: f32 = 1.0;
 /// A line with more words than this has some in common with any claim.
 const USUAL_STEMS: f32 = 16.0;
 const MOST_FOLLOWED: usize = 8;
+const MOST_SIBLINGS: usize = 200;
 const MOST_STEPS: usize = 300;
 
 /// A line that may be shown.
@@ -29,11 +35,21 @@ pub(super) struct Bearing {
     pub role: LineRole,
     /// How likely it is to be in the code that the claim is about.
     nearness: f32,
-    /// It is in a function that calls that one, or in another contract.
-    is_remote: bool,
+    distance: Distance,
     /// What its words have in common with the claim's own.
     pub overlap: f32,
     pub score: f32,
+}
+
+/// Where a line is, from a function that the claim may be about.
+#[derive(Clone, Copy)]
+enum Distance {
+    /// In it, or in what it runs inside its contract.
+    Within,
+    /// In a function that calls it, or in another contract that it calls.
+    Linked,
+    /// In another function of the same contracts.
+    Beside,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +60,8 @@ pub(super) enum LineRole {
     /// One that has modifiers.
     GuardedHeader,
     Header,
-    /// A write of a variable that the claim names.
-    NamedWrite,
+    /// It writes a variable, or calls a function, that the claim names.
+    Named,
     Write,
     External,
     Call,
@@ -62,16 +78,20 @@ impl ClaimReader<'_> {
         for Candidate { meant, likelihood } in candidates {
             self.add_function(&mut lines, claim, meant, *likelihood);
         }
+        self.add_siblings(&mut lines);
         self.add_writers(&mut lines, claim);
+        self.add_callers(&mut lines, claim);
         self.add_members(&mut lines, claim);
         lines.sort_by(|a, b| {
             (&a.code.file.name, a.code.line).cmp(&(&b.code.file.name, b.code.line))
         });
-        let stems = Vec::from_iter(lines.iter().map(|it| code_stems(&it.code.text)));
+        let stems = Vec::from_iter(lines.iter().map(|it| self.stems_of(&it.code)));
         let mut frequency = FxHashMap::<&str, f32>::default();
         let distinct =
             (0..lines.len()).filter(|&at| at == 0 || !lines[at].code.is_at(&lines[at - 1].code));
-        distinct.flat_map(|at| &stems[at]).for_each(|it| *frequency.entry(it).or_default() += 1.0);
+        distinct
+            .flat_map(|at| stems[at].iter())
+            .for_each(|it| *frequency.entry(it).or_default() += 1.0);
         let (own, around) = (terms(self.finding.slice(claim.span)), self.terms_around(claim.span));
         for (line, stems) in lines.iter_mut().zip(&stems) {
             let shared = |terms: &Terms| -> f32 {
@@ -83,7 +103,18 @@ impl ClaimReader<'_> {
             };
             line.overlap = shared(&own);
             let is_asked_for = line.role == LineRole::CallerCheck && claim.is_about(Topic::Access);
-            if line.is_remote && !is_asked_for && line.overlap < LEAST_FROM_AFAR {
+            let least = match line.distance {
+                Distance::Within => 0.0,
+                Distance::Linked => {
+                    if is_asked_for {
+                        0.0
+                    } else {
+                        LEAST_IF_LINKED
+                    }
+                }
+                Distance::Beside => LEAST_IF_BESIDE,
+            };
+            if line.overlap < least {
                 continue;
             }
             let words = line.overlap + 0.35 * shared(&around);
@@ -136,13 +167,48 @@ impl ClaimReader<'_> {
             .take(2 * MOST_FOLLOWED)
             .chain(self.callers_of(&meant.function, &facts));
         for theirs in neighbours.filter_map(|it| self.functions.facts(&it, None)) {
-            lines.extend(steps(&theirs).filter(|(step, ..)| step.is_guard()).map(
-                |(step, role, nearness)| Bearing {
-                    is_remote: true,
-                    ..Bearing::new(&step.code, None, role, likelihood * nearness * ACROSS)
-                },
-            ));
+            lines.extend(
+                steps(&theirs)
+                    .filter(|(step, ..)| step.is_guard() || step.kind == FactKind::Branch)
+                    .map(|(step, role, nearness)| Bearing {
+                        distance: Distance::Linked,
+                        ..Bearing::new(&step.code, None, role, likelihood * nearness * ACROSS)
+                    }),
+            );
         }
+    }
+
+    /// What bounds a list, or undoes a step, is often in a function that the finding never names.
+    fn add_siblings(&self, lines: &mut Vec<Bearing>) {
+        let functions = self.contracts().iter().flat_map(Symbol::members).filter(is_function);
+        for facts in functions.take(MOST_SIBLINGS).filter_map(|it| self.functions.facts(&it, None))
+        {
+            let own = steps(&facts).filter(|(step, ..)| step.parent.is_none());
+            lines.extend(own.map(|(step, role, _)| Bearing {
+                distance: Distance::Beside,
+                ..Bearing::new(&step.code, None, role, BESIDE)
+            }));
+        }
+    }
+
+    /// The calls of a function that is said to be never called.
+    fn add_callers(&self, lines: &mut Vec<Bearing>, claim: &Claim) {
+        let is_about_calls =
+            claim.is_about(Topic::Effect) && self.finding.slice(claim.span).contains("call");
+        let named = if is_about_calls { self.functions_named_in(claim.span) } else { Vec::new() };
+        for sites in named.iter().take(MOST_FOLLOWED).map(|it| self.functions.callers(&it.function))
+        {
+            let few = sites.iter().take(MOST_FOLLOWED);
+            lines.extend(few.map(|site| Bearing::new(&site.code, None, LineRole::Named, ACROSS)));
+        }
+    }
+
+    fn stems_of(&self, code: &CodeLine) -> Rc<Vec<String>> {
+        let mut known = self.stems.borrow_mut();
+        if let Some(stems) = known.get(&code.text) {
+            return stems.clone();
+        }
+        known.entry(code.text.clone()).or_insert_with(|| Rc::new(code_stems(&code.text))).clone()
     }
 
     /// What only other functions can call is guarded by those too.
@@ -161,7 +227,7 @@ impl ClaimReader<'_> {
         let names = self.named_in(self.around(claim.span)).into_iter().filter(|it| it.is_marked);
         for variable in names.take(MOST_FOLLOWED).flat_map(|name| self.variables_meant_by(&name)) {
             for site in self.functions.writers(&variable, None).iter().take(MOST_FOLLOWED) {
-                lines.push(Bearing::new(&site.code, None, LineRole::NamedWrite, 1.0));
+                lines.push(Bearing::new(&site.code, None, LineRole::Named, 1.0));
                 let writer = self.functions.facts(&site.function, None);
                 let gates = writer
                     .iter()
@@ -188,6 +254,10 @@ impl ClaimReader<'_> {
         let mut contracts = self.contracts_in(near);
         if contracts.is_empty() {
             contracts = self.last_contract(near.start);
+        }
+        if self.finding.slice(claim.span).contains("inherit") {
+            let headers = contracts.iter().map(CodeLine::header_of);
+            lines.extend(headers.map(|it| Bearing::new(&it, None, LineRole::Answer, ACROSS)));
         }
         for name in names.take(MOST_FOLLOWED).map(|it| self.finding.slice(it.span)) {
             for contract in contracts.iter().filter(|it| it.members().all(|it| it.name() != name)) {
@@ -226,7 +296,7 @@ impl Bearing {
             function,
             role,
             nearness,
-            is_remote: false,
+            distance: Distance::Within,
             overlap: 0.0,
             score: 0.0,
         }
@@ -249,7 +319,7 @@ impl LineRole {
             (Topic::Check | Topic::Fix, Self::Guard | Self::CallerCheck) => 1.0,
             (Topic::Check | Topic::Fix, Self::Branch) => 0.75,
             (Topic::Check | Topic::Fix, Self::GuardedHeader) => 0.6,
-            (Topic::Effect | Topic::Order, Self::NamedWrite) => 1.2,
+            (Topic::Effect | Topic::Order, Self::Named) => 1.2,
             (Topic::Effect | Topic::Fix, Self::Write | Self::External) => 0.6,
             (Topic::Effect, Self::Call | Self::Emit) => 0.5,
             (Topic::Order, Self::Write | Self::External) => 0.9,

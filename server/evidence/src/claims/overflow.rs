@@ -11,6 +11,7 @@ use crate::{Certainty, ReceiptRow};
 
 static WRAPPING: WordList = word_list!("wrapping");
 static MISCOUNTING: WordList = word_list!("miscounting");
+static OVERFLOW_CHECK: WordList = word_list!("overflow-check");
 static FAILING: WordList = word_list!("failing");
 static KNOWING: WordList = word_list!("knows-of-checks");
 
@@ -21,12 +22,13 @@ impl ClaimReader<'_> {
         let says = |span, phrases: &[&str]| Words::new(finding.slice(span), 0).has_any(phrases);
         let describing = || self.sentences().iter().filter(|it| describes_code(finding, it.start));
         let tells_of = |phrases: &[&str]| describing().any(|it| says(*it, phrases));
-        let is_silent = claim.is_about(Topic::Arithmetic)
-            && says(claim.span, &["overflow*", "underflow*", "wrap around", "wraps around"])
+        let wraps = says(claim.span, &["overflow*", "underflow*", "wrap around", "wraps around"])
             && !says(claim.span, &["not", "no", "cannot", "never", "prevent*"])
             && (says(claim.span, &WRAPPING)
                 || says(claim.span, &MISCOUNTING) && !tells_of(&FAILING));
-        if !is_silent || tells_of(&KNOWING) {
+        let is_unguarded = says(claim.span, &OVERFLOW_CHECK)
+            && says(claim.span, &["not", "no", "lack*", "without", "missing"]);
+        if !claim.is_about(Topic::Arithmetic) || !(wraps || is_unguarded) || tells_of(&KNOWING) {
             return None;
         }
         let candidates = self.candidates(claim.span);

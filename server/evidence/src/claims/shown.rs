@@ -12,7 +12,7 @@ use crate::quotation::proposed_lines;
 
 /// For one claim, and for all the claims of one finding together.
 const MOST_FOR_A_CLAIM: usize = 5;
-const MOST_FOR_A_FINDING: usize = 15;
+const MOST_FOR_A_FINDING: usize = 13;
 /// A line that scores less has too little to do with the claim.
 const LEAST_SCORE: f32 = 0.45;
 /// A guard that shares this much with the sentence seems to be the very check that it speaks of.
@@ -110,7 +110,7 @@ impl ClaimReader<'_> {
         let is_all = |wanted: fn(LineRole) -> bool| lines.iter().all(|it| wanted(it.role));
         let noun = if is_all(|it| it.is_check() || it == LineRole::Branch) {
             "check"
-        } else if is_all(|it| matches!(it, LineRole::Write | LineRole::NamedWrite)) {
+        } else if is_all(|it| it == LineRole::Write) {
             "write"
         } else {
             "line"

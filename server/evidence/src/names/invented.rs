@@ -26,8 +26,7 @@ impl Judge<'_> {
         let vocabulary = &self.vocabularies()[0];
         let functions =
             vocabulary.words.iter().filter(|(_, it)| it.usage == Usage::Callable && it.is_audited);
-        let longer =
-            functions.map(|(real, _)| &**real).filter(|real| leaves_out_a_word(name, real));
+        let longer = functions.map(|(real, _)| &**real).filter(|real| is_misremembered(name, real));
         let nearest = longer
             .min_by_key(|real| (real.starts_with('_') != name.starts_with('_'), real.len(), *real));
         // A package has no function that is named so like one of the audit's own.
@@ -102,11 +101,20 @@ impl Judge<'_> {
     }
 }
 
-/// Whether `name` is `real` without one of its later words: `renewLock` for `renewLockPosition`.
-fn leaves_out_a_word(name: &str, real: &str) -> bool {
+/// Whether `name` is `real` without one of its later words, as `renewLock` is `renewLockPosition`; or with
+/// its last word cut short or spelt out.
+fn is_misremembered(name: &str, real: &str) -> bool {
     let (ours, theirs) = (Vec::from_iter(name_parts(name)), Vec::from_iter(name_parts(real)));
     let shared = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
-    shared > 0 && theirs.len() == ours.len() + 1 && ours[shared..] == theirs[shared + 1..]
+    match (&ours[shared..], &theirs[shared..]) {
+        ([ours], [theirs]) => {
+            shared > 1
+                && ours.len().min(theirs.len()) > 2
+                && (ours.starts_with(theirs) || theirs.starts_with(ours))
+        }
+        (ours, [_, theirs @ ..]) => shared > 0 && ours == theirs,
+        _ => false,
+    }
 }
 
 /// One short word is as likely a step of an attack or a formula: `attack()`, `floor(x)`.

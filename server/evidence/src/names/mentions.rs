@@ -2,7 +2,7 @@
 
 use findings_code::{Language, TokenKind};
 use findings_syntax::{Citation, Finding, Origin};
-use findings_text::{Span, name_parts, split_words};
+use findings_text::{Span, name_parts, split_words, starts_word};
 use findings_workspace::{Resolution, Workspace};
 
 use crate::sentence::describes_code;
@@ -41,13 +41,19 @@ pub(crate) fn mentions<'f>(
     language: &'static dyn Language,
 ) -> Vec<Mention<'f>> {
     let mut all = Vec::new();
+    let ends_with_contract = |before: &str| {
+        let start =
+            before.rfind(|it| !starts_word(it)).map_or(0, |at| before.ceil_char_boundary(at + 1));
+        before[start..].starts_with(char::is_uppercase)
+            && !ws.contracts_named(&before[start..]).is_empty()
+    };
     let plain = |span: Span| Mention {
         span,
         is_call: finding.text.as_bytes().get(span.end) == Some(&b'(')
             || is_called_a_function(finding, span),
         is_member: finding.text[..span.start]
             .strip_suffix('.')
-            .is_some_and(|it| !it.ends_with("self")),
+            .is_some_and(|it| !it.ends_with("self") && !ends_with_contract(it)),
         is_in_phrase: false,
         owns: None,
         of: None,
