@@ -13,7 +13,11 @@ fn saying(text: &str) -> Audit {
 }
 
 fn with_status<'a>(rows: &'a Value, status: &str) -> Vec<&'a str> {
-    let own = rows.as_array().unwrap().iter().filter(|row| row["status"] == status);
+    let own = rows
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["status"] == status && row["kind"] != "claim");
     own.map(|row| row["text"].as_str().unwrap()).collect()
 }
 

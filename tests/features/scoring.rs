@@ -39,11 +39,7 @@ fn json_gives_each_deduction_and_the_flag_overrides_the_platform() {
 fn text_cites_each_rule_once_and_counts_the_verdicts() {
     let output = audit().with("findings/again.md", FINDING).run(&["score"]);
     assert_eq!((output.code, output.stdout.matches("VII.3").count()), (0, 1), "{output:?}");
-    assert!(
-        output
-            .stdout
-            .ends_with("2 findings analyzed: 0 likely valid, 0 borderline, 2 likely rejected.\n")
-    );
+    assert!(output.stdout.ends_with("2 findings analyzed: 0 ready, 0 needs work, 2 not ready.\n"));
 }
 
 #[test]

@@ -28,6 +28,9 @@ pub use self::receipt::{Receipt, Totals, receipt};
 pub use self::reference::{Registry, RegistryEntry, RegistryId};
 pub use self::tags::{Tag, tag_on, tags_in};
 
+/// What follows the totals, so that "0 wrong" is not taken for more than it is.
+pub const NOT_CHECKED: &str = "What the code computes was not checked.";
+
 /// Why nothing could be held against the code.
 const NO_SOURCE: &str = "there is no source code under the root";
 

@@ -120,6 +120,9 @@ impl<'f> Sentence<'f> {
     pub fn about(finding: &'f Finding, offered: Offered) -> Self {
         match offered {
             Offered::Name(span) | Offered::Placed(span) => Self::around(finding, span),
+            Offered::Statement(span) if finding.fence_at(span.start).is_some() => {
+                Self::leading_to(finding, span)
+            }
             Offered::Block(fence) => Self::leading_to(finding, fence),
             Offered::Statement(span) => {
                 let own = Self::around(finding, span);

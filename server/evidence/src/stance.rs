@@ -27,7 +27,7 @@ pub(crate) enum Offered {
     Name(Span),
     /// A name or some code that is said to be at certain lines.
     Placed(Span),
-    /// In backticks.
+    /// In backticks; or a block, if it is one line or is not placed by its own lines.
     Statement(Span),
     /// With the span of its fence.
     Block(Span),
@@ -115,8 +115,6 @@ impl Stance {
                         .words()
                         .next()
                         .is_some_and(|it| PROPOSING.has(it) && !IMAGINING.has(it))
-                    || (finding.text.lines_of(quoted_part(finding, span)).count() == 1
-                        && has(&PROPOSING))
                     || quoted_part(finding, span).is_empty()
                     || is_named_as_new_file(ws, finding, span),
                 is_linked_elsewhere(ws, finding, &wording, span)

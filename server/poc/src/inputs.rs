@@ -118,6 +118,6 @@ fn digest_of(file: &SourceFile) -> String {
     short_digest(&parts.join("\n"))
 }
 
-pub(crate) fn short_digest(text: &str) -> String {
+pub fn short_digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..16])
 }

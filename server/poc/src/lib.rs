@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::edits::{create, mark_verified, poc_sections, record_control};
 pub use self::find::{Poc, pocs, runnable};
-pub use self::inputs::Inputs;
+pub use self::inputs::{Inputs, short_digest};
 pub use self::last_run::{LastRun, cited_files, last_run, last_run_for, last_run_of};
 pub use self::layout::{Content, Layout, outdated_dependencies};
 pub use self::needs::Needs;

@@ -119,6 +119,7 @@ impl Score {
 impl Verdict {
     pub const ALL: [Self; 3] = [Self::LikelyValid, Self::Borderline, Self::LikelyRejected];
 
+    /// As bug-validator names it, for the validation report and for programs.
     pub const fn name(self) -> &'static str {
         match self {
             Self::LikelyValid => "LIKELY VALID",
@@ -128,10 +129,14 @@ impl Verdict {
     }
 }
 
-/// In lower case, for use in a sentence.
+/// How ready the write-up is, which is all that a score can tell.
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.name().to_lowercase())
+        f.pad(match self {
+            Self::LikelyValid => "ready",
+            Self::Borderline => "needs work",
+            Self::LikelyRejected => "not ready",
+        })
     }
 }
 

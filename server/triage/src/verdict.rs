@@ -134,7 +134,8 @@ impl Case<'_> {
                 self.finding,
                 "impact_shown",
                 format!("Does the evidence show {impact}, and nothing less?"),
-            ),
+            )
+            .about(self.gravest_impact().map_or("", |impact| &impact.name)),
         ]
     }
 

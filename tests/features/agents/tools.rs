@@ -68,9 +68,12 @@ fn a_tool_gives_what_its_command_prints_as_the_disk_is_now() {
     let audit = with_an_invention();
     let mut agent = Agent::start(&audit, &[]);
     agent.send("not JSON");
-    for name in ["check", "evidence", "list", "score", "dupes", "tags", "map", "template"] {
+    for name in ["check", "list", "score", "dupes", "tags", "map", "template"] {
         assert_eq!(agent.call(name, json!({}))["data"], audit.json(&[name]), "{name}");
     }
+    let invention = audit.json(&["check"])[0]["path"].as_str().unwrap().to_owned();
+    let receipt = agent.call("evidence", json!({ "paths": invention }));
+    assert_eq!(receipt["data"], audit.json(&["evidence", &invention]));
     audit
         .write("src/Vault.sol", audit.read("src/Vault.sol").replace("convertToAssets", "drainAll"));
     let checked = agent.call("check", json!({ "paths": NAME }));

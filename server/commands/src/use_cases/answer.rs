@@ -178,13 +178,7 @@ impl Command for AnswerTriage {
             self.reason,
             Question::text("Why? A few words for the record, or none").or(""),
         )?;
-        record(
-            ctx,
-            &audit,
-            question.field,
-            &id,
-            &Answer { reply, reason: reason.trim() }.written_under(question.field),
-        )
+        record(ctx, &audit, question.field, &id, &question.written(reply, &reason))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use findings_evidence::{Kind, ReceiptRow, Status, Totals, receipt};
+use findings_evidence::{Kind, NOT_CHECKED, ReceiptRow, Status, Totals, receipt};
 use findings_text::page::{Destination, Inline, Item, Tone, code, line_break, link, toned};
 use findings_text::{Page, inline, one_line, shortened};
 use findings_workspace::functions::Functions;
@@ -141,7 +141,7 @@ fn page(ctx: &Context, passages: &[(Filed, Vec<Row>)]) -> Page {
             page.paragraph(inline![ctx.link_to(*filed), ": it refers to no code."]);
             continue;
         }
-        page.paragraph(inline![ctx.link_to(*filed), format!(": {}.", totals(rows))]);
+        page.paragraph(inline![ctx.link_to(*filed), format!(": {}. {NOT_CHECKED}", totals(rows))]);
         list(&mut page, rows);
         claims(&mut page, rows);
     }

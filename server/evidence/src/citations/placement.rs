@@ -205,7 +205,8 @@ impl<'a> Placing<'a> {
 
     /// In "`Pool.sol#pay` at L39" the line may be where another file calls it.
     pub(super) fn is_in_other_file(&self, name: &NamedCode, lines: Lines) -> bool {
-        let is_there = |other: &Located| self.ws.code_of(other).is_some_and(|it| name.is_at(&it, lines));
+        let is_there =
+            |other: &Located| self.ws.code_of(other).is_some_and(|it| name.is_at(&it, lines));
         self.citation.is_bare() && self.ws.cited_files(self.finding).iter().any(is_there)
     }
 

@@ -113,7 +113,7 @@ impl Placing<'_> {
             .find(|it| it.kind.is_callable() && it.name.value == subject);
         let holder = holders.iter().find(|it| it.kind.is_callable())?;
         let is_borne_out = own.iter().any(|name| has_identifier(statement, name))
- || self.is_in_other_file(&self.read(self.finding.text.span_of(subject)), lines);
+            || self.is_in_other_file(&self.read(self.finding.text.span_of(subject)), lines);
         if is_borne_out || outline.has_errors || !describes_code(self.finding, clause.start) {
             return None;
         }

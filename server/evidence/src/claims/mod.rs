@@ -15,10 +15,12 @@ mod topics;
 mod verdict;
 
 use findings_syntax::Finding;
-use findings_workspace::Workspace;
+use findings_text::Span;
 use findings_workspace::functions::Functions;
+use findings_workspace::{Usage, Workspace};
 
 use self::about::ClaimReader;
+pub use self::named::NamedFunction;
 pub use self::shown::{Shown, ShownClaim};
 use self::topics::claims_in;
 use crate::{ReceiptRow, Subject};
@@ -46,13 +48,13 @@ pub fn functions_at<T>(
     ws: &Workspace,
     finding: &Finding,
     offset: usize,
-    answer: impl FnOnce(Functions, findings_text::Span, &[NamedFunction]) -> T,
+    answer: impl FnOnce(Functions, Span, &[NamedFunction]) -> T,
 ) -> Option<T> {
     let subject = Subject::of(ws, finding);
     let reader = ClaimReader::new(ws, finding, &subject);
     let named = reader.named_in(finding.text.line_around(offset));
-    let name = named.iter().find(|it| it.is_marked && it.written.touches(offset))?;
+    let name = named
+        .iter()
+        .find(|it| it.is_marked && it.usage == Usage::Callable && it.span.touches(offset))?;
     Some(answer(reader.functions, name.span, &reader.meant_by(name)))
 }
-
-pub use self::named::NamedFunction;

@@ -169,7 +169,7 @@ impl ClaimReader<'_> {
     }
 
     /// What the project's own Solidity declares under that name.
-    fn declared(&self, name: &str) -> Vec<Symbol> {
+    pub(super) fn declared(&self, name: &str) -> Vec<Symbol> {
         let all = self.ws.declarations_named(name).into_iter();
         let own = all.filter(|it| {
             is_solidity(&it.file.name) && self.ws.role_of(&it.file.name).is_production()

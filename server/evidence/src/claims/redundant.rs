@@ -48,7 +48,7 @@ impl ClaimReader<'_> {
                 let is_new =
                     old.all(|it| !it.ids.windows(line.ids.len()).any(|run| run == line.ids));
                 let (above, below) = lines.split_at(*place);
-                let is_whole = line.is_statement && finding.slice(line.span).ends_with(';');
+                let is_whole = line.ids.len() > 2 && finding.slice(line.span).ends_with(';');
                 let is_alone = added
                     .iter()
                     .filter(|(other, _)| other == place)
@@ -84,7 +84,7 @@ impl ClaimReader<'_> {
         Some(ReceiptRow::faulted(Kind::Claim, span, self.proven_by(fault, &proof, "it is here")))
     }
 
-    /// The functions of the cited contracts that have the diff's header and the lines beside the addition.
+    /// The functions of the cited contracts, or else of any, that have the diff's header and the lines beside the addition.
     fn targets(&self, addition: &Addition) -> Vec<Symbol> {
         let header = addition.above.iter().rev().find_map(|it| self.declared_by(it));
         let beside = [addition.above.last(), addition.below.first()];
@@ -96,11 +96,14 @@ impl ClaimReader<'_> {
                 !beside.is_empty() && beside.iter().all(has)
             }
         };
-        self.contracts()
-            .iter()
-            .flat_map(Symbol::members)
-            .filter(|it| is_function(it) && fits(it))
-            .collect()
+        let cited = self.contracts().iter().flat_map(Symbol::members);
+        let mut found = Vec::from_iter(cited.filter(|it| is_function(it) && fits(it)));
+        if found.is_empty() {
+            found.extend(
+                header.into_iter().flat_map(|name| self.declared(name)).filter(is_function),
+            );
+        }
+        found
     }
 
     fn find_in(&self, function: &Symbol, addition: &Addition) -> Option<CodeLine> {

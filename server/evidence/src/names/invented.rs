@@ -89,7 +89,7 @@ impl Judge<'_> {
                 Some(Role::Poc) if !declares => Stance::Asserts,
                 Some(Role::Recommendation) => Stance::Unclear,
                 _ if declares
-                    && Stance::on(self.ws, finding, Offered::Block(fence.span))
+                    && Stance::on(self.ws, finding, Offered::Statement(fence.span))
                         == Stance::Asserts =>
                 {
                     Stance::Unclear

@@ -26,9 +26,10 @@ pub(crate) struct Mention<'f> {
 }
 
 impl Mention<'_> {
-    /// Whether it is one word outside backticks, and the sentence goes on after it.
+    /// Whether it is one word of the title outside backticks, and the title goes on after it.
     pub fn is_plain_word(&self, finding: &Finding) -> bool {
         name_parts(finding.slice(self.span)).eq([finding.slice(self.span)])
+            && finding.anchor().covers(self.span)
             && finding.code_span_at(self.span.start).is_none()
             && finding.text[self.span.end..].starts_with(' ')
     }

@@ -69,9 +69,13 @@ impl Snippet<'_> {
     }
 
     pub(super) fn stance(&self) -> Stance {
-        *self
-            .stance
-            .get_or_init(|| Stance::on(self.ws, self.finding, Offered::Block(self.fence.span)))
+        let on = |offered| Stance::on(self.ws, self.finding, offered);
+        *self.stance.get_or_init(|| match self.lines {
+            [_] if on(Offered::Statement(self.fence.span)) == Stance::SetsApart => {
+                Stance::SetsApart
+            }
+            _ => on(Offered::Block(self.fence.span)),
+        })
     }
 
     /// Whether the block is a test, or a program of its own.

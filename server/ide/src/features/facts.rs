@@ -128,7 +128,7 @@ contract Vault {
                 all.into_iter().map(|it| (at.text[..it.offset].ends_with("cap."), it.label)),
             )
         });
-        assert!(hints.contains(&(true, "3 lines in setFee".into())), "{hints:?}");
+        assert!(hints.contains(&(true, "4 lines in setFee".into())), "{hints:?}");
         let lines = ask(&files, |at| {
             Vec::from_iter(crate::definition(at).iter().map(|it| it.text.line_of(it.span.start)))
         });

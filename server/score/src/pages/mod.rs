@@ -39,7 +39,7 @@ pub fn score_all<'a>(
     scored.into_iter().collect()
 }
 
-/// "3 findings analyzed: 1 likely valid, 2 borderline, 0 likely rejected."
+/// "3 findings analyzed: 2 ready, 1 needs work, 0 not ready."
 pub fn tally(scored: &[&Scored]) -> String {
     let count = |verdict| {
         format!("{} {verdict}", scored.iter().filter(|it| it.score.verdict == verdict).count())
@@ -47,9 +47,9 @@ pub fn tally(scored: &[&Scored]) -> String {
     format!("{} analyzed: {}.", plural(scored.len(), "finding"), listed(Verdict::ALL.map(count)))
 }
 
-/// The predicted severity as a word.
+/// The severity that the text supports, as a word.
 pub fn prediction(score: &Score) -> &'static str {
-    if score.severity.is_invalid { "Invalid" } else { Severity::name_of(score.severity.supported) }
+    if score.severity.is_invalid { "none" } else { Severity::name_of(score.severity.supported) }
 }
 
 fn minus(points: u32) -> String {

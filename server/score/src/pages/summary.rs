@@ -18,7 +18,7 @@ pub fn summary(scored: &[&Scored], display: impl Fn(&Path) -> String) -> Page {
             score.severity.reasons.iter().map(|reason| format!("; {reason}")).collect();
         let claimed = Severity::name_of(score.severity.claimed);
         let head = inline![
-            strong(score.verdict.name()),
+            strong(score.verdict.to_string().to_uppercase()),
             "  ",
             finding.title_line(),
             line_break(),

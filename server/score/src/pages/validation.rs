@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use findings_platforms::criteria::Mode;
 use findings_syntax::Severity;
-use findings_text::page::{Inline, Tone, link, outside_editors, toned};
+use findings_text::page::{Inline, Tone, in_editors_or, link, outside_editors, toned};
 use findings_text::{Page, inline, listed};
 use findings_workspace::Workspace;
 
@@ -14,6 +14,7 @@ use crate::{CEILING, Score, Verdict};
 pub const REPORT_FILE: &str = "Validation-Report.md";
 
 const CAVEAT: &str = "A score measures how ready a write-up is. It is not a probability, and does not say whether the bug is real.";
+const WORTH: &str = " The verdicts only name ranges of the score: in twelve contests, 56% of the submissions rated LIKELY VALID were accepted, 29% of those BORDERLINE and 10% of those LIKELY REJECTED.";
 
 pub fn validation_report(ws: &Workspace, scored: &[&Scored]) -> Page {
     let mut files: Vec<_> = scored.iter().map(|entry| &entry.file.path).collect();
@@ -26,9 +27,9 @@ pub fn validation_report(ws: &Workspace, scored: &[&Scored]) -> Page {
         listed(BTreeSet::from_iter(scored.iter().map(|it| name(&it.score))))
     };
 
-    let mut page = Page::marked("Validation report");
+    let mut page = Page::marked("Score");
     let mut head = Page::default();
-    head.heading(1, "Validation Report");
+    head.heading(1, in_editors_or("Readiness", "Validation Report"));
     head.facts([
         ("Platform", each_once(|score| &score.criteria.label)),
         ("Mode", each_once(|score| mode(score.criteria.mode))),
@@ -41,21 +42,20 @@ pub fn validation_report(ws: &Workspace, scored: &[&Scored]) -> Page {
     head.heading(2, "Summary");
     let row = |entry: &&Scored| {
         let score = &entry.score;
-        let [claimed, predicted] =
-            [Severity::name_of(score.severity.claimed), prediction(score)].map(Inline::from);
+        let claimed = Inline::from(Severity::name_of(score.severity.claimed));
         let title = link(entry.finding.title_line(), entry.file.destination(entry.finding));
         [
             id(entry).into(),
             title,
             claimed,
-            predicted,
+            predicted(score),
             score.points.to_string().into(),
             marked(score.verdict),
         ]
     };
     head.table(["ID", "Title", "Claimed", "Predicted", "Score", "Verdict"], scored.iter().map(row));
     if scored.len() != 1 {
-        head.paragraph(CAVEAT);
+        head.paragraph(inline![CAVEAT, outside_editors(WORTH)]);
     }
     head.rule();
     head.heading(2, "Detailed Results");
@@ -65,7 +65,7 @@ pub fn validation_report(ws: &Workspace, scored: &[&Scored]) -> Page {
         let title = link(only.finding.title_line(), only.file.destination(only.finding));
         page.heading(3, inline![outside_editors(format!("[{}] ", id(only))), title]);
         page.append(details(only));
-        page.paragraph(toned(Tone::Quiet, CAVEAT));
+        page.paragraph(toned(Tone::Quiet, inline![CAVEAT, outside_editors(WORTH)]));
         return page;
     }
     page.append(head);
@@ -78,10 +78,10 @@ pub fn validation_report(ws: &Workspace, scored: &[&Scored]) -> Page {
 fn details(entry: &Scored) -> Page {
     let (score, mut page) = (&entry.score, Page::default());
     page.facts([
-        ("Claimed Severity", Severity::name_of(score.severity.claimed).into()),
-        ("Predicted Severity", prediction(score).into()),
-        ("Acceptance Score", format!("{}/{CEILING}", score.points).into()),
-        ("Verdict", marked(score.verdict)),
+        ("Claimed Severity".into(), Severity::name_of(score.severity.claimed).into()),
+        ("Predicted Severity".into(), predicted(score)),
+        (in_editors_or("Score", "Acceptance Score"), format!("{}/{CEILING}", score.points).into()),
+        (in_editors_or("Readiness", "Verdict"), marked(score.verdict)),
     ]);
     for (heading, write) in sections::ALL {
         page.heading(4, heading);
@@ -115,7 +115,12 @@ fn marked(verdict: Verdict) -> Inline {
         Verdict::Borderline => ("⚠️ ", Tone::Doubtful),
         Verdict::LikelyRejected => ("❌ ", Tone::Bad),
     };
-    inline![outside_editors(mark), toned(tone, verdict.name())]
+    inline![outside_editors(mark), toned(tone, in_editors_or(verdict.to_string(), verdict.name()))]
+}
+
+fn predicted(score: &Score) -> Inline {
+    let word = prediction(score);
+    in_editors_or(word, if score.severity.is_invalid { "Invalid" } else { word })
 }
 
 #[cfg(test)]

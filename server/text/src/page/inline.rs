@@ -25,7 +25,8 @@ pub(super) enum Piece {
     Link(Inline, Destination),
     Toned(Tone, Inline),
     Button(Button),
-    OutsideEditors(Inline),
+    /// What an editor shows, and what all else does.
+    ByReader(Inline, Inline),
 }
 
 /// How an outcome is to be taken. An editor gives each a colour and a sign.
@@ -64,7 +65,12 @@ pub fn link(text: impl Into<Inline>, destination: impl Into<Option<Destination>>
 
 /// How to do by hand what an editor has a button for.
 pub fn outside_editors(text: impl Into<Inline>) -> Inline {
-    Inline(vec![Piece::OutsideEditors(text.into())])
+    in_editors_or("", text)
+}
+
+/// One wording for a page in an editor, and another for the same page as a document.
+pub fn in_editors_or(in_editors: impl Into<Inline>, elsewhere: impl Into<Inline>) -> Inline {
+    Inline(vec![Piece::ByReader(in_editors.into(), elsewhere.into())])
 }
 
 pub fn toned(tone: Tone, text: impl Into<Inline>) -> Inline {

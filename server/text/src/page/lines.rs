@@ -183,7 +183,7 @@ impl PageLines {
                 Piece::Code(code) => self.marked("code", None, |it| it.write(code)),
                 Piece::ToHeading(heading) => self.marked("code", None, |it| it.write(heading)),
                 Piece::Strong(inner) => self.marked("strong", None, |it| it.inline(inner, indent)),
-                Piece::OutsideEditors(_) => {}
+                Piece::ByReader(inner, _) => self.inline(inner, indent),
                 Piece::LineBreak => self.lines.push(" ".repeat(indent)),
                 Piece::Toned(tone, inner) => self.marked(tone.name(), None, |it| {
                     it.write(tone.sign());

@@ -84,7 +84,7 @@ fn inline(text: &Inline, setting: Setting, links: Links) -> String {
             Piece::Link(inner, to) if links == Links::ToFiles => {
                 format!("[{}]({})", inline(inner, setting, links), to.url())
             }
-            Piece::Link(inner, _) | Piece::Toned(_, inner) | Piece::OutsideEditors(inner) => {
+            Piece::Link(inner, _) | Piece::Toned(_, inner) | Piece::ByReader(_, inner) => {
                 inline(inner, setting, links)
             }
             Piece::Button(_) => String::new(),

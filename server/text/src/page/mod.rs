@@ -16,7 +16,8 @@ mod webview;
 
 pub use self::command_id::CommandId;
 pub use self::inline::{
-    Inline, Tone, code, line_break, link, link_to_heading, outside_editors, strong, toned,
+    Inline, Tone, code, in_editors_or, line_break, link, link_to_heading, outside_editors, strong,
+    toned,
 };
 pub use self::lines::{Highlight, PageLines};
 pub use self::target::{Button, Destination, PageTarget};

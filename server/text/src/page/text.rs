@@ -20,7 +20,7 @@ impl Inline {
             Piece::Strong(inner)
             | Piece::Link(inner, _)
             | Piece::Toned(_, inner)
-            | Piece::OutsideEditors(inner) => inner.text(),
+            | Piece::ByReader(_, inner) => inner.text(),
             Piece::Button(_) => String::new(),
             Piece::ToHeading(heading) => (*heading).to_owned(),
             Piece::LineBreak => "\n".to_owned(),

@@ -113,7 +113,7 @@ impl Webview {
             Piece::Code(code) => tag("code", &escape(code)),
             Piece::ToHeading(heading) => tag("code", &escape(heading)),
             Piece::Strong(inner) => self.tagged("strong", inner),
-            Piece::OutsideEditors(_) => String::new(),
+            Piece::ByReader(inner, _) => self.inline(inner),
             Piece::LineBreak => "<br>".to_owned(),
             Piece::Toned(tone, inner) => tag(
                 &format!("span class=\"{}\"", tone.name()),

@@ -72,7 +72,8 @@ impl<'a> Case<'a> {
             self.finding,
             "asset_is_listed",
             format!("Is `{shown}` part of an asset that the program lists?"),
-        );
+        )
+        .about(shown);
 
         remark(GateResult::Uncertain, doubt).needing(todo).decided_by(question, Reply::No)
     }

@@ -159,7 +159,8 @@ impl<'a> Case<'a> {
             remark.text.push_str(", and the selected asset is not one");
             let remark = remark.needing(Todo::new(Weight::Blocking, key::PROGRAM_IMPACT, change));
             return remark.decided_by(
-                Question::new(self.finding, "crosses_categories", question),
+                Question::new(self.finding, "crosses_categories", question)
+                    .about(&category.to_string()),
                 Reply::No,
             );
         }

@@ -40,7 +40,8 @@ impl Case<'_> {
             self.finding,
             id,
             format!("Is it the same {test} as the {kind} \"{title}\"?"),
-        );
+        )
+        .about(&issue.title);
         let (span, text) = match gist.resembles_issue(issue.vocabulary()) {
             Some(like) => (
                 like.span,

@@ -69,8 +69,10 @@ impl Case<'_> {
         );
         let result =
             if self.seems_the_projects(target) { GateResult::Pass } else { GateResult::Uncertain };
-        let remark = remark(result, text)
-            .decided_by(Question::new(self.finding, "project_owns_asset", question), Reply::No);
+        let remark = remark(result, text).decided_by(
+            Question::new(self.finding, "project_owns_asset", question).about(&target.shown),
+            Reply::No,
+        );
         let change = "on the form, select the Primacy of Impact placeholder as the asset";
         if remark.result == GateResult::Pass {
             remark.needing(Todo::new(Weight::Editorial, key::ASSET, change))

@@ -78,7 +78,8 @@ impl Case<'_> {
         let quoted = excerpt(&clause.text);
         let id = question_id("excluded_by", clause.id.as_deref(), &clause.text);
         let question =
-            Question::new(self.finding, id, format!("Does {whose} cover it: \"{clause}\"?"));
+            Question::new(self.finding, id, format!("Does {whose} cover it: \"{clause}\"?"))
+                .about(&clause.text);
         let (span, text) = match sign {
             Some(like) => {
                 (like.span, format!("it says {}, so {whose} \"{quoted}\" may cover it", like.words))

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::audit::NO_FINDINGS;
 use crate::printable;
-use findings_evidence::Totals;
+use findings_evidence::{NOT_CHECKED, Totals};
 
 /// Each diagnostic under its source line, in colour.
 pub fn text(file: &Checked) -> String {
@@ -134,8 +134,12 @@ pub fn summary(files: &[Checked], findings: usize, references: Totals) -> String
     let found = if counts.is_empty() { "no problems".to_owned() } else { counts.join(", ") };
     let receipt = match references {
         _ if references.is_empty() => String::new(),
-        Totals { unchecked: 0, .. } => format!("\nReferences to the code: {references}."),
-        _ => format!("\nReferences to the code: {references}; `findings evidence` says why."),
+        Totals { unchecked: 0, .. } => {
+            format!("\nReferences to the code: {references}. {NOT_CHECKED}")
+        }
+        _ => format!(
+            "\nReferences to the code: {references}; `findings evidence` says why. {NOT_CHECKED}"
+        ),
     };
     format!("Checked {}: {found}.{fixes}{receipt}", plural(findings, "finding"))
 }

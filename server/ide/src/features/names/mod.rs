@@ -105,7 +105,7 @@ contract A { function withdrawTest() external {} }
     fn a_name_shows_its_declaration_in_the_cited_file() {
         let files = format!("{CODE}In src/Vault.sol:3, `with$0draw()` burns.");
         assert_eq!(
-            hover(&files),
+            hover(&files).split("\n\n---").next().unwrap(),
             "`Vault.withdraw` in `src/Vault.sol:3`\n\n```solidity\n/// Pays out.\nfunction withdraw(uint256 shares) external\n```"
         );
         assert_eq!(ask(&format!("{CODE}`with$0draw()` burns."), crate::definition).len(), 2);

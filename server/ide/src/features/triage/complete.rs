@@ -54,16 +54,20 @@ fn value(at: &At, typed: &TypedValue, text: &str, alias: &str) -> Completion {
 }
 
 fn answers(at: &At, case: &Case, span: Span) -> Vec<Completion> {
-    if let Some((_, typed)) = at.line_before().split_once(": ") {
+    let open = case.triage().open_questions.into_iter().filter(|open| open.field == key::TRIAGE);
+    if let Some((id, typed)) = at.line_before().split_once(": ") {
+        let question = open.into_iter().find(|it| it.id == id.trim());
         let span = Span::new(at.offset() - typed.len(), span.end);
-        let reply = |reply: Reply| Completion::new(CompletionKind::Value, span, reply.to_string());
+        let reply = |reply: Reply| {
+            let written = question.as_ref().map_or(reply.to_string(), |it| it.written(reply, ""));
+            Completion::new(CompletionKind::Value, span, reply.to_string()).inserting(written)
+        };
         return if typed.len() > "yes".len() {
             Vec::new()
         } else {
             [Reply::Yes, Reply::No].map(reply).into()
         };
     }
-    let open = case.triage().open_questions.into_iter().filter(|open| open.field == key::TRIAGE);
     let key =
         |id: &str| Completion::new(CompletionKind::Key, span, id).inserting(format!("{id}: "));
     open.map(|open| key(&open.id).documentation(inline(&open.question))).collect()

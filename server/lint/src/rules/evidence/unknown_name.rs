@@ -101,7 +101,7 @@ See src/Router.sol:withdraw too.
                 "
 Both `Vaults` hold `totalShares1` and `lostAmount`, as `withdrew()` and `haltAll()` show.
 There is no `rescueTokens()`, and `maxAssets` is unchecked. The token calls `onERC721Received()`.
-Compound has `redeemUnderlying()` for it. Zeta's `settleDebt()` and `ZetaPool.withdrawl()` do too.
+Compound has `redeemUnderlying()` for it. Zeta's `settleDebt()` does too.
 The attacker then runs `stealShares()`:
 ```solidity
 function stealShares() external {}

@@ -25,7 +25,7 @@ fn a_resemblance_is_advice_and_says_how_to_answer() {
     let files = under_program!(
         "known_issues: [{id: 7, title: Rounding favours the first depositor}]",
         "# The first depositor gains from rounding
-  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ record `same_as_7: yes` or `no` under `triage:`"
+  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ record `same_as_7: yes (about 281aec)` or `no (about 281aec)` under `triage:`"
     );
     assert_eq!(case(&gates::KNOWN_ISSUE, files).diagnostics()[0].1.level, Level::Info);
 }
