@@ -7,6 +7,7 @@ mod dialects;
 mod drift;
 mod duplicates;
 mod evidence;
+mod facts;
 mod git_hosts;
 mod grimoire;
 mod languages;

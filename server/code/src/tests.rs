@@ -36,6 +36,23 @@ fn rust() {
 }
 
 #[test]
+fn items_inside_an_address_a_script_and_cfg_if_are_outlined() {
+    check(
+        "move",
+        "address 0x1 {\nmodule m { fun f() {} }\n}\nscript { fun main() {} }",
+        &[
+            "module 0x1 1-3",
+            "module 0x1::m 2",
+            "function m::f 2",
+            "module script 4",
+            "function script::main 4",
+        ],
+    );
+    let code = "cfg_if::cfg_if! {\nif #[cfg(unix)] { fn a() {} }\nelse { fn b() {} }\n}\nfn c() {}";
+    check("rust", code, &["function a 2", "function b 3", "function c 5"]);
+}
+
+#[test]
 fn go() {
     let code = "package p\ntype Keeper struct {\nfee int `json:\"}\"`\n}\ntype Payer interface {\nPay(a int) error\n}\n\
                 func (k *Keeper) Pay(a int) error {\nreturn nil\n}\nconst (\nA = 1\n)\nfunc New() {}\n";

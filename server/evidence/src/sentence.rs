@@ -16,10 +16,7 @@ static PROTOCOLS: WordList = word_list!("protocols");
 static EDITED: WordList = word_list!("edited");
 static INTRODUCING: WordList = word_list!("introducing");
 static LEADING_IN: WordList = word_list!("leading-in");
-static LEADING_OUT: WordList = word_list!("leading-out");
 static SAID_ABSENT: WordList = word_list!("said-absent");
-static UNABLE: WordList = word_list!("unable");
-static SERVICES: WordList = word_list!("services");
 static ACTORS: WordList = word_list!("actors");
 
 /// Whether the section at `offset` speaks of the code as it is.
@@ -157,11 +154,6 @@ impl<'f> Sentence<'f> {
         Words::new(&words[words.len().saturating_sub(count)..].join(" "), 0).has_any(phrases)
     }
 
-    /// Whether it names a project that the audited code could be a fork of.
-    pub fn names_an_original(&self) -> bool {
-        self.words().any(|word| is_named_after(word, &PROTOCOLS))
-    }
-
     /// Whether a remark beside a line says that the author edited it.
     pub fn marks_an_edit(&self) -> bool {
         let words: Vec<&str> = self.words().filter(|word| *word != "audit").take(2).collect();
@@ -170,14 +162,7 @@ impl<'f> Sentence<'f> {
 
     /// Whether it has a proper name that the code does not know, which may be any protocol's.
     pub fn has_unknown_name(&self, is_known: impl Fn(&str) -> bool) -> bool {
-        let first = self.words().next();
-        let is_possessive = first.is_some_and(|first| {
-            ["'s", "’s"].iter().any(|end| self.before.contains(&format!("{first}{end}")))
-        });
-        let mut names = self
-            .words()
-            .skip(usize::from(!is_possessive))
-            .filter(|word| word.starts_with(char::is_uppercase));
+        let mut names = self.words().skip(1).filter(|word| word.starts_with(char::is_uppercase));
         names.any(|name| !ACTORS.contains(&name) && !is_known(name))
     }
 
@@ -199,11 +184,8 @@ impl<'f> Sentence<'f> {
         }
         let mut earlier =
             before.iter().skip_while(|word| LEADING_IN.has(word) && !INTRODUCING.has(word));
-        let is_introduced = match (earlier.next(), earlier.next()) {
-            (Some(&("t" | "not")), Some(verb)) => !UNABLE.has(verb),
-            (cue, _) => cue.is_some_and(|cue| INTRODUCING.has(cue)),
-        };
-        is_introduced || starts_with_any(&self.words_after(&LEADING_OUT), &SAID_ABSENT).is_some()
+        earlier.next().is_some_and(|cue| INTRODUCING.has(cue) || cue == &"t")
+            || starts_with_any(&self.words_after(&LEADING_IN), &SAID_ABSENT).is_some()
     }
 
     /// The words after the name in lower case, each with a space after it, without `fillers`.
@@ -267,27 +249,20 @@ fn next_start(text: &str, at: usize) -> Option<usize> {
 
 /// Whether `word` is another project's name, or starts with one: `Aave`, `UniswapV3Pool`.
 pub(crate) fn is_protocol(word: &str) -> bool {
-    is_named_after(word, &PROTOCOLS) || is_named_after(word, &SERVICES)
+    let word =
+        word.strip_prefix('I').filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(word);
+    PROTOCOLS.iter().any(|name| {
+        word.split_at_checked(name.len()).is_some_and(|(start, rest)| {
+            let is_part =
+                word.starts_with(char::is_uppercase) && !rest.starts_with(char::is_lowercase);
+            start.eq_ignore_ascii_case(name) && (rest.is_empty() || is_part)
+        })
+    })
 }
 
 /// Whether `word` stands for someone in a story: `Alice`, `A`.
 pub(crate) fn is_actor(word: &str) -> bool {
     ACTORS.has(word) || (word.len() == 1 && word.starts_with(char::is_uppercase))
-}
-
-fn is_named_after(word: &str, projects: &WordList) -> bool {
-    let word =
-        word.strip_prefix('I').filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(word);
-    projects.iter().any(|name| {
-        word.split_at_checked(name.len()).is_some_and(|(start, rest)| {
-            let is_version = rest
-                .strip_prefix('v')
-                .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
-            let is_part =
-                word.starts_with(char::is_uppercase) && !rest.starts_with(char::is_lowercase);
-            start.eq_ignore_ascii_case(name) && (rest.is_empty() || is_version || is_part)
-        })
-    })
 }
 
 /// What follows the first of `phrases` that `words` starts with.

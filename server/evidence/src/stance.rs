@@ -11,7 +11,6 @@ use crate::Certainty;
 use crate::sentence::{Sentence, describes_code, is_protocol};
 
 static PROPOSING: WordList = word_list!("proposing");
-static SUPPOSING: WordList = word_list!("supposing");
 static IMAGINING: WordList = word_list!("imagining");
 static OFFERING: WordList = word_list!("offering");
 static DEPARTING: WordList = word_list!("departing");
@@ -36,7 +35,7 @@ pub(crate) enum Offered {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stance {
     Asserts,
-    /// The sentence supposes something, or speaks of another project too.
+    /// The sentence speaks of another project too.
     Unclear,
     /// It is proposed, imagined, old, said to be absent, or another project's.
     SetsApart,
@@ -107,7 +106,7 @@ impl Stance {
                     || has(&IMAGINING)
                     || wording.ends_with_any(NEAR_A_BLOCK, &OFFERING)
                     || wording.words().any(is_protocol),
-                has(&SUPPOSING),
+                false,
             ),
             Offered::Block(_) => (
                 wording.ends_with_any(NEAR_A_BLOCK, &OFFERING)
@@ -118,7 +117,7 @@ impl Stance {
                     || quoted_part(finding, span).is_empty()
                     || is_named_as_new_file(ws, finding, span),
                 is_linked_elsewhere(ws, finding, &wording, span)
-                    .unwrap_or_else(|| wording.names_an_original()),
+                    .unwrap_or_else(|| wording.words().any(is_protocol)),
             ),
         };
         // The steps of a proof have names of their own, but their lines are the audited code's.

@@ -120,3 +120,20 @@ fn a_project_that_is_no_audit_ends_its_turn_in_peace() {
     let audit = Audit::new().with("docs/bug.md", finding("See src/Vault.sol:900."));
     assert_eq!(answer(&audit, &[], json!({ "hook_event_name": "Stop" })), Value::Null);
 }
+
+#[test]
+fn an_agent_is_told_once_of_a_guard_that_bears_on_its_claim() {
+    let audit = vault().with(NAME, finding("`withdraw()` does not check for zero `shares`."));
+    let told = after_writing(&audit, NAME).unwrap();
+    assert!(
+        told.contains("src/Vault.sol:40 | if (shares == 0) revert NothingToWithdraw();"),
+        "{told}"
+    );
+    assert_eq!(after_writing(&audit, NAME), None);
+    assert!(!audit.read(".findings/told").contains("withdraw"));
+
+    let event = json!({ "hook_event_name": "PostToolUse", "session_id": "another", "tool_input": { "file_path": NAME } });
+    assert!(answer(&audit, &[], event).to_string().contains("Vault.sol:40"));
+    audit.write(NAME, finding("`withdraw()` does not check the deadline."));
+    assert_eq!(after_writing(&audit, NAME), None);
+}

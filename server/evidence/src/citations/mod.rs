@@ -14,7 +14,7 @@ pub use self::file::{holds_code_like, path_fix};
 use self::placement::{Placement, Placing};
 use self::topic::FindingNames;
 use crate::quotation::ComparedBlock;
-use crate::{Kind, Mistake, ReceiptRow};
+use crate::{Kind, ReceiptRow};
 
 /// At most this many citations of one finding are held against what stands beside them, because each
 /// is compared with the whole of its file.
@@ -52,11 +52,6 @@ pub(crate) fn entries(
             ),
             (other, None) => not_found(citation, other),
         };
-        if let Some(earlier) = entries.last()
-            && is_repeated_as_link(finding, earlier, citation, &entry)
-        {
-            entries.pop();
-        }
         entries.push(entry);
     }
     entries
@@ -106,26 +101,4 @@ fn not_found(citation: &Citation, resolution: &Resolution) -> ReceiptRow {
         _ => "the code is still being read".into(),
     };
     ReceiptRow::unchecked(Kind::Citation, citation.span, reason)
-}
-
-/// `src/A.sol [Line: 13](src/A.sol#L13)` is one location, so its missing file is reported once.
-fn is_repeated_as_link(
-    finding: &Finding,
-    earlier: &ReceiptRow,
-    citation: &Citation,
-    entry: &ReceiptRow,
-) -> bool {
-    let is_missing =
-        |it: &ReceiptRow| it.faults.iter().any(|fault| fault.problem == Mistake::MissingFile);
-    let path = |it: &Citation| it.path.as_ref().map(|path| path.value.clone());
-    let is_same = |other: &Citation| {
-        other.lines.is_none()
-            && finding.text.line_of(other.span.start) == finding.text.line_of(citation.span.start)
-            && path(other)
-                .zip(path(citation))
-                .is_some_and(|(short, long)| findings_text::paths::ends_with(&long, &short))
-    };
-    is_missing(earlier)
-        && is_missing(entry)
-        && finding.citation_at(earlier.span.start).is_some_and(is_same)
 }

@@ -3,8 +3,8 @@
 
 use findings_code::Declaration;
 use findings_syntax::{Citation, Finding, LineStyle, Origin, Tie};
-use findings_text::{Lines, Span, has_identifier, paths, shortened, split_words};
-use findings_workspace::{Code, Located, NamedCode, Pin, Symbol, Workspace, history};
+use findings_text::{Lines, Span, has_identifier, paths, shortened};
+use findings_workspace::{Code, Located, NamedCode, Pin, Symbol, Workspace, history, lies_in};
 
 use super::range::version;
 use super::topic::{FindingNames, names_in};
@@ -153,12 +153,10 @@ impl<'a> Placing<'a> {
         }
         let quoted = name.quoted_in(code);
         if !quoted.is_empty() {
-            // A short expression may sum the lines up, so finding it elsewhere proves nothing.
-            let is_statement = split_words(name.written).count() > 1;
             return self.misplaced(
                 &shown(name),
                 quoted,
-                Mismatch::other_if(is_statement && !self.is_stand_in()),
+                Mismatch::other_if(!self.is_stand_in()),
                 written,
             );
         }
@@ -219,14 +217,6 @@ impl<'a> Placing<'a> {
         lines: Lines,
     ) -> bool {
         let (text, outline) = (&code.file.text, code.file.outline());
-        // `token.transfer` is a call, which may be made anywhere.
-        let is_of_another = name.owner.is_some_and(|owner| owner.starts_with(char::is_lowercase));
-        let is_next_to_it = !code.has_words(lines)
-            && declared.iter().any(|it| {
-                code.file
-                    .with_comment(it)
-                    .overlaps(Lines::new(lines.first.saturating_sub(1), lines.last + 1))
-            });
         // A caller or a helper is cited on purpose if the finding speaks of it too.
         let is_spoken_of = |other: &Declaration| {
             let has_it = |span: Span| has_identifier(text.slice(span), &other.name.value);
@@ -234,7 +224,7 @@ impl<'a> Placing<'a> {
                 || declared.iter().any(|it| has_it(it.span));
             is_linked && has_identifier(self.finding.slice(self.finding.span), &other.name.value)
         };
-        is_of_another || is_next_to_it || outline.callables_in(lines).any(is_spoken_of)
+        outline.callables_in(lines).filter(|it| lies_in(lines, it.lines)).any(is_spoken_of)
     }
 
     /// A function that the cited file neither has nor inherits, and that one other file declares.
@@ -380,23 +370,12 @@ impl<'a> Placing<'a> {
                     && other.lines.is_some_and(|it| it.overlaps(*quoted))
             })
         };
-        // One line may be cited for the variable that it reads and the block sets.
-        let shares_state = |quoted: Lines| {
-            let words = |lines| split_words(code.file.text.slice(code.file.text.lines_span(lines)));
-            let is_state = |word: &&str| {
-                outline.declarations.iter().any(|it| {
-                    !it.kind.is_callable() && !it.kind.is_contract() && it.name.value == *word
-                })
-            };
-            lines.count() == 1
-                && words(lines).filter(is_state).any(|word| words(quoted).any(|it| it == word))
-        };
         match own.first() {
             Some(found) if !own.iter().any(is_cited_too) && !all.iter().any(holds) => self
                 .misplaced(
                     "the quoted code",
                     vec![*found],
-                    Mismatch::other_if(!self.is_stand_in() && !shares_state(*found)),
+                    Mismatch::other_if(!self.is_stand_in()),
                     self.citation.span,
                 ),
             None if !all.iter().any(holds) => self.of_block_from_elsewhere(block),

@@ -134,9 +134,7 @@ impl Placing<'_> {
                 let after_subject = self
                     .finding
                     .slice(Span::new(self.finding.text.span_of(subject).end, clause.end));
-                let opens_with_it = self.finding.slice(clause).starts_with("In ")
-                    && after_subject.matches(',').count() == 1;
-                if self.is_in_brackets() || (after_subject.contains(',') && !opens_with_it) {
+                if self.is_in_brackets() || after_subject.contains(',') {
                     return self.unrelated(code, holder, all);
                 }
                 function.lines

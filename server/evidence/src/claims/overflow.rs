@@ -10,9 +10,7 @@ use crate::sentence::describes_code;
 use crate::{Certainty, ReceiptRow};
 
 static WRAPPING: WordList = word_list!("wrapping");
-static MISCOUNTING: WordList = word_list!("miscounting");
 static OVERFLOW_CHECK: WordList = word_list!("overflow-check");
-static FAILING: WordList = word_list!("failing");
 static KNOWING: WordList = word_list!("knows-of-checks");
 
 impl ClaimReader<'_> {
@@ -24,8 +22,7 @@ impl ClaimReader<'_> {
         let tells_of = |phrases: &[&str]| describing().any(|it| says(*it, phrases));
         let wraps = says(claim.span, &["overflow*", "underflow*", "wrap around", "wraps around"])
             && !says(claim.span, &["not", "no", "cannot", "never", "prevent*"])
-            && (says(claim.span, &WRAPPING)
-                || says(claim.span, &MISCOUNTING) && !tells_of(&FAILING));
+            && says(claim.span, &WRAPPING);
         let is_unguarded = says(claim.span, &OVERFLOW_CHECK)
             && says(claim.span, &["not", "no", "lack*", "without", "missing"]);
         if !claim.is_about(Topic::Arithmetic) || !(wraps || is_unguarded) || tells_of(&KNOWING) {

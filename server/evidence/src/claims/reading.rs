@@ -13,7 +13,6 @@ static LACKS: WordList = word_list!("lacks");
 static LACK_OF: WordList = word_list!("lack-of");
 static ACCESS: WordList = word_list!("access-words");
 static REENTRANCY: WordList = word_list!("reentrancy-words");
-static EVENTS: WordList = word_list!("event-words");
 static OPEN_BEFORE: WordList = word_list!("open-before");
 static ATTACKED_BEFORE: WordList = word_list!("attacked-before");
 static OPEN_ANYWHERE: WordList = word_list!("open-anywhere");
@@ -169,12 +168,8 @@ impl Assertion {
     }
 
     /// The words for each thing that a function can be said to lack.
-    fn lacks() -> [(&'static WordList, Self); 3] {
-        [
-            (&ACCESS, Self::AnyoneCanCall),
-            (&REENTRANCY, Self::NoReentrancyGuard),
-            (&EVENTS, Self::NoEvent),
-        ]
+    fn lacks() -> [(&'static WordList, Self); 2] {
+        [(&ACCESS, Self::AnyoneCanCall), (&REENTRANCY, Self::NoReentrancyGuard)]
     }
 }
 

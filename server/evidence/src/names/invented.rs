@@ -3,20 +3,18 @@
 
 use findings_code::Language;
 use findings_syntax::{Fence, Role};
-use findings_text::{WordList, name_parts, split_words, word_list};
+use findings_text::{name_parts, split_words};
 use findings_workspace::{Symbol, Usage};
 
 use super::{Judge, Mention, UnknownName};
 use crate::sentence::{Sentence, is_protocol};
 use crate::stance::{Mismatch, Offered, Stance};
 
-static STORY_WORDS: WordList = word_list!("story-words");
-
 impl Judge<'_> {
     pub(super) fn invented(&self, mention: &Mention) -> Option<UnknownName> {
         let name = self.finding.slice(mention.span);
         let is_expected = match mention.owns {
-            Some(_) => is_plausible_contract(name),
+            Some(_) => !is_protocol(name) && !name.contains("ERC"),
             None => is_plausible_function(name, mention, self.subject.language),
         };
         if !is_expected {
@@ -125,15 +123,4 @@ fn is_plausible_function(name: &str, mention: &Mention, language: &dyn Language)
     let is_type = name.starts_with(char::is_uppercase) && !language.capitalises_functions();
     let is_own = is_type || name.starts_with("test") || name.starts_with("Test");
     is_called && is_specific && !is_own && !mention.is_member && !mention.is_in_phrase
-}
-
-/// Not a standard, an interface, another project's contract or a part in the finding's story.
-fn is_plausible_contract(name: &str) -> bool {
-    let is_interface =
-        name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    let is_series = name.ends_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit());
-    let lower = name.to_ascii_lowercase();
-    let is_in_story =
-        STORY_WORDS.iter().any(|word| lower.starts_with(word) || lower.ends_with(word));
-    !is_interface && !is_series && !is_in_story && !is_protocol(name) && !name.contains("ERC")
 }

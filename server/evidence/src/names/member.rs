@@ -45,14 +45,10 @@ impl Judge<'_> {
             members.iter().map(|member| (member.name(), Usage::Identifier, true)),
         );
         let owner = citation.contract.as_ref().map_or(&file.name, |contract| &contract.value);
-        let is_interface = !lineage.is_empty()
-            && lineage
-                .iter()
-                .all(|contract| contract.declaration().kind == DeclarationKind::Interface);
         let stance = match slip {
             _ if is_context => Stance::Asserts,
             // "Vault::Paying twice…" is how some titles start.
-            None if is_interface || mention.is_plain_word(self.finding) => Stance::SetsApart,
+            None if mention.is_plain_word(self.finding) => Stance::SetsApart,
             None if !self.is_known(name) => {
                 self.stance_on(mention.span).max(self.stance_of_blocks(name))
             }
@@ -63,19 +59,6 @@ impl Judge<'_> {
             .iter()
             .filter_map(|symbol| symbol.file.outline().parent_of(symbol.declaration()));
         let declarer = declarers.min_by_key(|contract| contract.kind == DeclarationKind::Interface);
-        // Authors often write a base's name before a member of the contract that extends it.
-        let extends_owner = |symbol: &Symbol| {
-            symbol.parent().is_some_and(|contract| {
-                self.ws
-                    .lineage(&contract, None)
-                    .contracts
-                    .iter()
-                    .any(|base| base.file.name == file.name)
-            })
-        };
-        if !is_context && elsewhere.iter().any(extends_owner) {
-            return NameVerdict::Elsewhere;
-        }
         let mismatch = match slip {
             Some((Slip::Swapped, _)) => Mismatch::Typo,
             Some((Slip::Styled, _)) if !is_context => Mismatch::Unfound,

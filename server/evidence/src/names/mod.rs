@@ -271,10 +271,7 @@ impl<'a> Judge<'a> {
             &self.vocabularies()[0],
             if is_function { Usage::Callable } else { Usage::Identifier },
         );
-        let is_about_tests = !self.cited.is_empty()
-            && self.cited.iter().all(|it| self.ws.role_of(&it.file.name).is_for_testing());
-        let candidates =
-            spelt_like(vocabulary, name).filter(|&(.., is_audited)| is_audited || is_about_tests);
+        let candidates = spelt_like(vocabulary, name).filter(|&(.., is_audited)| is_audited);
         let Some((likeness, nearest)) = closest(name, wanted, candidates) else {
             return self.invented(mention);
         };

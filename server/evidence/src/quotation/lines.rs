@@ -50,8 +50,6 @@ impl QuotedLine {
             && tokens.len() > 1
             && tokens.iter().any(|token| token.kind == TokenKind::Identifier);
         let written = text.slice(span);
-        let is_sentence =
-            tokens.windows(3).any(|run| run.iter().all(|it| it.kind == TokenKind::Identifier));
         let is_probe = ["console", "emit log", "print", "fmt.Print", "dbg!"]
             .iter()
             .any(|it| written.starts_with(it));
@@ -64,7 +62,7 @@ impl QuotedLine {
             || (!language.basics().syntax.has_semicolons && !written.ends_with(',') && acts());
         Self {
             span,
-            is_statement: is_anchor && is_whole && !is_sentence && !is_probe,
+            is_statement: is_anchor && is_whole && !is_probe,
             ids: tokens.iter().map(|token| token_id(language, token.text(source))).collect(),
             tokens: tokens
                 .iter()

@@ -19,7 +19,6 @@ use crate::{
 };
 
 static CALLS_IT_CODE: WordList = word_list!("calls-it-code");
-static SCRIPT_WORDS: WordList = word_list!("script-words");
 /// The most statements of one finding that are looked for, the most tokens of each, and the most
 /// lines that each is compared with.
 const MOST_STATEMENTS: usize = 100;
@@ -132,7 +131,7 @@ impl<'a> Statement<'a> {
             return self.unchecked("only a comment of the source has it");
         }
         let stance = Stance::on(self.ws, self.finding, Offered::Statement(self.line.span));
-        if stance == Stance::SetsApart || self.is_worked_example() || self.is_in_other_language() {
+        if stance == Stance::SetsApart || self.is_worked_example() {
             return self.unchecked(
                 "it is not in the source, and may be proposed, imagined or another program's",
             );
@@ -150,19 +149,12 @@ impl<'a> Statement<'a> {
             Some((_, located, _)) if FileRole::of(&located.file.name).is_for_testing() => {
                 self.unchecked("it is modelled on a test")
             }
-            _ if self.beside.is_none() && stance == Stance::Unclear => {
-                self.unchecked("it is not in the source, and may be imagined")
-            }
             Some((like, located, code)) if like.percent >= 70 && like.shares_names => {
-                let is_slip = like.change == Alteration::Operator || self.beside.is_some();
-                let mismatch =
-                    if is_slip { Mismatch::Slip } else { Mismatch::other_if(self.is_verbatim()) };
-                self.misquoted(mismatch, stance, located, code, like.tokens)
+                self.misquoted(Mismatch::Other, stance, located, code, like.tokens)
             }
             _ => {
                 let doubt = if self.may_be_imported() { NOT_INSTALLED } else { "" };
-                let level =
-                    Mismatch::other_if(doubt.is_empty() && self.is_verbatim()).level(stance);
+                let level = Mismatch::other_if(doubt.is_empty()).level(stance);
                 let message = format!("the source has no such statement{doubt}");
                 let certainty = level.unwrap_or(Certainty::Hunch);
                 let fault = Fault::new(Mistake::StaleSnippet, certainty, self.line.span, message);
@@ -212,12 +204,6 @@ impl<'a> Statement<'a> {
         row.at(&Located { lines: Some(lines), ..file.clone() })
     }
 
-    /// Whether it looks copied from the code. `require(balance > 0)` may only sum the code up.
-    fn is_verbatim(&self) -> bool {
-        let written = self.finding.slice(self.line.span);
-        written.ends_with(';') || written.contains('"') || self.beside.is_some()
-    }
-
     /// `total = 20 - 100`, code with its value after it (`total.add(amount) = 100 ether`), or a step of a
     /// story that calls a function with values: `deposit(5);`.
     fn is_worked_example(&self) -> bool {
@@ -230,15 +216,6 @@ impl<'a> Statement<'a> {
         let has_operator =
             self.line.tokens.iter().any(|it| is_operator(self.finding.slice(it.span)));
         has_value || numbers > 1 || (numbers == 1 && !has_operator)
-    }
-
-    fn is_in_other_language(&self) -> bool {
-        let mut files = self.finding.citations.iter().filter_map(|it| it.contract_file());
-        self.names().any(|name| SCRIPT_WORDS.contains(&name))
-            || files.any(|path| {
-                findings_code::language_of(path)
-                    .is_none_or(|it| !self.subject.languages.contains(&it))
-            })
     }
 
     /// Whether code is missing, and nothing ties the statement to the code that is here.

@@ -83,7 +83,6 @@ fn a_statement_in_backticks_is_a_quote() {
             "So `total += deposited = 100e18` (line 14 of Till.sol).",
             "With `owner = false` (line 7 of Till.sol) it reverts.",
             "In Till.sol the call `settleReserve(legacyReserve, owner);` is commented out.",
-            "The line `await till.deposit(amount);` funds it.",
         ],
     );
 }
@@ -96,4 +95,50 @@ fn a_block_that_is_too_long_to_compare_is_not_verified() {
     assert_eq!(status(""), Status::Verified);
     assert_eq!(status(&("\n".repeat(400) + INVENTED)), Status::Unchecked);
     assert_eq!(status(&format!("\npay({}fee);", "fee + ".repeat(70))), Status::Unchecked);
+}
+
+#[test]
+fn one_changed_operator_is_caught_in_a_quote_of_one_line() {
+    assert_wrong(
+        Kind::Snippet,
+        "It has:\n\n```solidity\nbal[msg.sender] += amt;\n```",
+        "bal[msg.sender] -= amt;",
+    );
+    assert_wrong(
+        Kind::Snippet,
+        "The condition `bal[msg.sender] > amt` is too strict.",
+        "bal[msg.sender] >= amt",
+    );
+    assert_quiet(
+        Kind::Snippet,
+        &[
+            "It reverts on the condition `bal[msg.sender] < amt`.",
+            "Suppose that `bal[msg.sender] > amt`.",
+            "The line should have a plus:\n\n```solidity\nbal[msg.sender] += amt;\n```",
+        ],
+    );
+}
+
+#[test]
+fn examples_copies_and_other_versions_are_no_misquotes() {
+    let changed = "function deposit() external payable whenOpen {\n    bal[msg.sender] -= msg.value;\n    total += msg.value;\n}\n```";
+    for text in [
+        "The guest calls `withdraw(5);`.".to_owned(),
+        format!("```solidity\n// BEFORE (VULNERABLE):\n{changed}"),
+        format!("```solidity\n// v2: counted apart\n{changed}"),
+        format!("Save this as `Mini.sol`\n\n```solidity\n{changed}"),
+    ] {
+        let rows = entries(Kind::Snippet, &text);
+        assert!(
+            matches!(&rows[..], [(_, row)] if row.status == Status::Unchecked),
+            "{text}: {rows:?}"
+        );
+    }
+    assert_wrong(Kind::Snippet, &format!("```solidity\n{changed}"), "+= msg.value");
+    assert_quiet(
+        Kind::Snippet,
+        &[
+            "```solidity\nrequire(bal[msg.sender] >= amt, \"l...\");\npayable(msg.sender).transfer(amt);\n```",
+        ],
+    );
 }

@@ -112,3 +112,118 @@ fn what_only_stands_near_a_link_is_not_its_subject() {
         ],
     );
 }
+
+fn statuses(files: &str, text: &str) -> Vec<Status> {
+    entries_with(files, Kind::Citation, text).into_iter().map(|(_, it)| it.status).collect()
+}
+
+/// The text of the first fix of the first fault of a citation.
+fn fix(files: &str, text: &str) -> String {
+    let mut faults =
+        entries_with(files, Kind::Citation, text).into_iter().flat_map(|(_, it)| it.faults);
+    faults.next().expect(text).fixes[0].0.clone()
+}
+
+#[test]
+fn lines_are_verified_only_by_what_they_hold() {
+    for (text, status) in [
+        ("See Till.sol:19.", Status::Unchecked),
+        ("`withdraw()` is unsafe.\n\nSee Till.sol:19.", Status::Verified),
+        ("`withdraw()` is unsafe.\n\nSee Till.sol:26.", Status::Unchecked),
+        (
+            "`sweep()` is fine.\n\nThat `withdraw()` is unsafe can be seen from Till.sol:26 too.",
+            Status::Unchecked,
+        ),
+        ("See Till.sol:21 for why `total` shrinks.", Status::Verified),
+        (
+            "See Till.sol:20, too.\n\nIt has:\n\n```solidity\nbal[msg.sender] -= amt;\ntotal -= amt;\n```",
+            Status::Verified,
+        ),
+    ] {
+        assert_eq!(statuses("", text), [status], "{text}");
+    }
+}
+
+#[test]
+fn lines_that_contradict_their_sentence_get_the_line_of_the_statement() {
+    let file = "In src/Till.sol it goes wrong.\n\n";
+    assert_eq!(
+        fix("", &format!("{file}`withdraw()` makes the transfer on line 13.")),
+        "Cite line 19"
+    );
+    assert_eq!(
+        fix("", &format!("{file}`total` is lowered on line 18 of `withdraw()`.")),
+        "Cite line 21"
+    );
+    let calls = "--- src/Shop.sol\ncontract Shop {\n function refund() external {\n  a = 1;\n  b = 2;\n  c = 3;\n  _send();\n }\n function _send() internal {}\n}\n";
+    assert_eq!(
+        fix(calls, "In src/Shop.sol it goes wrong.\n\n`refund()` calls `_send()` on line 3."),
+        "Cite line 6"
+    );
+    assert_quiet(
+        Kind::Citation,
+        &[&format!("{file}`total` is not checked on line 18 of `withdraw()`.")],
+    );
+}
+
+#[test]
+fn a_closing_brace_or_another_types_function_is_not_the_function() {
+    assert_wrong(Kind::Citation, "`deposit()` (Till.sol:15-21) takes it.", "is at Till.sol:12-15");
+    assert_wrong(
+        Kind::Citation,
+        "See src/Till.sol.\n\n`withdraw()` (L7-9) pays.",
+        "is at Till.sol:17-23",
+    );
+    let rust = "--- src/a.rs\nimpl Deposit {\n    fn apply() {}\n}\nimpl Receive {\n    fn apply() {}\n}\n";
+    assert_eq!(statuses(rust, "`Deposit::apply` (src/a.rs:5) is wrong."), [Status::Wrong]);
+    assert_eq!(statuses(rust, "`Deposit::apply` (src/a.rs:2) is wrong."), [Status::Verified]);
+}
+
+#[test]
+fn a_block_must_be_from_the_lines_that_lead_into_it() {
+    let block = "\n\n```solidity\nbal[msg.sender] -= amt;\ntotal -= amt;\n```";
+    assert_wrong(
+        Kind::Citation,
+        &format!("src/Gate.sol:2-3{block}"),
+        "src/Till.sol:20-21, not in Gate.sol",
+    );
+    assert_wrong(
+        Kind::Citation,
+        &format!("In `src/Till.sol:13-14` it is counted:{block}"),
+        "is at Till.sol:20-21",
+    );
+}
+
+#[test]
+fn lines_of_the_working_copy_in_a_pinned_finding_get_those_of_the_pin() {
+    let code = "contract Jar {\n    function fill() external {\n        level += 1;\n    }\n    function empty() external {\n        level = 0;\n    }\n}\n";
+    let files = format!(
+        "--- findings.toml\ncommit = \"abc1234\"\n--- src/Jar.sol @abc1234\n{code}--- src/Jar.sol\n// one\n// two\n// three\n{code}"
+    );
+    assert_eq!(
+        fix(&files, "`fill()` (src/Jar.sol:5-7) is wrong."),
+        "Cite 2-4, as at the pinned commit"
+    );
+    assert_eq!(statuses(&files, "`fill()` (src/Jar.sol:2-4) is wrong."), [Status::Verified]);
+}
+
+#[test]
+fn a_label_must_name_the_place_that_its_link_leads_to() {
+    assert_wrong(
+        Kind::Citation,
+        "See [Gate.sol#L19](src/Till.sol#L19).",
+        "the label says `Gate.sol`",
+    );
+    assert_wrong(Kind::Citation, "See [line 13](src/Till.sol#L19).", "the label says line 13");
+    assert_quiet(
+        Kind::Citation,
+        &["[Till.sol:17-23](src/Till.sol#L19)", "[the call to `Gate.sol`](src/Till.sol#L19)"],
+    );
+}
+
+#[test]
+fn a_file_of_an_absent_package_and_a_line_of_a_tests_log_are_unchecked() {
+    let files = "--- src/Shop.sol\nimport '@acme/RateSource.sol';\n--- src/mocks/MockRateSource.sol\n--- test/Till.t.sol\n";
+    assert_eq!(statuses(files, "It trusts `RateSource.sol:30-34`."), [Status::Unchecked]);
+    assert_eq!(statuses(files, "```\n  Till.t.sol:41: failed\n```"), [Status::Unchecked]);
+}

@@ -162,6 +162,20 @@ fn it_is_not_ready_until_a_person_has_answered() {
 }
 
 #[test]
+fn an_answer_lapses_when_its_question_is_about_something_else() {
+    let unanswered = ready().report("  impact_shown: yes\n", "");
+    let question = unanswered.expect(Verdict::Uncertain, "ppppp").open_questions.remove(0);
+    let recorded =
+        format!("impact_shown: {}", question.written(findings_syntax::Reply::Yes, "seen"));
+    let answered = ready().report("impact_shown: yes", &recorded);
+    answered.clone().expect(Verdict::Ready, "ppppp");
+    let other = answered
+        .program("Permanent freezing", "Direct theft")
+        .report("Permanent freezing", "Direct theft");
+    assert_eq!(other.expect(Verdict::Uncertain, "ppppp").open_questions[0].id, "impact_shown");
+}
+
+#[test]
 fn only_a_person_refutes_a_claim() {
     for claim in ["exploit_holds", "impact_shown"] {
         let triage = ready()
