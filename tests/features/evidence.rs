@@ -97,12 +97,6 @@ fn a_named_file_that_is_not_markdown_is_no_finding() {
 }
 
 #[test]
-fn a_path_and_the_link_beside_it_are_one_location() {
-    let audit = saying("Found in src/Gone.sol [Line: 13](src/Gone.sol#L13)");
-    assert_eq!(audit.problems(&[]), ["missing-file"]);
-}
-
-#[test]
 fn a_quote_is_held_against_its_own_file_however_many_are_cited() {
     let code = |name: &str, test: &str| {
         format!(

@@ -199,6 +199,22 @@ test('a hint names the cited function, and its lines are marked', function()
   end)
 end)
 
+test("a claim has a hint that leads to the code, and a function's name shows its facts", function()
+  go(DRAFT, 11, 0)
+  vim.api.nvim_buf_set_lines(0, 11, 11, false, { '', 'The shares are never checked in `withdraw()`.' })
+  wait('the hint', function() return vim.inspect(vim.lsp.inlay_hint.get({ bufnr = 0 })):find('in withdraw') ~= nil end)
+  vim.b.lsp_floating_preview = nil
+  go(DRAFT, 13, 36)
+  vim.lsp.buf.hover()
+  wait('the hover', function() return vim.b.lsp_floating_preview ~= nil end)
+  local shown = text(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview))
+  assert(shown:find('if (shares == 0) revert', 1, true) and shown:find('totalShares -= shares', 1, true), shown)
+  go(DRAFT, 13, 16)
+  vim.lsp.buf.definition({ on_list = function(list) shown = list.items[1].lnum end })
+  wait('the check', function() return shown == 40 end)
+  vim.api.nvim_buf_set_lines(0, 11, 13, false, {})
+end)
+
 test('a range is marked as reviewed, and the scope shows what is left', function()
   go('src/Vault.sol', 1, 0)
   vim.cmd('38,48Findings reviewed')
@@ -237,7 +253,7 @@ test('a selection becomes a finding, and an @audit tag is listed', function()
 end)
 
 test('the map, the score, the duplicates and the report open as pages', function()
-  local pages = { map = 'FeeCollector', score = 'Acceptance Score', dupes = 'uplicate', report = 'Disclaimer' }
+  local pages = { map = 'FeeCollector', score = 'Readiness', dupes = 'uplicate', report = 'Disclaimer' }
   pages['lookup Vault.withdraw'], pages['template sherlock'] = 'src/Vault.sol:38-48', 'Attack Path'
   for subcommand, expected in pairs(pages) do
     go(DRAFT, 2, 0)

@@ -135,9 +135,16 @@ export class Workbench {
     return this.page.locator("iframe.webview.ready").filter({ visible: true }).last().contentFrame().frameLocator("#active-frame");
   }
 
-  /** Takes the keyboard back from a page, which would swallow F1. */
+  /**
+   * Takes the keyboard back from a page, which would swallow F1. A click on a tab focuses its text a moment later, and
+   * would then close the quick input, so this waits for the focus and clicks only where it is elsewhere.
+   */
   async focusText() {
-    await this.page.locator(".tab.active").first().click();
+    const focused = this.shown(".editor-instance .monaco-editor.focused");
+    if (!(await focused.isVisible())) {
+      await this.page.locator(".tab.active").first().click();
+      await focused.waitFor();
+    }
     await this.page.mouse.move(20, 600);
   }
 

@@ -212,6 +212,21 @@ suite("among findings", unmarked, (test) => {
     await code.shownPage().locator("svg [data-node]", { hasText: "FeeCollector" }).first().click();
     await code.see(".tab.active", "FeeCollector.sol");
   });
+
+  test("a claim's hint opens the code that bears on it", async (code) => {
+    write(code.audit, "grimoire/findings/claim.md", "# Empty withdrawals\n\nThe shares are never checked in `withdraw()`.\n");
+    await code.open("claim.md");
+    await (await code.see(".view-line span span", /in\swithdraw/)).hover();
+    await code.see(".monaco-hover", /if\s\(shares\s==\s0\)\srevert/);
+  });
+
+  test("a function's name shows its guards and writes", async (code, keys) => {
+    await keys.press("Escape");
+    await code.page.mouse.move(20, 600);
+    await code.goTo(3, 37);
+    await code.command("Show or Focus Hover");
+    await code.see(".monaco-hover", /Vault\.withdraw.*totalShares\s-=\sshares/s);
+  });
 });
 
 const escrow = {

@@ -105,9 +105,8 @@ fn rows<'a>(ctx: &Context, ws: &Workspace, (file, passage): Filed<'a>) -> Vec<Ro
         };
         let shown = entry.shown.unwrap_or_default();
         let functions = Functions { ws, commit: shown.commit.as_deref() };
-        let is_for_reading = !ctx.wants_json();
-        let beside =
-            shown.lines.iter().filter(|_| is_for_reading).map(|it| functions.linked(it, ""));
+        let for_reading = if ctx.wants_json() { Vec::new() } else { shown.in_reading_order() };
+        let beside = for_reading.into_iter().map(|it| functions.linked(it, ""));
         Row {
             shown: shown.lines.iter().map(LineRow::of).collect(),
             beside: beside.collect(),

@@ -222,7 +222,9 @@ impl<'a> Placing<'a> {
             let has_it = |span: Span| has_identifier(text.slice(span), &other.name.value);
             let is_linked = name.is_named_in(text.slice(other.span))
                 || declared.iter().any(|it| has_it(it.span));
-            is_linked && has_identifier(self.finding.slice(self.finding.span), &other.name.value)
+            is_linked
+                && Some(other.name.value.as_str()) != name.name
+                && has_identifier(self.finding.slice(self.finding.span), &other.name.value)
         };
         outline.callables_in(lines).filter(|it| lies_in(lines, it.lines)).any(is_spoken_of)
     }

@@ -42,6 +42,17 @@ pub struct Shown {
     pub has_telling_guard: bool,
 }
 
+impl Shown {
+    /// The lines as they stand in their files, with the weightiest line's file first.
+    pub fn in_reading_order(&self) -> Vec<&CodeLine> {
+        let mut lines = Vec::from_iter(&self.lines);
+        lines.sort_by_key(|line| {
+            (self.lines.iter().position(|it| it.file.name == line.file.name), line.line)
+        });
+        lines
+    }
+}
+
 impl ClaimReader<'_> {
     pub(super) fn shown(&self, mut claims: Vec<Claim>) -> Vec<ShownClaim> {
         if self.subject.language != SOLIDITY {

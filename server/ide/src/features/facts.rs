@@ -68,7 +68,7 @@ fn listed(at: &At, shown: &Shown) -> String {
         (Functions { ws: at.ws, commit: shown.commit.as_deref() }, Page::new(""));
     page.titled_list(
         "The code that bears on this",
-        shown.lines.iter().map(|it| functions.linked(it, "")),
+        shown.in_reading_order().into_iter().map(|it| functions.linked(it, "")),
     );
     page.hover()
 }

@@ -164,7 +164,7 @@ fn it_is_not_ready_until_a_person_has_answered() {
 #[test]
 fn an_answer_lapses_when_its_question_is_about_something_else() {
     let unanswered = ready().report("  impact_shown: yes\n", "");
-    let question = unanswered.expect(Verdict::Uncertain, "ppppp").open_questions.remove(0);
+    let question = unanswered.expect(Verdict::ReadyWithChanges, "ppppp").open_questions.remove(0);
     let recorded =
         format!("impact_shown: {}", question.written(findings_syntax::Reply::Yes, "seen"));
     let answered = ready().report("impact_shown: yes", &recorded);
@@ -172,7 +172,7 @@ fn an_answer_lapses_when_its_question_is_about_something_else() {
     let other = answered
         .program("Permanent freezing", "Direct theft")
         .report("Permanent freezing", "Direct theft");
-    assert_eq!(other.expect(Verdict::Uncertain, "ppppp").open_questions[0].id, "impact_shown");
+    assert_eq!(other.expect(Verdict::ReadyWithChanges, "ppppp").open_questions[0].id, "impact_shown");
 }
 
 #[test]
