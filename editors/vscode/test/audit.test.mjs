@@ -215,7 +215,7 @@ suite("among findings", unmarked, (test) => {
 
   test("a claim's hint opens the code that bears on it", async (code) => {
     write(code.audit, "grimoire/findings/claim.md", "# Empty withdrawals\n\nThe shares are never checked in `withdraw()`.\n");
-    await code.open("claim.md");
+    await (await code.see(".monaco-list-row", "Empty withdrawals")).click();
     await (await code.see(".view-line span span", /in\swithdraw/)).hover();
     await code.see(".monaco-hover", /if\s\(shares\s==\s0\)\srevert/);
   });
