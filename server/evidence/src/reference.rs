@@ -97,7 +97,7 @@ impl<'f> RegistryId<'f> {
         let words = pieces.flat_map(|piece| {
             piece.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '-' | ':')))
         });
-        words.filter_map(move |word| {
+        words.filter(|word| word.starts_with(char::is_uppercase)).filter_map(move |word| {
             let (registry, rest) = [
                 Registry::Swc,
                 Registry::Scwe,

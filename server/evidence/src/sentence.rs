@@ -59,7 +59,7 @@ pub(crate) fn is_written_as_code(finding: &Finding, span: Span) -> bool {
         })
         || word.contains('_')
         || humps(word).next().is_some()
-        || [split_words(before).last(), split_words(after).next()]
+        || [split_words(before).next_back(), split_words(after).next()]
             .into_iter()
             .flatten()
             .any(is_function)
@@ -223,7 +223,7 @@ impl<'f> Sentence<'f> {
     pub fn possessor(&self) -> Option<&'f str> {
         let before = self.before.trim_end_matches(['`', ' ']);
         let owned = ["'s", "’s"].iter().find_map(|ending| before.strip_suffix(ending))?;
-        split_words(owned).last().filter(|word| word.starts_with(char::is_uppercase))
+        split_words(owned).next_back().filter(|word| word.starts_with(char::is_uppercase))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &'f str> + use<'f> {

@@ -185,6 +185,6 @@ impl Link {
 pub struct Hint {
     pub offset: usize,
     pub label: String,
-    /// Markdown. A hint that has it also leads where "go to definition" at its offset does.
-    pub tooltip: Option<String>,
+    /// It shows the hover at its offset, and leads where "go to definition" there does.
+    pub is_link: bool,
 }

@@ -1,7 +1,7 @@
 //! Small questions about words, and small ways of writing them.
 
 /// The runs of `text` that could be an identifier.
-pub fn split_words(text: &str) -> impl Iterator<Item = &str> {
+pub fn split_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let is_part = |character: char| character.is_ascii() && starts_word(character);
     text.split(move |character| !is_part(character))
         .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))

@@ -95,10 +95,10 @@ impl SourceFile {
     /// The lines of `declaration` and of the comment right above it.
     pub fn with_comment(&self, declaration: &Declaration) -> Lines {
         const LONGEST: usize = 60;
+        let starts = [self.language_or_default().basics().syntax.line_comment, "/*", "*", "#["];
         let is_comment = |line: &usize| {
-            [self.language_or_default().basics().syntax.line_comment, "/*", "*", "#["]
-                .iter()
-                .any(|start| self.text.line(*line).trim_start().starts_with(start))
+            let line = self.text.line(*line).trim_start();
+            starts.iter().any(|start| line.starts_with(start))
         };
         let Lines { first, last } = declaration.lines;
         Lines::new(

@@ -39,22 +39,14 @@ pub fn tokens(state: &State, at: &At) -> Option<lsp::SemanticTokensResult> {
 }
 
 pub fn hints(state: &State, at: &At) -> Option<Vec<lsp::InlayHint>> {
-    let hint = |ide::Hint { offset, label, tooltip }| {
+    let hint = |ide::Hint { offset, label, is_link }| {
         let position = state.traits().encoding.position(&at.text, offset);
-        let label = match tooltip {
+        let label = match state.documents.uri(at.path).filter(|_| is_link) {
             None => label.into(),
-            Some(value) => {
-                let (uri, range) =
-                    (state.documents.uri(at.path), lsp::Range::new(position, position));
-                let tooltip = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value };
-                let location = uri.map(|uri| lsp::Location { uri, range });
-                let part = lsp::InlayHintLabelPart {
-                    value: label,
-                    tooltip: Some(tooltip.into()),
-                    location,
-                    command: None,
-                };
-                vec![part].into()
+            Some(uri) => {
+                let location = Some(lsp::Location::new(uri, lsp::Range::new(position, position)));
+                vec![lsp::InlayHintLabelPart { value: label, location, ..Default::default() }]
+                    .into()
             }
         };
         lsp::InlayHint {

@@ -59,7 +59,8 @@ impl Assertion {
         let words = Words::new(finding.slice(sentence), sentence.start);
         let (plain, spans): (Vec<&str>, Vec<Span>) = words.iter().unzip();
         let found = (0..plain.len()).find_map(|at| {
-            let phrase = OPEN_ANYWHERE.iter().find(|it| {
+            let mut phrases = OPEN_ANYWHERE.iter().filter(|it| it.starts_with(plain[at]));
+            let phrase = phrases.find(|it| {
                 it.split(' ').eq(plain[at..].iter().copied().take(it.split(' ').count()))
             })?;
             Some(at..at + phrase.split(' ').count())

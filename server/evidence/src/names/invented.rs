@@ -45,7 +45,7 @@ impl Judge<'_> {
             .before
             .strip_suffix(" in the `")
             .filter(|_| sentence.after.starts_with("` contract"))?;
-        let function = split_words(lead).filter(|it| *it != "function").last()?;
+        let function = split_words(lead).rfind(|it| *it != "function")?;
         let declared = self.ws.declarations_named(function);
         let mut owners =
             declared.iter().filter(|it| it.is_implemented()).filter_map(Symbol::parent);

@@ -39,7 +39,7 @@ impl Feature for Facts {
         let hint = |(span, shown): (Span, Shown)| Hint {
             offset: span.end,
             label: shown.summary.replace('`', ""),
-            tooltip: Some(listed(at, &shown)),
+            is_link: true,
         };
         all.filter(|(span, shown)| shown.is_outright && span.meets(at.span)).map(hint).collect()
     }

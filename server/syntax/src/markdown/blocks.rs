@@ -59,7 +59,7 @@ impl Markup {
     }
 
     fn from_sketch(text: &Text, sketch: &Sketch) -> Result<Self, Limit> {
-        let tree = (sketch.input.len() <= MAX_SKETCH).then(|| parse_tree(&sketch.input)).flatten();
+        let tree = (sketch.input.len() <= MAX_SKETCH).then(|| tree_of(&sketch.input)).flatten();
         BlockReader { text, sketch, markup: Self::default() }.read(&tree.ok_or(Limit::Work)?)
     }
 
@@ -102,6 +102,17 @@ thread_local! {
         parser.set_language(&tree_sitter_md::LANGUAGE.into()).expect("the grammar's ABI is supported");
         parser
     });
+    /// The last sketch and its tree. Typing within a line changes neither.
+    static LAST: RefCell<Option<(String, Tree)>> = const { RefCell::new(None) };
+}
+
+fn tree_of(input: &str) -> Option<Tree> {
+    LAST.with_borrow_mut(|last| {
+        if last.as_ref().is_none_or(|(known, _)| known != input) {
+            *last = Some((input.to_owned(), parse_tree(input)?));
+        }
+        last.as_ref().map(|(_, tree)| tree.clone())
+    })
 }
 
 fn parse_tree(input: &str) -> Option<Tree> {

@@ -172,7 +172,10 @@ fn an_answer_lapses_when_its_question_is_about_something_else() {
     let other = answered
         .program("Permanent freezing", "Direct theft")
         .report("Permanent freezing", "Direct theft");
-    assert_eq!(other.expect(Verdict::ReadyWithChanges, "ppppp").open_questions[0].id, "impact_shown");
+    assert_eq!(
+        other.expect(Verdict::ReadyWithChanges, "ppppp").open_questions[0].id,
+        "impact_shown"
+    );
 }
 
 #[test]

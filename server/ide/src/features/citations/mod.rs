@@ -70,7 +70,7 @@ impl Feature for Citations {
             (citation.origin != Origin::Fence && citation.span.meets(at.span)).then_some(Hint {
                 offset,
                 label: covered(&located)?,
-                tooltip: None,
+                is_link: false,
             })
         };
         shown.flat_map(|(_, finding)| at.ws.cited_lines(finding)).filter_map(hint).collect()
