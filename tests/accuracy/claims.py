@@ -43,6 +43,6 @@ def mistakes(binary: str, folder: Path, sources: Path) -> list[Figure]:
             if not met[label["kind"]][-1]:
                 print(f"missed: {label['id']}:{label['line']}: {label['kind']}: {label['statement']}")
     print({kind: f"{sum(hits)}/{len(hits)}" for kind, hits in sorted(met.items())})
-    return [("flagged", mean(flagged), ">=", 0.25), ("met", mean(sum(met.values(), [])), ">=", 0.75),
+    return [("flagged", mean(flagged), ">=", 0.25), ("met", mean(itertools.chain(*met.values())), ">=", 0.75),
             ("true claims warned", mean(alarms), "<=", 0.02), ("wrong places verified", mean(vouched), "<=", 0.12),
             ("lines shown for a finding", mean(volume), "<=", 12)]

@@ -38,7 +38,7 @@ impl Snippet<'_> {
             let line = &self.lines[suspect.line];
             let is_edited = Sentence::of(self.finding.slice(line.remark)).marks_an_edit()
                 || line.span.start > quoted_part(self.finding, self.fence.span).end;
-            !is_edited && !(has_body && is_in_signature(&source.file, suspect.lines.first))
+            !(is_edited || has_body && is_in_signature(&source.file, suspect.lines.first))
         });
         // One changed operator and no other change is a misquote, even in adapted code.
         let is_one_slip = matches!(suspects.as_slice(), [only] if only.mismatch == Mismatch::Slip);
