@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use findings_text::{paths, plural};
 use findings_workspace::{
     FileKind, Filed, FindingFile, Host, Listing, Settings, Snapshot, UNREAD_FINDINGS, Workspace,
+    set_aside_in,
 };
 use rustc_hash::FxHashMap;
 
@@ -183,17 +184,19 @@ impl Audit {
                 ctx.display(nested)
             ));
         }
-        for file in self.files() {
+        let files = self.files();
+        for (file, doubts) in files.iter().zip(ws.par_map(&files, |ws, it| ws.doubts_in(&it.path)))
+        {
+            let shown = || ctx.display(&file.path);
             if let Some(caveat) = ws.caveat_of(&file.path, file.text()) {
-                ctx.warn(format!("{} {caveat}", ctx.display(&file.path)));
+                ctx.warn(format!("{} {caveat}", shown()));
             }
-            for doubt in ws.doubts_of(&file.document).filter(|_| file.kind == FileKind::Findings) {
+            for doubt in doubts.iter() {
                 let line = file.text().line_of(doubt.span.start);
-                ctx.warn(format!(
-                    "{}:{line}: {} [{UNREAD_FINDINGS}]",
-                    ctx.display(&file.path),
-                    doubt.message
-                ));
+                ctx.warn(format!("{}:{line}: {} [{UNREAD_FINDINGS}]", shown(), doubt.message));
+            }
+            if let Some(sentence) = set_aside_in(&file.document) {
+                ctx.note(format!("{}:{sentence}.", shown()));
             }
         }
         for file in self.files().into_iter().filter(|file| file.document.findings.is_empty()) {

@@ -30,7 +30,7 @@ pub(crate) fn check_across(ws: &Workspace, file: &FindingFile, rule: &Rule) -> V
     let (ctx, anchor) = (Context { ws, file }, file.text().line_span(1));
     match rule.check {
         _ if file.kind != FileKind::Findings || !was_read(file) => {}
-        Check::Across(check) => {
+        Check::Across(check) | Check::AfterAPause(check) => {
             run(ws.settings(), rule, anchor, &mut diagnostics, |out| check(&ctx, out));
             suppression::apply(&file.document, &mut diagnostics);
         }

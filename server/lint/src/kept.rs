@@ -29,7 +29,8 @@ pub fn first_diagnostics_of(
     before: &FileDiagnostics,
     level: Level,
 ) -> Arc<FileDiagnostics> {
-    let (own, waits) = (alone(ws, path), |rule: &&Rule| rule.level <= level);
+    let own = alone(ws, path);
+    let waits = |rule: &&Rule| rule.level <= level || matches!(rule.check, Check::AfterAPause(_));
     let fresh =
         across_rules().filter(|it| !waits(it)).flat_map(|rule| across(ws, path, rule).to_vec());
     let mut edit = None;
@@ -68,7 +69,9 @@ fn with_across(
 fn across_rules() -> impl Iterator<Item = &'static Rule> {
     static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
         rules::all()
-            .filter(|it| matches!(it.check, Check::Across(_) | Check::Provenance(_)))
+            .filter(|it| {
+                matches!(it.check, Check::Across(_) | Check::AfterAPause(_) | Check::Provenance(_))
+            })
             .collect()
     });
     ALL.iter().copied()

@@ -40,6 +40,8 @@ pub enum Check {
     /// The same, for a rule that reads the other findings or the map. Its result is kept apart, so that
     /// an edit to one of those repeats no other rule, and it can wait for a pause in the typing.
     Across(fn(&Context, &mut Sink)),
+    /// The same, for a rule that is too slow for a keystroke in any client.
+    AfterAPause(fn(&Context, &mut Sink)),
     /// The same, for a rule about the audited repository itself. Its settings and comments are not heeded.
     Provenance(fn(&Context, &mut Sink)),
     /// Runs once on each file of a report review.

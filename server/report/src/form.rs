@@ -114,6 +114,30 @@ impl<'a> Form<'a> {
         Some(markdown::blocks(own.iter().map(|it| markdown::under(level, &it.body)).chain(guests)))
     }
 
+    /// As [`Form::text`], but each of `parts` stays where its author put it.
+    fn text_in_order(&self, parts: &[Part]) -> String {
+        let (level, sections) = (usize::from(self.template.level), &self.template.sections);
+        let homes = self.homes(parts);
+        let heading = |slot: usize| markdown::heading(level, &sections[slot].heading);
+        let is_lacking = |slot: &usize| sections[*slot].required && !homes.contains(&Some(*slot));
+        let mut lacking = (0..sections.len()).filter(is_lacking).peekable();
+        // Text with no heading opens the first section, unless another part stands between them.
+        let leads_first =
+            parts.first().is_some_and(|it| it.heading.is_empty()) && homes.get(1) == Some(&Some(0));
+        let mut pieces =
+            Vec::from_iter(lacking.next_if_eq(&0).or(leads_first.then_some(0)).map(heading));
+        for (part, home) in parts.iter().zip(&homes) {
+            let Some(slot) = *home else {
+                pieces.push(part.written(level));
+                continue;
+            };
+            pieces.extend(std::iter::from_fn(|| lacking.next_if(|it| *it < slot)).map(heading));
+            pieces.extend((slot > 0 || !leads_first).then(|| heading(slot)));
+            pieces.extend(under_own_slot(part, &sections[slot], level));
+        }
+        markdown::blocks(pieces.into_iter().chain(lacking.map(heading)))
+    }
+
     pub fn text(&self) -> String {
         let level = usize::from(self.template.level);
         // A platform's form has a fixed set of fields, and other sections go inside them.
@@ -123,11 +147,7 @@ impl<'a> Form<'a> {
             let is_filled = own.iter().any(|it| !it.body.is_empty() || it.heading_says_more());
             let is_shown = (section.required && !is_taken) || is_filled;
             pieces.extend(is_shown.then(|| markdown::heading(level, &section.heading)));
-            for part in own {
-                let is_kept = part.heading_says_more() && part.heading != section.heading;
-                pieces.extend(is_kept.then(|| format!("**{}**", part.heading)));
-                pieces.push(markdown::under(level, &part.body));
-            }
+            pieces.extend(own.iter().flat_map(|part| under_own_slot(part, section, level)));
             let mut is_inside = is_fixed && is_shown;
             for part in guests {
                 is_inside &= !matches!(
@@ -147,6 +167,19 @@ impl<'a> Form<'a> {
     }
 }
 
+/// The text of `part` below the heading of `section`, with its own heading if that says more.
+fn under_own_slot(
+    part: &Part,
+    section: &TemplateSection,
+    level: usize,
+) -> impl Iterator<Item = String> + use<> {
+    let is_kept = part.heading_says_more() && part.heading != section.heading;
+    is_kept
+        .then(|| format!("**{}**", part.heading))
+        .into_iter()
+        .chain([markdown::under(level, &part.body)])
+}
+
 /// A whole file with frontmatter, as Grimoire keeps it.
 pub(crate) fn with_frontmatter(template: &Template, record: &Record) -> String {
     let severity = record.severity.map(|it| it.name().to_owned()).or(record.field(key::SEVERITY));
@@ -162,7 +195,9 @@ pub(crate) fn with_frontmatter(template: &Template, record: &Record) -> String {
     for (key, value) in record.fields.iter().filter(|(key, _)| *key != "severity") {
         write_field(&mut text, key, value, 0);
     }
-    format!("{text}---\n\n{}\n", Form::fill(template, &record.parts).text())
+    let form = Form::fill(template, &record.parts);
+    let body = if record.keeps_order { form.text_in_order(&record.parts) } else { form.text() };
+    format!("{text}---\n\n{body}\n")
 }
 
 fn write_field(out: &mut String, key: &str, value: &Value, depth: usize) {

@@ -27,6 +27,7 @@ pub use finding::status::{Status, is_commit};
 pub use markdown::{Label, LineKind, MarginedLine, MarkdownLine, markdown_lines, table_cells};
 pub use model::*;
 pub use remarks::Remarks;
+pub use report::second as second_reader;
 pub use rewrite::MERGED_FROM;
 pub use template::{Templates, file_stem, slug};
 

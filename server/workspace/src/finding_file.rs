@@ -5,12 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use findings_syntax::{Document, Doubt, Finding, ParseOptions, Problem, Shape};
-use findings_text::{GENERATED_MARK, SENT_MARK, Text, paths};
+use findings_text::{GENERATED_MARK, SENT_MARK, Text, listed, paths, plural};
 
 use crate::{ReadError, Settings, Snapshot, SourceFile, Workspace, review_files};
 
 /// The rule that reports what may have been missed.
 pub const UNREAD_FINDINGS: &str = "unread-findings";
+/// Ends the name of the file that keeps the text of an imported report outside its findings.
+pub const REST_SUFFIX: &str = ".rest.md";
 const FINDINGS_FOLDERS: [&str; 2] = ["findings", "sigil-findings"];
 
 #[derive(Debug)]
@@ -164,24 +166,42 @@ impl Snapshot {
     }
 }
 
-impl<'a> Workspace<'a> {
+impl Workspace<'_> {
     /// Where `document` may hold findings that were not read, unless the user has switched that off.
-    pub fn doubts_of<'d>(
-        &self,
-        document: &'d Document,
-    ) -> impl Iterator<Item = &'d Doubt> + use<'a, 'd> {
+    pub fn doubts_of(&self, document: &Document) -> Vec<Doubt> {
         let settings = self.settings();
-        document
-            .doubts
-            .iter()
-            .filter(|it| !settings.silences(document, UNREAD_FINDINGS, it.span.start))
+        let mut doubts = document.doubts(settings.templates());
+        doubts.retain(|it| !settings.silences(document, UNREAD_FINDINGS, it.span.start));
+        doubts
     }
+
+    /// The same for the file of findings at `path`, kept until it changes.
+    pub fn doubts_in(&self, path: &Path) -> Arc<Vec<Doubt>> {
+        self.memo(path.to_owned(), |ws| {
+            let file = ws.document(path).filter(|it| it.kind == FileKind::Findings);
+            file.map(|it| ws.doubts_of(&it.document)).unwrap_or_default()
+        })
+    }
+}
+
+/// Names the rated findings of a report that are set aside, after the line of the first.
+pub fn set_aside_in(document: &Document) -> Option<String> {
+    let rated = Vec::from_iter(document.set_aside.iter().filter(|it| it.is_rated));
+    let lines = Vec::from_iter(rated.iter().map(|it| document.text.line_of(it.span.start)));
+    Some(format!(
+        "{}: the heading above sets aside {}, which no listing or report has; see line{} {}",
+        lines.first()?,
+        plural(rated.len(), "rated finding"),
+        if lines.len() == 1 { "" } else { "s" },
+        listed(lines.iter().map(usize::to_string)),
+    ))
 }
 
 /// Files that stand beside findings and speak of them.
 pub(crate) fn is_companion(file_name: &str) -> bool {
     matches!(file_name, "_index.md" | ".scope-memo.md" | "Validation-Report.md")
         || file_name.ends_with(".red-team.md")
+        || file_name.ends_with(REST_SUFFIX)
 }
 
 /// A finding, with its file.

@@ -36,7 +36,7 @@ mod view;
 pub use change::{Caret, Change, Step};
 pub use destination::{Listed, Target};
 pub use files::SourceFile;
-pub use finding_file::{FileKind, Filed, FindingFile, UNREAD_FINDINGS};
+pub use finding_file::{FileKind, Filed, FindingFile, REST_SUFFIX, UNREAD_FINDINGS, set_aside_in};
 pub use history::{
     Anchoring, Checkout, Doubt, Drift, DriftRow, FindingDrift, FixReview, Hunk, NoPermalink,
     Permalink, Place, Reanchored, Trace, Unexplained, revision_in, short_commit,

@@ -119,7 +119,10 @@ impl Importer<'_> {
         for path in found.marks.iter().flat_map(Step::paths) {
             ctx.note(format!("The marks of what was reviewed go to {}.", ctx.display(path)));
         }
-        found.change.steps.extend(found.images.into_iter().chain(found.marks));
+        for path in found.rest.iter().flat_map(Step::paths) {
+            ctx.note(format!("The text outside its findings goes to {}.", ctx.display(path)));
+        }
+        found.change.steps.extend(found.images.into_iter().chain(found.marks).chain(found.rest));
         self.make(&found.change)?;
         self.imported.created.extend(created);
         self.snapshot.simulate(&found.change);

@@ -7,7 +7,9 @@ use findings_lint::Level;
 use findings_syntax::{Citation, Finding, Severity, Status, key};
 use findings_text::page::{code, line_break};
 use findings_text::{Page, inline, plural};
-use findings_workspace::{Citing, Filed, Listed, Resolution, Settings, Target, Workspace};
+use findings_workspace::{
+    Citing, Filed, FindingFile, Listed, Resolution, Settings, Target, Workspace,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -108,7 +110,8 @@ impl Command for List {
         if rows.is_empty() && ctx.is_for_reading() && !is_view {
             ctx.note(NO_FINDINGS);
         }
-        if is_view { view(ctx, &audits, &rows) } else { Ok(outcome(ctx, &rows)) }
+        let files = Vec::from_iter(audits.iter().flat_map(Audit::files));
+        if is_view { view(ctx, &audits, &rows) } else { Ok(outcome(ctx, &rows, &files)) }
     }
 }
 
@@ -130,7 +133,7 @@ impl List {
             target: it.target(),
         };
         let places = citing.iter().map(listed).collect();
-        Ok(outcome(ctx, &rows).places("Findings that cite these lines", places))
+        Ok(outcome(ctx, &rows, &[]).places("Findings that cite these lines", places))
     }
 
     fn row<'a>(
@@ -159,11 +162,12 @@ impl List {
     }
 }
 
-fn outcome(ctx: &Context, rows: &[Row]) -> Outcome {
+/// What `files` set aside is shown to a reader.
+fn outcome(ctx: &Context, rows: &[Row], files: &[&FindingFile]) -> Outcome {
     match ctx.format {
         Some(Format::Json) => Outcome::of_data(&rows),
         Some(Format::Tsv) => Outcome::of_text(rows.iter().map(tsv).collect::<String>()),
-        _ => Outcome::of_page(page(rows)),
+        _ => Outcome::of_page(page(ctx, rows, files)),
     }
 }
 
@@ -223,7 +227,7 @@ fn tsv(row: &Row) -> String {
     cells.map(|cell| cell.unwrap_or_default().replace(['\t', '\r', '\n'], " ")).join("\t") + "\n"
 }
 
-fn page(rows: &[Row]) -> Page {
+fn page(ctx: &Context, rows: &[Row], files: &[&FindingFile]) -> Page {
     let fact = |row: &Row| {
         let counts = row.problems.map(|it| {
             format!(" ({}, {})", plural(it.errors, "error"), plural(it.warnings, "warning"))
@@ -235,6 +239,13 @@ fn page(rows: &[Row]) -> Page {
         )
     };
     let mut page = Page::new("Findings");
-    page.facts(rows.iter().map(fact));
+    let aside = files.iter().flat_map(|file| {
+        file.document.set_aside.iter().map(|it| {
+            let line = file.text().line_of(it.span.start);
+            let place = code(format!("{}:{line}", ctx.display(&file.path)));
+            ("Set aside", inline![it.title.clone(), line_break(), place])
+        })
+    });
+    page.facts(rows.iter().map(fact).chain(aside));
     page
 }

@@ -19,6 +19,7 @@ mod merge;
 mod new;
 mod permalink;
 mod poc;
+mod reading;
 mod reference;
 mod report;
 mod review;

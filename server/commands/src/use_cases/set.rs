@@ -10,21 +10,22 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::reading;
 use crate::arguments::{Spelt, Word};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Format, Outcome, Question};
 
-/// Set a finding's severity or status, or record a control of its PoC
+/// Set a finding's severity or status, record a control of its PoC, or correct how a report is read
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Set {
     /// The finding; in a report, as FILE:LINE
     #[arg(required = true)]
     file: PathBuf,
-    /// severity, status or poc_controls
+    /// severity, status, poc_controls or reading
     field: Option<String>,
-    /// Such as high, fixed, or the name of a test to add
+    /// Such as high, fixed, or the name of a test to add. For reading: title, no-finding or other
     value: Option<String>,
 }
 
@@ -42,6 +43,9 @@ impl Command for Set {
     const FORMATS: &[Format] = Format::OF_A_LINE;
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
+        if self.field.as_deref() == Some(reading::FIELD) {
+            return reading::settle(ctx, &self.file, self.value);
+        }
         let audit = Audit::open_one(ctx, &self.file)?;
         let (ws, filed @ (file, finding)) = (audit.workspace(), audit.finding(ctx)?);
         let field = ctx.ask_choice(

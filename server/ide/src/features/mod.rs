@@ -8,6 +8,7 @@ mod facts;
 mod mapping;
 mod names;
 mod poc;
+mod reading;
 mod references;
 mod review;
 mod scoring;
@@ -20,6 +21,7 @@ use crate::Feature;
 
 /// In the order in which their answers are shown.
 pub(crate) const ALL: &[&dyn Feature] = &[
+    &reading::Reading,
     &writing::Writing,
     &references::References,
     &citations::Citations,

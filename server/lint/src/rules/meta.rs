@@ -51,16 +51,20 @@ const UNREADABLE_FILE: Rule = Rule {
 pub(crate) const UNREAD_FINDINGS: Rule = Rule {
     id: findings_workspace::UNREAD_FINDINGS,
     level: Level::Warning,
-    summary: "Findings may have been missed: a text looks like more findings than were read, its own count disagrees, or a folder is hidden, excluded or behind a link.",
-    why: "They would be missing from every listing and from the report. A comment such as `<!-- findings-titles: ### -->` states which lines of a report are its titles. What concerns a folder is shown on `findings.toml`.",
+    summary: "Findings may have been missed or invented: an id, a row, a severity's heading or a label belongs to no finding, the report's own count disagrees, or a folder is hidden, excluded or behind a link.",
+    why: "Every listing and the report would be wrong. Where only a second reading differs, it is an info. A quick fix settles it with a comment that states which lines are titles. What concerns a folder is shown on `findings.toml`.",
     bad: "# Audit\n\n- High: 2\n\n## Theft\n\nThe vault pays twice.\n\n## Dust\n\nOne wei stays behind.",
     good: "<!-- findings-titles: ## -->\n\n# Audit\n\n- High: 2\n\n## Theft\n\nThe vault pays twice.\n\n## Dust\n\nOne wei stays behind.",
-    check: Check::Document(unread_findings),
+    check: Check::AfterAPause(unread_findings),
 };
 
 fn unread_findings(ctx: &Context, out: &mut Sink) {
-    for doubt in &ctx.file.document.doubts {
-        out.report(doubt.span, &doubt.message);
+    for doubt in ctx.doubts_in(&ctx.file.path).iter() {
+        let diagnostic = out.report(doubt.span, &doubt.message);
+        diagnostic.at_most(if doubt.is_sure { Level::Warning } else { Level::Info });
+        for span in &doubt.others {
+            diagnostic.related(&ctx.file.path, *span, "and this line");
+        }
     }
 }
 

@@ -5,8 +5,10 @@
 mod aderyn;
 pub(crate) mod exported;
 mod images;
+mod labels;
 mod ledger;
 mod places;
+mod rest;
 mod review;
 mod sarif;
 mod slither;
@@ -48,6 +50,8 @@ pub struct Import {
     pub notes: Vec<String>,
     /// The copies of the images that the new findings show.
     pub images: Vec<Step>,
+    /// The file that keeps what a report says outside its findings.
+    pub rest: Option<Step>,
     /// The marks of what has been reviewed.
     pub marks: Vec<Step>,
 }
@@ -123,6 +127,9 @@ pub fn import(
     }
     let new = ledger.sift(ws, candidates, source.is_forced, &mut import);
 
+    // A rest that was edited or deleted comes again only with new findings.
+    import.rest.take_if(|_| new.is_empty());
+
     let grimoire = ws.settings().templates().for_platform("grimoire");
     let mut taken = FxHashSet::default();
     let mut ids = FxHashSet::default();
@@ -150,6 +157,10 @@ pub fn import(
         };
         let text = images::carry(ws, source, &path, &text, &mut import);
         import.change.steps.push(Step::Create { path, text });
+    }
+    if let Some(Step::Create { path, text }) = import.rest.take() {
+        let text = images::carry(ws, source, &path, &text, &mut import);
+        import.rest = Some(Step::Create { path, text });
     }
     Ok(import)
 }

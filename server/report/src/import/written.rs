@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use findings_syntax::{Citation, Document, Finding, ParseOptions, Shape, key};
 use findings_text::{Edit, GENERATED_MARK, Text, one_line};
-use findings_workspace::{UNREAD_FINDINGS, Workspace};
+use findings_workspace::{UNREAD_FINDINGS, Workspace, set_aside_in};
 
-use super::{Candidate, Import, ImportError, ImportSource};
+use super::{Candidate, Import, ImportError, ImportSource, labels, rest};
 use crate::record::{CitedPlace, Record};
 
 /// A finding in Grimoire's format is copied, not written anew.
@@ -40,15 +40,18 @@ pub(super) fn read(
         import.notes.push(format!("{name}:{line}: {} [{UNREAD_FINDINGS}]", doubt.message));
     }
     let name = source.path.file_stem().unwrap_or_default().to_string_lossy();
+    import
+        .notes
+        .extend(set_aside_in(&document).map(|it| format!("{}:{it}", ws.name_of(source.path))));
+    import.rest = rest::kept(ws, &document, &name);
     let candidate = |finding: &Arc<Finding>| {
         let mut record = Record::own(ws, finding, &name);
         place_by_quotes(ws, finding, &mut record);
         keep_commits(ws, &mut record);
         let is_grimoire = finding.template.frontmatter && finding.frontmatter().is_some();
-        Candidate {
-            verbatim: is_grimoire.then(|| Verbatim(finding.clone())),
-            ..Candidate::written(record, &name)
-        }
+        let mut candidate = Candidate::written(Record { keeps_order: true, ..record }, &name);
+        labels::make_sections(ws, &mut candidate.record);
+        Candidate { verbatim: is_grimoire.then(|| Verbatim(finding.clone())), ..candidate }
     };
     Ok(document.findings.iter().map(candidate).collect())
 }

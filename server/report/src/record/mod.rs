@@ -35,6 +35,8 @@ pub(crate) struct Record {
     /// The other keys of its frontmatter.
     pub fields: Map<String, Value>,
     pub parts: Vec<Part>,
+    /// The parts are written in their own order, and not in a template's.
+    pub keeps_order: bool,
     /// What its author should know before sending it. Each follows the finding's name.
     pub notes: Vec<String>,
 }

@@ -33,12 +33,15 @@ pub struct ParseOptions<'a> {
     pub expect_findings: bool,
 }
 
-/// What a report was parsed from, kept so that an edit need not parse it all again.
+/// What a document was parsed from, kept so that an edit or a review of its reading need not parse it again.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Basis {
     /// Where the text below any frontmatter starts.
-    body: usize,
-    markup: Markup,
+    pub body: usize,
+    /// Only if the document may be a report.
+    pub markup: Option<Markup>,
+    pub is_expected: bool,
+    /// Only if it is a report whose blocks can be spliced.
     templates: Vec<Arc<Template>>,
 }
 
@@ -124,7 +127,7 @@ impl Document {
             findings: Vec::new(),
             surroundings: Vec::new(),
             stated_counts: Vec::new(),
-            doubts: Vec::new(),
+            set_aside: Vec::new(),
             suppressions: Vec::new(),
             complaints: Vec::new(),
             basis: Arc::default(),
@@ -150,12 +153,9 @@ impl Parsed<'_> {
         let headings = Heading::all(text, &markup.blocks, options.templates);
         let may_be_report = (may_be_finding || options.expect_findings)
             && !single::is_declared(text, &markup, self.frontmatter.as_ref());
-        let (report, doubts) = if may_be_report {
-            report::read(text, &markup, &headings, options)
-        } else {
-            Default::default()
-        };
-        let mut document = Document { doubts, ..Document::empty(text.clone()) };
+        let report =
+            may_be_report.then(|| report::read(text, &markup, &headings, options)).flatten();
+        let mut document = Document::empty(text.clone());
         if let Some(report) = report {
             let cuts = if self.is_cut {
                 Vec::new()
@@ -176,6 +176,7 @@ impl Parsed<'_> {
             });
             document.findings = findings.collect();
             document.shape = Shape::Report;
+            document.set_aside = report.set_aside;
             document.stated_counts = report.stated_counts;
         } else {
             let (finding, is_finding) =
@@ -185,9 +186,14 @@ impl Parsed<'_> {
                 if is_finding && may_be_finding { Shape::Finding } else { Shape::Other };
         }
         document.suppressions = suppress::read(&document, &markup);
-        if document.shape == Shape::Report && !self.is_cut {
-            let templates = options.templates.iter().cloned().collect();
-            document.basis = Arc::new(Basis { body: body.start, markup, templates });
+        if may_be_report {
+            let can_splice = document.shape == Shape::Report && !self.is_cut;
+            document.basis = Arc::new(Basis {
+                body: body.start,
+                markup: Some(markup),
+                is_expected: options.expect_findings,
+                templates: options.templates.iter().filter(|_| can_splice).cloned().collect(),
+            });
         }
         Ok(document)
     }

@@ -21,7 +21,7 @@ pub(super) struct Splice<'a> {
 impl<'a> Splice<'a> {
     /// The blocks of `text`, if they can be had without parsing all of it.
     pub fn markup(old: &'a Document, text: &Text) -> Option<(Self, Markup)> {
-        let before = &old.basis.markup;
+        let before = old.basis.markup.as_ref()?;
         let edited =
             old.text.lines_span(old.text.lines_of(widened(Edit::between(&old.text, text).span)));
         let is_seam = |block: &&Block| {

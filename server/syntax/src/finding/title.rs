@@ -4,7 +4,7 @@ use findings_text::{Spanned, Text, WordList, word_list};
 
 use super::id;
 use crate::markdown::undress;
-use crate::{Claim, Severity, Templates};
+use crate::{Claim, Severity, Status, Templates};
 
 static STATUS_TAGS: WordList = word_list!("status-tags");
 const MAX_TAG: usize = 40;
@@ -44,6 +44,9 @@ impl Title {
             ]);
         }
         title.number = chapter.map(|(number, _)| text.spanned(number));
+        // The marks that opened it went with its id or its tag.
+        rest =
+            rest.strip_suffix("**").filter(|it| it.matches("**").count() % 2 == 0).unwrap_or(rest);
         rest = before_confidence(rest).unwrap_or(rest);
         rest = title.suffix(text, rest, templates).unwrap_or(rest);
         let rest = unwrapped(rest.strip_prefix("Title:").unwrap_or(rest));
@@ -129,7 +132,7 @@ impl Title {
         Some(&heading[end..])
     }
 
-    /// `… (High)`, `… [Medium]` or `… - LOW`
+    /// `… (High)`, `… [Medium, fixed]` or `… - LOW`
     fn suffix<'a>(
         &mut self,
         text: &Text,
@@ -143,6 +146,10 @@ impl Title {
         if !before.ends_with(|c: char| c == ' ' || !c.is_ascii()) {
             return None;
         }
+        let with_status = inside.rsplit_once([',', '-', '–', '—', '|', '/']);
+        let inside = with_status
+            .filter(|it| Status::opening(it.1.trim()).is_some())
+            .map_or(inside, |it| it.0.trim());
         let (word, severity) = severity_phrase(inside, templates)?;
         self.is_tag_last = self.tag.is_none();
         self.tag = self.tag.take().or(Some(claim(text, word, severity)));

@@ -18,8 +18,7 @@ pub struct Document {
     pub surroundings: Vec<Arc<Finding>>,
     /// The counts that a report's summary states.
     pub stated_counts: Vec<StatedCount>,
-    /// Where the text may hold other findings than were read.
-    pub doubts: Vec<Doubt>,
+    pub set_aside: Vec<SetAside>,
     pub suppressions: Vec<Suppression>,
     /// Those that belong to no finding.
     pub complaints: Vec<Complaint>,
@@ -43,11 +42,73 @@ pub struct StatedCount {
     pub count: Spanned<usize>,
 }
 
+/// What has a finding's shape, under a heading such as "False positives" or "General recommendations".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SetAside {
+    pub span: Span,
+    pub title: String,
+    pub is_rated: bool,
+}
+
+/// A place where the text may hold other findings than were read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt {
     pub span: Span,
     /// The cause and the remedy, in lower case and with no full stop.
     pub message: String,
+    /// Further lines of which the same holds.
+    pub others: Vec<Span>,
+    /// The text itself shows it. Otherwise it is the second reader's opinion.
+    pub is_sure: bool,
+    /// Its lines could be titles, so that [`Decision::Line`] applies to them.
+    pub is_of_titles: bool,
+    /// The second reader reads the document otherwise, here or elsewhere.
+    pub has_other_reading: bool,
+}
+
+impl Doubt {
+    pub(crate) fn sure(span: Span, message: String) -> Self {
+        Self {
+            span,
+            message,
+            others: Vec::new(),
+            is_sure: true,
+            is_of_titles: false,
+            has_other_reading: false,
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Span> {
+        [self.span].into_iter().chain(self.others.iter().copied())
+    }
+}
+
+/// What a user says of the reading of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// The line at this offset is a finding's title, or is none; and so are the lines like it.
+    Line { at: usize, is_title: bool },
+    /// The second reader is right wherever it differs.
+    OtherReading,
+}
+
+/// Why a [`Decision`] cannot be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Undecidable {
+    #[error(
+        "its frontmatter or its byline makes it one finding; remove that to have it read as a report"
+    )]
+    OneFinding,
+    #[error(
+        "this line cannot be a title; name a heading, a line that starts in bold, a list item or a table's row"
+    )]
+    NoCandidate,
+    #[error(
+        "the second reading is the same; say of one line that it is a title, or that it is no finding"
+    )]
+    NoOtherReading,
+    #[error("a comment says so already")]
+    AlreadyStated,
 }
 
 /// `<!-- findings-ignore: rule, rule -->`, or `# findings-ignore: rule` in frontmatter.

@@ -11,7 +11,9 @@ mod template;
 
 pub use citation::{Citation, CitedLines, LineStyle, Origin, RepoLink, Tie};
 pub use complaint::{Complaint, Problem};
-pub use document::{Document, Doubt, Shape, StatedCount, Suppression};
+pub use document::{
+    Decision, Document, Doubt, SetAside, Shape, StatedCount, Suppression, Undecidable,
+};
 pub use fields::{Field, Fields, Holder, Scalar, Value};
 pub use finding::{Finding, Role, Section};
 pub use markdown::{Block, BlockKind, Fence, Link};

@@ -136,12 +136,6 @@ impl StatedCounts<'_> {
             || (has_parts && counted.all(|severity| is_stated(severity, held(severity))))
     }
 
-    /// Whether it states just these findings, in all and of each severity.
-    pub fn is_exactly(&self, severities: &[Option<Severity>]) -> bool {
-        self.total().is_some_and(|(total, _)| total == severities.len())
-            && self.lacks(severities) == 0
-    }
-
     /// How many more findings of some severity it states than there are.
     pub fn lacks(&self, severities: &[Option<Severity>]) -> usize {
         let lack = |severity| {

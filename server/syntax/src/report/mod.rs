@@ -1,10 +1,12 @@
 //! Splits a report into its findings, or says that it could not.
 //!
 //! Headings with an id or a severity are read first, and then their siblings. Where those give
-//! nothing, other forms of titles are tried. The report's own tables and counts then choose.
+//! nothing, other forms of titles are tried. The accounts and a second reader then check that reading.
 
+mod accounts;
+mod candidates;
+mod corrected;
 mod counts;
-mod doubt;
 mod entry;
 mod fences;
 mod group;
@@ -15,6 +17,9 @@ mod phrase;
 mod prune;
 mod rating;
 mod reading;
+mod review;
+pub mod second;
+mod selection;
 mod siblings;
 mod source;
 mod stated;
@@ -25,45 +30,52 @@ use findings_text::{Span, Text};
 
 use self::entry::FindingHead;
 pub(crate) use self::group::SeverityGroup;
-use self::headline::Headline;
 use self::rating::Rated;
+use self::review::Review;
 use self::source::ReportText;
+use self::stated::{Stated, Titles};
 use crate::finding::Frame;
 use crate::finding::heading::Heading;
 use crate::markdown::Markup;
-use crate::{Doubt, ParseOptions, StatedCount, Templates};
+use crate::{ParseOptions, SetAside, StatedCount, Templates};
 
 pub(crate) struct Report<'a> {
     /// Each finding, with the headings of its body.
     pub findings: Vec<(Frame, &'a [Heading<'a>])>,
+    pub set_aside: Vec<SetAside>,
     pub stated_counts: Vec<StatedCount>,
 }
 
-/// The report, if the document is one, and what is doubtful either way. `headings` are all of its own.
+/// The report, if the document is one. `headings` are all of its own.
 pub(crate) fn read<'a>(
     text: &'a Text,
     markup: &'a Markup,
     headings: &'a [Heading<'a>],
     options: &ParseOptions<'a>,
-) -> (Option<Report<'a>>, Vec<Doubt>) {
-    let templates = options.templates;
-    let headlines = Headline::all(text, &markup.blocks, templates);
-    let source = ReportText {
-        text,
-        markup,
-        headings,
-        templates,
-        headlines,
-        is_expected: options.expect_findings,
-        is_shape_stated: false,
+) -> Option<Report<'a>> {
+    let mut source =
+        ReportText::new(text, markup, headings, options.templates, options.expect_findings);
+    let stated = Stated::read(text, markup);
+    let mut reading = reading::read(&mut source, &stated);
+    let aside = |entry: &FindingHead| SetAside {
+        span: entry.span,
+        title: entry.name().to_owned(),
+        is_rated: entry.is_rated || entry.group.is_some(),
     };
-    let (reading, doubts) = reading::read(source);
-    let report = reading.map(|reading| {
-        let rated = reading.entries.into_iter().zip(reading.ratings);
-        let findings = rated.map(|(entry, rating)| frame(headings, entry, rating, options));
-        Report { findings: findings.collect(), stated_counts: reading.counts }
-    });
-    (report, doubts)
+    let set_aside = reading.set_aside.iter().map(aside).collect();
+    if reading.entries.is_empty() && stated.titles.is_none_or(|it| it == Titles::One) {
+        if stated.titles.is_some() || !reading::finds_nothing(&source) {
+            return None;
+        }
+        let review = Review::of(source, stated, reading);
+        if !review.accounts().is_empty() {
+            return None;
+        }
+        reading = review.reading;
+    }
+    let rated = reading.entries.into_iter().zip(reading.ratings);
+    let findings = rated.map(|(entry, rating)| frame(headings, entry, rating, options));
+    Some(Report { findings: findings.collect(), set_aside, stated_counts: reading.counts })
 }
 
 impl Report<'_> {

@@ -161,7 +161,14 @@ impl HeadingWalk<'_> {
             return head.role.is_none()
                 && !(open.title.id.is_some() && rest.any(|it| it.may_be_section));
         }
+        // A chapter has a number or parts of its own, whatever a section may be called.
+        let next = self.source.headlines.get(index + 1);
+        let has_parts = next.is_some_and(|it| it.level > head.level && !it.may_be_section);
+        let chapter = open.head.and_then(|it| self.source.headlines[it].parent);
+        let is_chapter = (has_parts || head.title.number.is_some())
+            && chapter.is_some_and(|it| self.source.headlines[it].level >= head.level);
         match head.role {
+            _ if is_chapter && !self.sections_stand_at(open, head) => true,
             Some(Role::Summary | Role::References | Role::Tools) => {
                 self.has_begun(open, head) && !self.sections_stand_at(open, head)
             }

@@ -1,12 +1,15 @@
 //! Tells from its words what a heading of a report stands over.
 
-use findings_text::{WordList, word_list};
+use findings_text::{WordList, humps, word_list};
+
+use crate::is_contract_file;
 
 static FINDINGS_NOUNS: WordList = word_list!("findings-nouns");
 static ABOUT_FINDINGS: WordList = word_list!("about-findings");
 static CHAPTER_WORDS: WordList = word_list!("chapter-words");
 static REPORT_WORDS: WordList = word_list!("report-words");
 static REJECTED: WordList = word_list!("rejected-phrases");
+static REVIEW_NOUNS: WordList = word_list!("review-nouns");
 static ADVICE: WordList = word_list!("advice-phrases");
 static NONE: WordList = word_list!("none-phrases");
 
@@ -56,13 +59,20 @@ pub(super) fn names_known_issues(phrase: &str) -> bool {
 
 /// Whether the phrase heads rejected candidates, or verdicts on the fixes of another audit.
 pub(super) fn names_rejected(phrase: &str) -> bool {
-    let lower = phrase.to_lowercase().replace("priority", "").replace("prioriti", "");
-    has_any(&lower, &REJECTED)
+    without_any(&in_plain_words(phrase), &REJECTED).is_some()
+}
+
+/// The same, where it cannot be the name of a part of the code, as "Rejected Orders" can.
+pub(super) fn names_rejected_findings(phrase: &str) -> bool {
+    without_any(&in_plain_words(phrase), &REJECTED).is_some_and(|rest| {
+        let mut words = words(&rest, |_| false).peekable();
+        words.peek().is_none() || words.any(|word| REVIEW_NOUNS.iter().any(|noun| is(word, noun)))
+    })
 }
 
 /// Whether the phrase heads general advice, a legend or an appendix.
 pub(super) fn names_advice(phrase: &str) -> bool {
-    !names_findings(phrase) && has_any(&phrase.to_lowercase(), &ADVICE)
+    !names_findings(phrase) && without_any(&in_plain_words(phrase), &ADVICE).is_some()
 }
 
 /// Whether `text`, which is short, says that nothing was found.
@@ -83,9 +93,25 @@ pub(super) fn says_none(text: &str) -> bool {
         })
 }
 
-fn has_any(lower: &str, phrases: &WordList) -> bool {
-    phrases.iter().any(|phrase| {
-        lower.match_indices(phrase).any(|(at, _)| !lower[..at].ends_with(char::is_alphabetic))
+/// In lower case, and without the names of contracts and files.
+fn in_plain_words(phrase: &str) -> String {
+    let is_name = |word: &&str| {
+        humps(word).next().is_some()
+            || word.contains('_')
+            || is_contract_file(word.trim_matches('*'))
+    };
+    let words = phrase.split('`').step_by(2).flat_map(str::split_whitespace);
+    Vec::from_iter(words.filter(|it| !is_name(it))).join(" ").to_lowercase()
+}
+
+/// What is left of `lower` without the first of `phrases` that it has as whole words.
+fn without_any(lower: &str, phrases: &WordList) -> Option<String> {
+    let mut found = phrases.iter().flat_map(|phrase| lower.match_indices(phrase.trim_end()));
+    found.find_map(|(at, phrase)| {
+        let (before, after) = (&lower[..at], &lower[at + phrase.len()..]);
+        let rest = after.trim_start_matches(char::is_alphabetic);
+        let is_whole = ["", "s", "ly", "ated"].contains(&&after[..after.len() - rest.len()]);
+        (is_whole && !before.ends_with(char::is_alphabetic)).then(|| format!("{before}{rest}"))
     })
 }
 

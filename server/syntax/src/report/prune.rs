@@ -1,5 +1,5 @@
-//! Takes out what has a finding's shape and is none: legends, advice, verdicts on earlier audits, and
-//! the chapters that repeat findings.
+//! Takes out what has a finding's shape and is none: legends, and the chapters that repeat findings. Sets aside
+//! advice, rejected candidates and verdicts on earlier audits.
 
 use findings_text::Span;
 use rustc_hash::FxHashSet;
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::entry::FindingHead;
 use super::group::SeverityGroup;
 use super::likeness::Initials;
-use super::phrase::{names_advice, names_rejected, says_none};
+use super::phrase::{names_advice, names_rejected, names_rejected_findings, says_none};
 use super::source::ReportText;
 use super::table::is_same_key;
 use crate::{BlockKind, Severity};
@@ -16,7 +16,8 @@ use crate::{BlockKind, Severity};
 const MOST_RUNS: usize = 24;
 const MOST_COMPARED: usize = 200;
 
-pub(super) fn prune(source: &ReportText, entries: &mut Vec<FindingHead>) {
+/// Gives those that are set aside.
+pub(super) fn prune(source: &ReportText, entries: &mut Vec<FindingHead>) -> Vec<FindingHead> {
     // A summary may list the findings as headings, with nothing under them.
     let has_body =
         |entry: &FindingHead| !source.text.trim(Span::new(entry.body, entry.span.end)).is_empty();
@@ -36,13 +37,14 @@ pub(super) fn prune(source: &ReportText, entries: &mut Vec<FindingHead>) {
         // `R-1` and `S-1` number recommendations and suggestions.
         let is_graded = entry.group.is_some()
             || (entry.is_rated && !entry.key().is_some_and(|it| it.starts_with(['R', 'S'])));
-        is_under(entry, names_rejected) || (is_under(entry, names_advice) && !is_graded)
+        let rejects = if is_graded { names_rejected_findings } else { names_rejected };
+        is_under(entry, rejects) || (is_under(entry, names_advice) && !is_graded)
     };
-    if !entries.iter().all(is_apart) {
-        entries.retain(|entry| !is_apart(entry));
-    }
+    let has_others = !entries.iter().all(is_apart);
+    let set_aside = entries.extract_if(.., |entry| has_others && is_apart(entry)).collect();
     let repeats = repeats(source, entries);
     entries.retain(|entry| !repeats.contains(&entry.span.start));
+    set_aside
 }
 
 /// "A.2.1 - Minor" defines a severity, and "Low Risk" over a table lists findings.
@@ -63,7 +65,7 @@ fn is_legend(source: &ReportText, entry: &FindingHead) -> bool {
 }
 
 /// Splits the findings where their level or their chapter changes. A severity's heading splits nothing.
-pub(super) fn runs<'e>(source: &ReportText, entries: &'e [FindingHead]) -> Vec<&'e [FindingHead]> {
+fn runs<'e>(source: &ReportText, entries: &'e [FindingHead]) -> Vec<&'e [FindingHead]> {
     let home = |entry: &FindingHead| {
         let mut chapters = entry.chapters.iter().copied().rev();
         (entry.level, chapters.find(|it| source.headlines[*it].group.is_none()))

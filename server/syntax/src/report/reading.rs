@@ -1,49 +1,54 @@
-//! Tries the ways in which a document may be a report, and chooses one.
+//! Tries the ways in which a document may be a report, and chooses one. The counts that it states have no
+//! say in that: they are held against the reading afterwards.
 
 use findings_text::Span;
 use rustc_hash::FxHashSet;
 
-use super::counts::{self, StatedCounts};
-use super::doubt::WhatWasRead;
-use super::entry::FindingHead;
+use super::candidates::Candidate;
+use super::corrected::corrected;
+use super::entry::{FindingHead, is_inside};
 use super::phrase::{is_about_findings, names_chapter, says_none};
 use super::rating::{Rated, rate};
 use super::source::ReportText;
-use super::stated::Titles;
+use super::stated::{Stated, Titles};
 use super::unheaded::{Region, regions};
-use super::{outline, prune, siblings, table};
+use super::{counts, outline, prune, siblings, table};
 use crate::finding::heading::{Heading, LABEL};
-use crate::{Doubt, Severity, StatedCount};
+use crate::{Severity, StatedCount};
 
 pub(super) struct Division {
     pub entries: Vec<FindingHead>,
     pub ratings: Vec<Rated>,
+    /// What has a finding's shape, under a heading which says that the report does not stand by it.
+    pub set_aside: Vec<FindingHead>,
     pub counts: Vec<StatedCount>,
 }
 
-pub(super) fn read(mut source: ReportText) -> (Option<Division>, Vec<Doubt>) {
-    let stated = Titles::stated(source.text, source.markup);
-    if let Some(Ok(titles)) = stated {
-        return (as_stated(&mut source, titles), Vec::new());
+pub(super) fn read(source: &mut ReportText, stated: &Stated) -> Division {
+    let mut set_aside = Vec::new();
+    let mut entries = match stated.titles {
+        Some(titles) => as_stated(source, titles),
+        None => inferred(source, &mut set_aside),
+    };
+    entries.sort_by_key(|entry| entry.span);
+    if !stated.corrections.is_empty() {
+        let all = Candidate::all(source);
+        entries = corrected(source, &all, &stated.verdicts(&all), entries);
+        table::consult(source, &mut entries, table::listings(source, &[]));
     }
-    let reading = inferred(&mut source);
-    let severities = reading.severities();
-    let outcome =
-        WhatWasRead { source: &source, entries: &reading.entries, severities: &severities };
-    let is_wanted = source.is_expected || !reading.entries.is_empty();
-    let doubts = is_wanted.then(|| {
-        outcome.doubts(&StatedCounts(&reading.counts), &regions(&source, &reading.entries))
-    });
-    let doubts: Vec<Doubt> =
-        stated.and_then(Result::err).into_iter().chain(doubts.into_iter().flatten()).collect();
-    let is_report = !reading.entries.is_empty() || (doubts.is_empty() && finds_nothing(&source));
-    (is_report.then_some(reading), doubts)
+    set_aside.retain(|it| !entries.is_empty() && !is_inside(&entries, it.span.start));
+    set_aside.sort_by_key(|it| it.span);
+    set_aside.dedup_by_key(|it| it.span.start);
+    prune::drop_false_ids(&mut entries);
+    let spans: Vec<Span> = entries.iter().map(|entry| entry.span).collect();
+    let counts = counts::read(source.text, source.markup, &spans, source.templates);
+    Division { ratings: rate(source, &entries), entries, set_aside, counts }
 }
 
-fn as_stated(source: &mut ReportText, titles: Titles) -> Option<Division> {
+fn as_stated(source: &mut ReportText, titles: Titles) -> Vec<FindingHead> {
     source.is_shape_stated = true;
     let mut entries = match titles {
-        Titles::One => return None,
+        Titles::One => return Vec::new(),
         Titles::Headings(level) => {
             for head in source.headlines.iter_mut().filter(|it| it.level == level) {
                 let is_other = head.role.is_some()
@@ -65,14 +70,13 @@ fn as_stated(source: &mut ReportText, titles: Titles) -> Option<Division> {
     };
     let tables = table::listings(source, &entries);
     table::consult(source, &mut entries, tables);
-    Some(Division::of(source, entries))
+    entries
 }
 
-fn inferred(source: &mut ReportText) -> Division {
+fn inferred(source: &mut ReportText, set_aside: &mut Vec<FindingHead>) -> Vec<FindingHead> {
     siblings::level_strays(source);
     let mut entries = by_headings(source);
-    let unpruned = entries.clone();
-    prune::prune(source, &mut entries);
+    set_aside.extend(prune::prune(source, &mut entries));
     if !is_report(source, &entries) {
         entries.clear();
         if let Some(run) = siblings::best_run(source) {
@@ -87,32 +91,17 @@ fn inferred(source: &mut ReportText) -> Division {
     entries.extend(without_headings(source, &regions, &headed));
     entries.sort_by_key(|entry| entry.span);
     source.place(&mut entries);
-    prune::prune(source, &mut entries);
-
-    let with_weak = entries.clone();
+    set_aside.extend(prune::prune(source, &mut entries));
     entries.retain(|entry| !entry.is_weak || headed.is_empty());
 
     let tables = table::listings(source, &entries);
     if entries.is_empty() {
-        return Division::of(source, in_tables(source, &regions, tables));
+        let mut rows = in_tables(source, &regions, tables);
+        set_aside.extend(prune::prune(source, &mut rows));
+        return rows;
     }
     let only_listed = table::consult(source, &mut entries, tables);
-    let first = Division::of(source, [&entries[..], &only_listed].concat());
-    if first.is_as_counted() {
-        return first;
-    }
-    let runs = prune::runs(source, &entries);
-    let runs_to_try = if runs.len() > 1 { runs.len().min(8) } else { 0 };
-    let parts = (0..runs_to_try)
-        .flat_map(|at| [runs[at].to_vec(), [&runs[..at], &runs[at + 1..]].concat().concat()]);
-    let others = [entries.clone(), with_weak, headed, unpruned]
-        .into_iter()
-        .chain(parts)
-        .filter(|it| !it.is_empty());
-    // The stated counts are read once, from the text outside the findings of the first reading.
-    let counted = |other: &Division| StatedCounts(&first.counts).is_exactly(&other.severities());
-    let better = others.map(|entries| Division::of(source, entries)).find(counted);
-    better.unwrap_or(first)
+    [entries, only_listed].concat()
 }
 
 /// The findings that headings begin, by themselves or as siblings of those.
@@ -203,12 +192,11 @@ fn in_tables(
         }
     }
     source.place(&mut rows);
-    prune::prune(source, &mut rows);
     rows
 }
 
 /// Whether it is a report that says that nothing was found.
-fn finds_nothing(source: &ReportText) -> bool {
+pub(super) fn finds_nothing(source: &ReportText) -> bool {
     let mut paragraphs = source.markup.blocks.iter().filter(|it| it.kind.is_prose());
     let is_like_a_finding = Heading::tell_or_answer(source.headings);
     let has_chapters =
@@ -223,19 +211,12 @@ fn finds_nothing(source: &ReportText) -> bool {
 }
 
 impl Division {
-    fn of(source: &ReportText, mut entries: Vec<FindingHead>) -> Self {
-        entries.sort_by_key(|entry| entry.span);
-        prune::drop_false_ids(&mut entries);
-        let spans: Vec<Span> = entries.iter().map(|entry| entry.span).collect();
-        let counts = counts::read(source.text, source.markup, &spans, source.templates);
-        Self { ratings: rate(source, &entries), entries, counts }
-    }
-
-    fn severities(&self) -> Vec<Option<Severity>> {
+    pub fn severities(&self) -> Vec<Option<Severity>> {
         self.ratings.iter().map(|it| it.claim.as_ref()?.severity).collect()
     }
 
-    fn is_as_counted(&self) -> bool {
-        StatedCounts(&self.counts).agrees_with(&self.severities())
+    /// Whether the text at `offset` is set aside.
+    pub fn sets_aside(&self, offset: usize) -> bool {
+        is_inside(&self.set_aside, offset)
     }
 }

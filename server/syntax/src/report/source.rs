@@ -26,7 +26,18 @@ pub(super) struct ReportText<'a> {
     pub is_shape_stated: bool,
 }
 
-impl ReportText<'_> {
+impl<'a> ReportText<'a> {
+    pub fn new(
+        text: &'a Text,
+        markup: &'a Markup,
+        headings: &'a [Heading<'a>],
+        templates: &'a Templates,
+        is_expected: bool,
+    ) -> Self {
+        let headlines = Headline::all(text, &markup.blocks, templates);
+        Self { text, markup, headings, templates, headlines, is_expected, is_shape_stated: false }
+    }
+
     /// Whether a severity is in the heading, just under it, or in a section that comes first.
     pub fn is_rated(&self, index: usize) -> bool {
         let head = &self.headlines[index];
@@ -45,6 +56,22 @@ impl ReportText<'_> {
 
     pub fn severity_in(&self, span: Span) -> Option<Claim> {
         severity::stated(self.text, &self.markup.blocks_cut_to(self.text, span), self.templates)
+    }
+
+    /// Each `Severity: High` of the document, in order.
+    pub fn severity_labels(&self) -> Vec<Claim> {
+        let blocks = &self.markup.blocks;
+        let from = |at: usize| &blocks[at..blocks.len().min(at + 2)];
+        let each = (0..blocks.len())
+            .filter_map(|at| severity::stated(self.text, from(at), self.templates));
+        let mut labels = Vec::from_iter(each.filter(|it| it.severity.is_some()));
+        labels.dedup_by_key(|it| it.span);
+        labels
+    }
+
+    pub fn has_severity_word(&self, line: &str) -> bool {
+        let mut words = line.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty());
+        words.any(|word| self.templates.severity_word(word).is_some_and(|it| !it.is_weak))
     }
 
     /// Whether the heading has both a description and a recommendation or a PoC under it.

@@ -9,7 +9,7 @@ use super::source::ReportText;
 use crate::finding::severity;
 use crate::finding::title::Title;
 use crate::markdown::{table_cells, undress};
-use crate::{BlockKind, Severity, id_key, split_id};
+use crate::{BlockKind, Claim, Severity, id_key, split_id};
 
 static TITLE_COLUMNS: WordList = word_list!("title-columns");
 static OTHER_SCALES: WordList = word_list!("other-scales");
@@ -24,6 +24,41 @@ pub(super) fn listings(source: &ReportText, entries: &[FindingHead]) -> Vec<Vec<
     tables.filter_map(|(index, _)| rows(source, index)).collect()
 }
 
+/// What the columns of a table hold, going by its header.
+pub(super) struct Columns {
+    pub titles: Option<usize>,
+    /// Those that may hold a severity, the likeliest first.
+    scales: Vec<usize>,
+}
+
+impl Columns {
+    pub fn of(header: &[&str]) -> Self {
+        let header = Vec::from_iter(header.iter().map(|it| undress(it).to_lowercase()));
+        let is_of_numbers = |name: &str| {
+            ["number", " id", "#", "no.", "status", "type"].iter().any(|it| name.contains(it))
+        };
+        let titles = TITLE_COLUMNS.iter().find_map(|wanted| {
+            header
+                .iter()
+                .position(|it| it.contains(wanted) && !is_of_numbers(it) && !severity::is_label(it))
+        });
+        // Of two columns of severities, the left is what was claimed and the right is the final one.
+        let mut scales: Vec<usize> = (0..header.len())
+            .rev()
+            .filter(|it| {
+                Some(*it) != titles && !OTHER_SCALES.iter().any(|word| header[*it].contains(word))
+            })
+            .collect();
+        scales.sort_by_key(|it| !severity::is_label(&header[*it]));
+        Self { titles, scales }
+    }
+
+    pub fn severity(&self, source: &ReportText, cells: &[&str]) -> Option<Claim> {
+        let read = |it: &usize| severity::in_cell(source.text, cells.get(*it)?, source.templates);
+        self.scales.iter().find_map(read)
+    }
+}
+
 fn rows(source: &ReportText, block: usize) -> Option<Vec<FindingHead>> {
     let text = source.text;
     // The comment that holds a finding's fields cuts its table in two.
@@ -34,22 +69,8 @@ fn rows(source: &ReportText, block: usize) -> Option<Vec<FindingHead>> {
     });
     let whole = pieces.map(|(_, it)| it.span).reduce(Span::join)?;
     let mut lines = text.lines_in(whole).filter(|line| line.contains('|')).take(MOST_ROWS);
-    let header: Vec<String> =
-        table_cells(lines.next()?).map(|it| undress(it).to_lowercase()).collect();
-    let is_of_numbers = |name: &str| {
-        ["number", " id", "#", "no.", "status", "type"].iter().any(|it| name.contains(it))
-    };
-    let titles = TITLE_COLUMNS.iter().find_map(|wanted| {
-        header
-            .iter()
-            .position(|it| it.contains(wanted) && !is_of_numbers(it) && !severity::is_label(it))
-    })?;
-    // Of two columns of severities, the left is what was claimed and the right is the final one.
-    let mut scales: Vec<usize> = (0..header.len())
-        .rev()
-        .filter(|it| *it != titles && !OTHER_SCALES.iter().any(|word| header[*it].contains(word)))
-        .collect();
-    scales.sort_by_key(|it| !severity::is_label(&header[*it]));
+    let columns = Columns::of(&Vec::from_iter(table_cells(lines.next()?)));
+    let titles = columns.titles?;
     let lines: Vec<&str> = lines.skip(1).collect();
     let ends = lines
         .iter()
@@ -64,8 +85,7 @@ fn rows(source: &ReportText, block: usize) -> Option<Vec<FindingHead>> {
         if let Some(key) = cells[..titles].first().and_then(|it| key_in(text, it)) {
             (title.id, title.number) = (key.id.or(title.id), key.number);
         }
-        let summarised =
-            scales.iter().find_map(|it| severity::in_cell(text, cells.get(*it)?, source.templates));
+        let summarised = columns.severity(source, &cells);
         // In a table of counts or of definitions, the severity is what the row is about.
         let is_finding = titles == 0
             || title.key().is_some()
@@ -80,7 +100,7 @@ fn rows(source: &ReportText, block: usize) -> Option<Vec<FindingHead>> {
 }
 
 /// The id or the number that is all that `cell` holds.
-fn key_in(text: &Text, cell: &str) -> Option<Title> {
+pub(super) fn key_in(text: &Text, cell: &str) -> Option<Title> {
     let bare = cell
         .trim_start_matches(['*', '[', '#', '`', ' '])
         .split([']', '*', '`'])
@@ -102,25 +122,10 @@ pub(super) fn consult(
     entries: &mut [FindingHead],
     tables: Vec<Vec<FindingHead>>,
 ) -> Vec<FindingHead> {
-    let names: Vec<Initials> = entries.iter().map(|entry| Initials::of(entry.name())).collect();
     let mut unmatched = Vec::new();
     for table in tables {
         let (mut others, mut matched) = (Vec::new(), 0);
-        for row in table {
-            let name = Initials::of(row.name());
-            let has_key = |at: &usize| {
-                entries[*at].key().zip(row.key()).is_some_and(|(a, b)| is_same_key(a, b))
-            };
-            let has_name = |at: &usize| names[*at].is_like(&name);
-            let keyed: Vec<usize> = (0..entries.len()).filter(has_key).collect();
-            let own = match keyed[..] {
-                [only] if row.title.id.is_some() => Some(only),
-                _ => keyed
-                    .iter()
-                    .copied()
-                    .find(has_name)
-                    .or_else(|| (0..entries.len().min(MOST_ROWS)).find(has_name)),
-            };
+        for (own, row) in owners(&table, entries).into_iter().zip(table) {
             match own {
                 Some(own) => {
                     matched += 1;
@@ -142,6 +147,23 @@ pub(super) fn consult(
         }
     }
     unmatched
+}
+
+/// For each of `rows`, the place in `entries` of the finding that it names.
+pub(super) fn owners(rows: &[FindingHead], entries: &[FindingHead]) -> Vec<Option<usize>> {
+    let names: Vec<Initials> = entries.iter().map(|entry| Initials::of(entry.name())).collect();
+    let owner = |row: &FindingHead| {
+        let name = Initials::of(row.name());
+        let has_key =
+            |at: &usize| entries[*at].key().zip(row.key()).is_some_and(|(a, b)| is_same_key(a, b));
+        let has_name = |at: &usize| names[*at].is_like(&name);
+        let keyed: Vec<usize> = (0..entries.len()).filter(has_key).collect();
+        match keyed[..] {
+            [only] if row.title.id.is_some() => Some(only),
+            _ => keyed.into_iter().chain(0..entries.len().min(MOST_ROWS)).find(has_name),
+        }
+    };
+    rows.iter().map(owner).collect()
 }
 
 /// Whether a row's id is that of a finding. A table may shorten the severity: `N-01` for `NC-1`.

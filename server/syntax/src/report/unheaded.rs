@@ -33,8 +33,6 @@ pub(super) enum LineForm {
 
 /// The text under one heading, or under a bold line that names a severity.
 pub(super) struct Region {
-    /// The heading or the line.
-    pub head: Span,
     pub body: Span,
     pub group: Option<SeverityGroup>,
     /// It stands under "Findings" or the like.
@@ -101,7 +99,6 @@ pub(super) fn regions(source: &ReportText, entries: &[FindingHead]) -> Vec<Regio
         let next_entry = entries[entries.partition_point(|it| it.span.start < head.end)..].first();
         let end = next_entry.map_or(end, |it| it.span.start.min(end));
         let mut open = Region {
-            head,
             body: Span::new(head.end, end.max(head.end)),
             group: path().find_map(|it| source.group_of(it)),
             is_announced: path().any(|it| source.announces(it)),
@@ -122,12 +119,8 @@ pub(super) fn regions(source: &ReportText, entries: &[FindingHead]) -> Vec<Regio
                 group.filter(|it| !it.is_weak && !is_label() && !line.contains("isk:"))
             {
                 let head = text.span_of(line);
-                let next = Region {
-                    head,
-                    body: Span::new(head.end, open.body.end),
-                    group: Some(group),
-                    ..open
-                };
+                let next =
+                    Region { body: Span::new(head.end, open.body.end), group: Some(group), ..open };
                 open.body.end = head.start;
                 all.push(std::mem::replace(&mut open, next));
             }
@@ -313,7 +306,7 @@ impl Lead {
 }
 
 /// The text of the `<summary>` in `html`, without the tags around it.
-fn summary_of(html: &str) -> Option<&str> {
+pub(super) fn summary_of(html: &str) -> Option<&str> {
     let mut words =
         html.split_once("<summary")?.1.split_once('>')?.1.split_once("</summary>")?.0.trim();
     while let Some((_, rest)) = words.strip_prefix('<').and_then(|it| it.split_once('>')) {

@@ -4,9 +4,12 @@ mod citations;
 mod dialects;
 mod editing;
 mod frontmatter;
+#[path = "../layouts/mod.rs"]
+mod layouts;
 mod limits;
 mod reports;
 mod rewriting;
+mod second_reading;
 mod shapes;
 
 use std::sync::Arc;

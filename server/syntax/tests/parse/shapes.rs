@@ -8,12 +8,12 @@ use crate::with_options;
 const SECTIONS: &str = "\n**Description:** It is wrong.\n\n**Recommendation:** Mend it.\n\n";
 
 /// `§` in `text` stands for a description and a recommendation.
-fn named(text: &str) -> Document {
+pub(crate) fn named(text: &str) -> Document {
     let text = Text::new(text.replace('§', SECTIONS));
     with_options(|it| Document::parse(text, &ParseOptions { expect_findings: true, ..*it }))
 }
 
-/// Each finding as `id|title|first letter of its severity`, and `?` for each doubt.
+/// Each finding as `id|title|first letter of its severity`, and `?` if the accounts do not balance.
 fn read(text: &str) -> String {
     let document = named(text);
     let findings = document.findings.iter().filter(|_| document.shape == Shape::Report).map(|it| {
@@ -21,7 +21,11 @@ fn read(text: &str) -> String {
         let severity = it.severity().map_or("", |it| &it.name()[..1]);
         format!("{id}|{}|{severity}", it.title_text().unwrap_or_default())
     });
-    findings.chain(document.doubts.iter().map(|_| "?".into())).collect::<Vec<_>>().join(", ")
+    let doubts = with_options(|it| document.doubts(it.templates));
+    findings
+        .chain(doubts.iter().any(|it| it.is_sure).then(|| "?".into()))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 #[track_caller]

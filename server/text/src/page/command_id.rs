@@ -20,8 +20,8 @@ command_ids! {
     Init, InitAgent, SwitchPlatform, Pin, Scope, MarkReviewed, MarkFileReviewed, MarkUnreviewed,
     MarkFileUnreviewed, Template, Lookup,
     // Writing and checking
-    New, NewFromSelection, NewFromTag, AddToFinding, SetSeverity, SetStatus, Dismiss, Check, FixAll,
-    Evidence, List, Citing, Drift, RunPocsOnFix, Tags, Permalink,
+    New, NewFromSelection, NewFromTag, AddToFinding, SetSeverity, SetStatus, SettleReading, Dismiss, Check, FixAll,
+    Evidence, List, ListDocument, Citing, Drift, RunPocsOnFix, Tags, Permalink,
     // Judging
     Score, DismissInvalidator, AnswerFlag, RateSignal, AnswerTriage, Dupes, SettleDuplicate,
     KeepDuplicate, TakeOutOfGroup, Compare, Triage,

@@ -1,6 +1,6 @@
 //! Findings about code that is not under audit.
 
-use findings_syntax::{Citation, Finding, Role};
+use findings_syntax::{Citation, Finding, Origin, Role};
 use findings_text::paths;
 use findings_workspace::{Resolution, ScopeSource, history, is_place};
 
@@ -58,9 +58,10 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
         }
         outside.extend(names.into_iter().next().map(|name| (citation, name)));
     }
-    // Neither the test that proves a finding nor a passing name says where its fault lies.
-    let is_a_place = |(citation, _): &&(&Citation, String)| {
-        is_place(citation) && finding.role_at(citation.span.start) != Some(Role::Poc)
+    // Neither the test that proves a finding, nor its output, nor a passing name says where its fault lies.
+    let is_a_place = |(citation, name): &&(&Citation, String)| {
+        let is_output = citation.origin == Origin::Fence && ctx.role_of(name).is_for_testing();
+        is_place(citation) && !is_output && finding.role_at(citation.span.start) != Some(Role::Poc)
     };
     let Some((citation, name)) = outside.iter().find(is_a_place) else { return };
     let by = ctx.scope_of(name).by;
@@ -107,6 +108,11 @@ See test/Fake.sol:1 and src/Valut.sol:1.
 # Only its proof is cited
 ## Proof of Concept
 Add it to test/Fake.sol:1.
+--- findings/e.md
+# Only a test's output
+```
+test/Fake.sol:1: paid twice
+```
 "
             ),
         );
