@@ -77,3 +77,74 @@ fn a_row_keeps_its_table_when_it_gains_a_field() {
     let listed = audit.json(&["list", "in/r.md"]);
     assert!(listed[0]["id"].is_string() && listed[1]["title"] == "Dust", "{listed}");
 }
+
+const MIXED: &str = "# Audit of the till\n\nWe read it in May.\n\n## High\n\n### [H-1] Theft\n\nIt pays twice.\n\n### [H-2] Loss\n\nIt keeps fees.\n\n\
+    ## Low\n\n| ID | Title |\n|-|-|\n| L-1 | No event |\n| L-2 | No cap |\n\n## False positives\n\n### [M-1] Reentry\n\nIt is guarded.\n";
+
+#[test]
+fn one_command_settles_a_doubt() {
+    let audit = audit(&MIXED.replace('\n', "\r\n"));
+    let said = audit.run(&["list", "in/r.md"]);
+    assert!(said.stderr.contains("r.md:19: no finding has the id `L-1`"), "{said:#?}");
+    assert!(
+        said.stdout.contains("Set aside") && said.stderr.contains("sets aside 1 rated finding"),
+        "{said:#?}"
+    );
+
+    let said = audit.run(&["set", "in/r.md:19", "reading", "title"]);
+    assert!(said.stderr.contains("now read as 4 findings, and was read as 2"), "{said:#?}");
+    let stated =
+        format!("<!-- findings-titles: also table with ids -->\n\n{MIXED}").replace('\n', "\r\n");
+    assert_eq!(audit.read("in/r.md"), stated);
+    assert!(!audit.run(&["list", "in/r.md"]).stderr.contains("unread"));
+
+    for (place, value, error) in [
+        ("in/r.md:21", "title", "says so already"),
+        ("in/r.md:2", "title", "cannot be a title"),
+        ("in/r.md", "title", "as FILE:LINE"),
+        ("in/r.md", "other", "the second reading is the same"),
+    ] {
+        assert!(
+            audit.run(&["set", place, "reading", value]).stderr.contains(error),
+            "{place} {value}"
+        );
+    }
+    assert_eq!(audit.read("in/r.md"), stated);
+}
+
+#[test]
+fn import_keeps_the_text_outside_the_findings_once() {
+    let audit = audit(MIXED);
+    for _ in 0..2 {
+        audit.run(&["import", "in/r.md"]);
+        assert_eq!(std::fs::read_dir(audit.path("grimoire/imported")).unwrap().count(), 1);
+    }
+    let rest = audit.read("grimoire/imported/r.rest.md");
+    let kept = rest.clone()
+        + &audit.read("grimoire/findings/theft.md")
+        + &audit.read("grimoire/findings/loss.md");
+    assert!(
+        MIXED.lines().filter(|it| !it.starts_with("### [H")).all(|line| kept.contains(line)),
+        "{kept}"
+    );
+    assert!(!rest.contains("It pays twice"));
+    assert_eq!(audit.json(&["list"]).as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn import_keeps_the_order_of_a_finding_and_reads_labels_in_a_list() {
+    let audit = audit(
+        "# Audit\n\n## [H-1] Theft\n\n**Description**: It pays.\n\n**Recommendation**: Clear it.\n\n**Code Reference**:\n\nThe mended code.\n\n\
+         **Proof of Concept**: Call twice.\n\n## [L-1] Dust\n\n- **Description**: A wei stays.\n  For good.\n- **Fix**: Sweep it.\n",
+    );
+    audit.run(&["import", "in/r.md"]);
+    let body = |name: &str| audit.read(name).rsplit("---\n\n").next().unwrap().to_owned();
+    let theft = body("grimoire/findings/theft.md");
+    let headings = Vec::from_iter(theft.lines().filter_map(|it| it.strip_prefix("## ")));
+    assert_eq!(headings, ["Description", "Recommendation", "Code Reference", "Proof of Concept"]);
+    assert_eq!(
+        body("grimoire/findings/dust.md"),
+        "## Description\n\nA wei stays.\nFor good.\n\n## Recommendation\n\nSweep it.\n"
+    );
+    assert_eq!(audit.problems(&[]), [""; 0]);
+}

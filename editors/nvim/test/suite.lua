@@ -215,6 +215,18 @@ test("a claim has a hint that leads to the code, and a function's name shows its
   vim.api.nvim_buf_set_lines(0, 11, 13, false, {})
 end)
 
+test('one action settles a doubt about a report', function()
+  local report = 'grimoire/findings/theirs.md'
+  vim.fn.writefile(vim.split('# Audit\n\n## High\n\n### [H-1] Theft\n\nA.\n\n### [H-2] Loss\n\nB.\n\n## Low\n\n| ID | Title |\n|-|-|\n| L-1 | No event |', '\n'), report)
+  go(report, 17, 4)
+  wait('the doubt', function() return has('unread-findings') end)
+  act("finding's title")
+  wait('the comment', function() return vim.fn.getline(1):find('findings%-titles: also table') ~= nil end)
+  wait('no doubt', function() return not has('unread-findings') end)
+  vim.cmd('silent bwipeout!')
+  vim.fn.delete(report)
+end)
+
 test('a range is marked as reviewed, and the scope shows what is left', function()
   go('src/Vault.sol', 1, 0)
   vim.cmd('38,48Findings reviewed')

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 
-import { suite, write } from "./support.mjs";
+import { suite, takeAction, write } from "./support.mjs";
 
 const MADE = "grimoire/findings/withdraw-pays-twice.md";
 const THEFT = "grimoire/findings/theft-of-all-deposits-via-reentrancy-in-vault-withdraw.md";
@@ -226,6 +226,17 @@ suite("among findings", unmarked, (test) => {
     await code.goTo(3, 37);
     await code.command("Show or Focus Hover");
     await code.see(".monaco-hover", /Vault\.withdraw.*totalShares\s-=\sshares/s);
+  });
+
+  test("one click settles a doubt about a report", async (code, keys) => {
+    await keys.press("Escape");
+    write(code.audit, "grimoire/findings/theirs.md", "# Audit\n\n## High\n\n### [H-1] Paid twice\n\nA.\n\n### [H-2] Kept fees\n\nB.\n\n## Low\n\n| ID | Title |\n|-|-|\n| L-1 | No event |\n| L-2 | No cap |\n");
+    await (await code.see(".monaco-list-row", "Paid twice")).click();
+    await code.see(".codelens-decoration", /Read.as.2.findings/);
+    await code.goTo(17, 10);
+    await takeAction(code, /finding's title/);
+    await code.see(".codelens-decoration", /Read.as.4.findings/);
+    await code.see(".view-line", /also\stable\swith\sids/);
   });
 });
 

@@ -18,6 +18,7 @@ local SUBCOMMANDS = {
   list = { command = 'findings.list', argument = 'filter' },
   severity = { command = 'findings.setSeverity', argument = 'value' },
   status = { command = 'findings.setStatus', argument = 'value' },
+  reading = { command = 'findings.settleReading', argument = 'value' },
   dismiss = { command = 'findings.dismiss' },
   compare = { command = 'findings.compare', argument = 'other' },
   settle = { command = 'findings.settleDuplicate', argument = 'other' },

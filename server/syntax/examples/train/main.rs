@@ -23,7 +23,7 @@ use findings_syntax::second_reader::Model;
 use findings_syntax::{Document, ParseOptions, Shape, Templates};
 use findings_text::Text;
 
-const MADE_REPORTS: u64 = 1500;
+const MADE_REPORTS: u64 = 2500;
 /// Of the submissions, every so many is taken as a document with no titles.
 const SINGLES_APART: usize = 8;
 const WORDS: usize = 1500;

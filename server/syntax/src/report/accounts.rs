@@ -1,6 +1,8 @@
 //! Keeps accounts: each id, summary row, severity's heading and field label belongs to one finding, or is
 //! pointed at.
 
+use std::collections::BTreeMap;
+
 use findings_text::{Span, plural, shortened};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,6 +28,7 @@ impl Review<'_> {
             self.of_groups(),
             self.of_siblings(),
             self.of_labels(),
+            self.of_tags(),
             self.of_repeated_sections(),
             Vec::from_iter(self.of_severities()),
         ];
@@ -55,8 +58,19 @@ impl Review<'_> {
 
     /// Whether a finding has the words of `line`, as when a summary repeats it.
     pub(super) fn is_told(&self, line: &Candidate) -> bool {
+        self.namesakes(line).next().is_some()
+    }
+
+    pub(super) fn namesakes(&self, line: &Candidate) -> impl Iterator<Item = &FindingHead> {
         let own = Initials::of(line.name());
-        self.entries().iter().take(MOST_COMPARED).any(|it| Initials::of(it.name()).is_like(&own))
+        let named = self.entries().iter().zip(&self.names).take(MOST_COMPARED);
+        let (shape, key) = (line.shape, line.title.key().map(|it| id_key(&it.value)));
+        // Two titles of one shape are two findings, if their numbers differ.
+        let is_another = move |entry: &FindingHead| {
+            self.line_of(entry).is_some_and(|it| self.all[it].shape == shape)
+                && entry.key().map(id_key) != key
+        };
+        named.filter(move |(entry, name)| name.is_like(&own) && !is_another(entry)).map(|it| it.0)
     }
 
     fn of_count(&self) -> Option<Doubt> {
@@ -96,7 +110,10 @@ impl Review<'_> {
             // A finding's own list or table may name the findings of another audit.
             let is_mention =
                 is_listed && (is_inside(self.entries(), line.span.start) || line.is_in_field);
-            (line.shape.mark == Mark::SeverityId || series.contains(split_id(&id_key(&id.value)).0))
+            // In a table of questions, `Q1` is no severity.
+            let is_rated = line.shape.mark == Mark::SeverityId
+                && (line.shape.form != Form::Row || id.value.contains('-'));
+            (is_rated || series.contains(split_id(&id_key(&id.value)).0))
                 && !is_mention
                 && !self.holds_findings(line)
                 && !names_rejected(line.line)
@@ -119,13 +136,21 @@ impl Review<'_> {
             self.line_of(entry).is_some_and(|it| self.all[it].shape.form == Form::Row)
         };
         let told = Vec::from_iter(self.entries().iter().filter(|it| !is_row(it)).cloned());
+        let severities = self.reading.severities();
         let (mut strays, mut listed) = (Vec::new(), FxHashSet::default());
         for rows in table::listings(&self.source, &told) {
             let owners = table::owners(&rows, &told);
             let matched = owners.iter().flatten().count();
+            // A row with no id may give a finding in other words, unless there are too many of its severity.
+            let has_more_rows = |own: &FindingHead| {
+                let severity = |row: &FindingHead| row.summarised.as_ref()?.severity;
+                let alike = rows.iter().filter(|it| severity(it) == severity(own)).count();
+                alike > severities.iter().filter(|it| **it == severity(own)).count()
+            };
             let others = rows.iter().zip(&owners).filter(|(row, owner)| {
                 owner.is_none()
                     && row.is_rated_row()
+                    && (row.title.id.is_some() || has_more_rows(row))
                     && !names_rejected(self.source.text.slice(row.span))
             });
             strays.extend(
@@ -161,6 +186,9 @@ impl Review<'_> {
             let is_sister = homes.contains(&home(line))
                 && !line.shape.is_field
                 && (line.shape.is_group || self.source.has_severity_word(line.line));
+            let severity = line.group.as_ref().and_then(|it| it.claim.severity);
+            let is_told_as_such =
+                |it: &Candidate| severities.contains(&severity) && self.is_told(it);
             let below = line.body().select(&self.all, |it| it.span);
             let first = self.source.markup.blocks_in(line.body()).first();
             (is_sister || is_announced())
@@ -170,7 +198,7 @@ impl Review<'_> {
                     written.contains(char::is_alphabetic)
                         && !says_none(written.trim_start_matches('#'))
                 })
-                && !below.iter().any(|it| self.is_told(it) || self.is_decided(it))
+                && !below.iter().any(|it| self.is_decided(it) || is_told_as_such(it))
                 && !(self.entries().is_empty() && line.is_in_field)
         };
         self.in_runs(self.open_lines().filter(is_empty_group), true, |_| {
@@ -178,14 +206,16 @@ impl Review<'_> {
         })
     }
 
-    /// A line with the shape and the parent of titles, where that shape has an id or a severity.
+    /// A line with the shape and the parent of titles, which has an id, a severity or a finding's sections.
     fn of_siblings(&self) -> Vec<Doubt> {
         let home = |index: usize| (self.all[index].parent, self.all[index].shape);
         let homes =
             FxHashSet::from_iter((0..self.all.len()).filter(|it| self.is_title[*it]).map(home));
         let is_unread = |index: &usize| {
             let line = &self.all[*index];
-            matches!(line.shape.mark, Mark::Tag | Mark::Id | Mark::SeverityId)
+            let sections = Heading::within(self.source.headings, line.body());
+            (matches!(line.shape.mark, Mark::Tag | Mark::Id | Mark::SeverityId)
+                || Heading::tell_and_answer(sections))
                 && line.shape.form != Form::Row
                 && homes.contains(&home(*index))
                 && !self.holds_findings(line)
@@ -197,7 +227,7 @@ impl Review<'_> {
         })
     }
 
-    /// Lines that each have a severity of their own, and lie outside the findings.
+    /// Lines that each have a severity of their own, and are no titles.
     fn of_labels(&self) -> Vec<Doubt> {
         let mut holders = FxHashMap::<usize, usize>::default();
         for label in self.source.severity_labels() {
@@ -207,13 +237,16 @@ impl Review<'_> {
                 let own = &self.all[at];
                 if own.shape.is_field || own.shape.is_group { own.parent } else { Some(at) }
             });
-            if let Some(holder) = holder.filter(|_| !is_inside(self.entries(), label.span.start)) {
+            if let Some(holder) = holder {
                 *holders.entry(holder).or_default() += 1;
             }
         }
         let is_rated = |index: &usize| {
             let line = &self.all[*index];
-            holders.get(index) == Some(&1) && !self.holds_findings(line) && !self.is_told(line)
+            holders.get(index) == Some(&1)
+                && !above(&self.all, *index).any(|it| self.is_title[it])
+                && !self.holds_findings(line)
+                && !self.is_told(line)
         };
         let rated = Vec::from_iter(self.open_lines().filter(is_rated));
         let rated = rated.iter().copied().filter(|_| rated.len() > 1);
@@ -222,13 +255,40 @@ impl Review<'_> {
         })
     }
 
+    /// Siblings that each name a severity, where no finding was read. A legend names each only once.
+    fn of_tags(&self) -> Vec<Doubt> {
+        let mut runs = BTreeMap::<_, Vec<usize>>::new();
+        for index in self.open_lines().filter(|_| self.entries().is_empty()) {
+            let line = &self.all[index];
+            if (line.title.tag.is_some() || starts_with_a_grade(line.line))
+                && !(line.shape.is_group || line.shape.is_field || line.is_in_field)
+            {
+                runs.entry(line.parent).or_default().push(index);
+            }
+        }
+        let grade = |index: &usize| {
+            let line = &self.all[*index];
+            line.title
+                .tag
+                .as_ref()
+                .map_or(line.line, |it| &it.written)
+                .chars()
+                .find(|c| c.is_alphabetic())
+        };
+        let is_no_legend =
+            |run: &Vec<usize>| FxHashSet::from_iter(run.iter().map(grade)).len() < run.len();
+        let tagged = runs.into_values().filter(|run| run.len() > 2 && is_no_legend(run)).flatten();
+        self.in_runs(tagged, true, |_| {
+            "this line has a severity, and was not read as a finding".into()
+        })
+    }
+
     /// A finding has one description and one recommendation. Several of each are several findings.
     fn of_repeated_sections(&self) -> Vec<Doubt> {
         let whole = self.entries().is_empty().then(|| self.source.text.span());
         let repeated = |span: Span| {
-            let headings = Heading::within(self.source.headings, span).iter();
-            let own = headings
-                .take_while(|it| it.role != Some(Role::Discussion) || it.key != "discussion");
+            let lines = span.select(&self.all, |it| it.span).iter();
+            let own = lines.take_while(|it| !it.name().eq_ignore_ascii_case("discussion"));
             let mut rounds =
                 Vec::from_iter(own.filter(|it| {
                     matches!(it.role, Some(Role::Description | Role::Recommendation))
@@ -236,10 +296,10 @@ impl Review<'_> {
             rounds.dedup_by_key(|it| it.role);
             let again = rounds.windows(4).find(|it| {
                 it[0].role == Some(Role::Description)
-                    && it[0].key == it[2].key
-                    && it[1].key == it[3].key
+                    && it[0].label() == it[2].label()
+                    && it[1].label() == it[3].label()
             })?;
-            let (second, first) = (again[2].words, again[1].words);
+            let (second, first) = (again[2].label(), again[1].label());
             let message = format!(
                 "a second `{second}` follows a `{first}`, as if another finding began here"
             );
@@ -258,8 +318,9 @@ impl Review<'_> {
             };
             let title = self.line_of(entry)?;
             let lines = [title].into_iter().chain(above(&self.all, title).filter(|it| *it > 0));
-            let mut lines =
-                lines.map(|it| self.all[it].line).filter(|it| source.has_severity_word(it));
+            let names_one =
+                |line: &&str| source.has_severity_word(line) || starts_with_a_grade(line);
+            let mut lines = lines.map(|it| self.all[it].line).filter(names_one);
             lines.next().or_else(|| source.text.lines_in(entry.span).find(is_label))
         };
         let rated = self.entries().iter().zip(self.reading.severities());
@@ -273,4 +334,12 @@ impl Review<'_> {
         );
         Some(Doubt::sure(source.text.span_of(first), message))
     }
+}
+
+/// Whether the line starts with a severity's letter and a number, in whatever spelling.
+fn starts_with_a_grade(line: &str) -> bool {
+    let mut parts = line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    let is_number = |it: &str| it.bytes().all(|it| it.is_ascii_digit());
+    matches!(parts.next(), Some("C" | "H" | "M" | "L" | "I" | "G"))
+        && parts.next().is_some_and(is_number)
 }

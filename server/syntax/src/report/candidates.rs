@@ -111,7 +111,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// What it would repeat in each finding if it were a field: all of a heading, or the words before a colon.
-    fn label(&self) -> &'a str {
+    pub fn label(&self) -> &'a str {
         let (before, after) = self.line.split_once([':', '：']).unwrap_or((self.line, ""));
         let has_title = self.is_heading() && after.split_whitespace().count() > 1;
         undress(if has_title { self.line } else { before })

@@ -15,14 +15,8 @@ use crate::{Block, Role};
 
 /// The findings that the headings begin.
 pub(super) fn findings(source: &ReportText) -> Vec<FindingHead> {
-    let mut walk = HeadingWalk {
-        source,
-        found: Vec::new(),
-        open: None,
-        group: None,
-        announced: None,
-        muted: None,
-    };
+    let mut walk =
+        HeadingWalk { source, found: Vec::new(), open: None, group: None, announced: None };
     (0..source.headlines.len()).for_each(|index| walk.visit(index));
     walk.close(source.text.len());
     walk.found
@@ -36,17 +30,11 @@ struct HeadingWalk<'a> {
     group: Option<(u8, SeverityGroup)>,
     /// The level of the "Findings" heading that the walk is under.
     announced: Option<u8>,
-    /// The level of the "Known issues" heading that the walk is under.
-    muted: Option<u8>,
 }
 
 impl HeadingWalk<'_> {
     fn visit(&mut self, index: usize) {
         let head = &self.source.headlines[index];
-        self.muted = self.muted.filter(|&level| level < head.level);
-        if self.muted.is_some() {
-            return;
-        }
         if let Some(group) = head.group.as_ref()
             && !head.is_title
             && self.heads_group(index)
@@ -59,9 +47,7 @@ impl HeadingWalk<'_> {
             self.leave(head);
             self.group = self.group.take().filter(|(level, _)| *level < head.level);
             self.announced = self.announced.filter(|&level| level < head.level);
-            if names_known_issues(head.words) {
-                self.muted = Some(head.level);
-            } else if names_findings(head.words) {
+            if names_findings(head.words) && !names_known_issues(head.words) {
                 self.announced = Some(head.level);
             }
         }
@@ -163,7 +149,8 @@ impl HeadingWalk<'_> {
         }
         // A chapter has a number or parts of its own, whatever a section may be called.
         let next = self.source.headlines.get(index + 1);
-        let has_parts = next.is_some_and(|it| it.level > head.level && !it.may_be_section);
+        let has_parts = next.is_some_and(|it| it.level > head.level && it.title.id.is_none())
+            && self.direct_body(index).is_empty();
         let chapter = open.head.and_then(|it| self.source.headlines[it].parent);
         let is_chapter = (has_parts || head.title.number.is_some())
             && chapter.is_some_and(|it| self.source.headlines[it].level >= head.level);

@@ -57,7 +57,7 @@ pub(super) fn names_known_issues(phrase: &str) -> bool {
     phrase.to_ascii_lowercase().contains("known issues")
 }
 
-/// Whether the phrase heads rejected candidates, or verdicts on the fixes of another audit.
+/// Whether the phrase speaks of rejected candidates, or of verdicts on the fixes of another audit.
 pub(super) fn names_rejected(phrase: &str) -> bool {
     without_any(&in_plain_words(phrase), &REJECTED).is_some()
 }

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use super::entry::FindingHead;
 use super::group::SeverityGroup;
 use super::likeness::Initials;
-use super::phrase::{names_advice, names_rejected, names_rejected_findings, says_none};
+use super::phrase::{names_advice, names_known_issues, names_rejected_findings, says_none};
 use super::source::ReportText;
 use super::table::is_same_key;
-use crate::{BlockKind, Severity};
+use crate::finding::heading::Heading;
+use crate::{BlockKind, Severity, split_id};
 
 /// The most runs, and the most findings of each, that are compared with each other.
 const MOST_RUNS: usize = 24;
@@ -26,7 +27,11 @@ pub(super) fn prune(source: &ReportText, entries: &mut Vec<FindingHead>) -> Vec<
     };
     let told: FxHashSet<_> = entries.iter().filter(|entry| has_body(entry)).map(name).collect();
     entries.retain(|entry| has_body(entry) || !told.contains(&name(entry)));
-    let is_denial = |entry: &FindingHead| entry.title.id.is_none() && says_none(entry.name());
+    // "No check was found for the zero address" may be a finding.
+    let is_denial = |entry: &FindingHead| {
+        let has_sections = Heading::tell_or_answer(Heading::within(source.headings, entry.span));
+        entry.title.id.is_none() && !entry.is_rated && !has_sections && says_none(entry.name())
+    };
     entries.retain(|entry| !is_legend(source, entry) && !is_denial(entry));
 
     let is_under = |entry: &FindingHead, names: fn(&str) -> bool| {
@@ -35,13 +40,17 @@ pub(super) fn prune(source: &ReportText, entries: &mut Vec<FindingHead>) -> Vec<
     };
     let is_apart = |entry: &FindingHead| {
         // `R-1` and `S-1` number recommendations and suggestions.
-        let is_graded = entry.group.is_some()
-            || (entry.is_rated && !entry.key().is_some_and(|it| it.starts_with(['R', 'S'])));
-        let rejects = if is_graded { names_rejected_findings } else { names_rejected };
-        is_under(entry, rejects) || (is_under(entry, names_advice) && !is_graded)
+        let is_advice = |id: &str| matches!(split_id(id).0.trim_end_matches('-'), "R" | "S");
+        let is_graded =
+            entry.group.is_some() || (entry.is_rated && !entry.key().is_some_and(is_advice));
+        is_under(entry, names_rejected_findings) || (is_under(entry, names_advice) && !is_graded)
     };
     let has_others = !entries.iter().all(is_apart);
-    let set_aside = entries.extract_if(.., |entry| has_others && is_apart(entry)).collect();
+    let is_known = |entry: &FindingHead| {
+        entry.chapters.iter().any(|it| names_known_issues(source.headlines[*it].words))
+    };
+    let set_aside =
+        entries.extract_if(.., |entry| is_known(entry) || has_others && is_apart(entry)).collect();
     let repeats = repeats(source, entries);
     entries.retain(|entry| !repeats.contains(&entry.span.start));
     set_aside

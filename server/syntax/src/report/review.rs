@@ -1,29 +1,35 @@
 //! Goes over a reading a second time: says where it may be wrong, and writes what the user decides of that.
 //! None of this is done while a document is parsed.
 
+use std::ops::Range;
+
 use findings_text::{Edit, Span, plural};
 use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, starting_at};
 use super::entry::FindingHead;
+use super::likeness::Initials;
 use super::reading::{self, Division};
 use super::second::{Example, Model, Opinion, TRAINED};
 use super::selection::Selection;
 use super::source::ReportText;
 use super::stated::Stated;
 use crate::finding::heading::Heading;
-use crate::{Decision, Document, Doubt, Templates, Undecidable};
+use crate::{Decision, Document, Doubt, Role, Templates, Undecidable};
 
 /// The most doubts that one document draws.
 const MOST_SAID: usize = 8;
-/// The second reader speaks of a line only if its log-odds are further than this from 0.
-const LEAST_MARGIN: f32 = 0.5;
+/// The second reader speaks of a line only if its log-odds lie outside these. The rules seldom take a line for
+/// a title that is none, so it must be surer of that.
+const UNSURE: Range<f32> = -1.5..0.5;
 const REMEDY: &str = "settle it with a quick fix, or with `findings set FILE:LINE reading`";
 
 pub(super) struct Review<'a> {
     pub source: ReportText<'a>,
     /// With no entries if the document is taken for one finding.
     pub reading: Division,
+    /// The words of each entry's title.
+    pub names: Vec<Initials>,
     stated: Stated,
     pub all: Vec<Candidate<'a>>,
     /// For each of `all`, whether it was read as a title, and what the user has said of it.
@@ -74,7 +80,8 @@ impl<'a> Review<'a> {
         let mut is_title = vec![false; all.len()];
         let titles = reading.entries.iter().filter_map(|it| starting_at(&all, it.span.start));
         titles.for_each(|index| is_title[index] = true);
-        Self { verdicts: stated.verdicts(&all), source, reading, stated, all, is_title }
+        let names = reading.entries.iter().map(|it| Initials::of(it.name())).collect();
+        Self { names, verdicts: stated.verdicts(&all), source, reading, stated, all, is_title }
     }
 
     fn doubts(&self, model: &Model) -> Vec<Doubt> {
@@ -97,7 +104,7 @@ impl<'a> Review<'a> {
         let opinion = model.read(&self.source, &self.all);
         let differing = self.differences(&opinion);
         let has_other_reading = !differing.is_empty();
-        let is_firm = |index: &usize| opinion.scores[*index].abs() > LEAST_MARGIN;
+        let is_firm = |index: &usize| !UNSURE.contains(&opinion.scores[*index]);
         let differing = |is_title: bool| {
             differing.iter().copied().filter(move |it| self.is_title[*it] == is_title)
         };
@@ -130,9 +137,28 @@ impl<'a> Review<'a> {
         };
         let differs =
             |index: &usize| self.is_title[*index] != opinion.titles.binary_search(index).is_ok();
+        // A summary or an appendix may give a finding again.
+        let is_repeat = |index: &usize| {
+            let line = &self.all[*index];
+            let is_fuller = |it: &FindingHead| it.span.len() > line.end - line.span.start;
+            !self.is_title[*index] && self.namesakes(line).any(is_fuller)
+        };
         // One title is what a single finding has, too.
-        let is_single = self.reading.entries.len() < 2 && opinion.titles.len() < 2;
-        (0..self.all.len()).filter(|it| !is_single && differs(it) && is_open(it)).collect()
+        let is_single =
+            self.reading.entries.len() < 2 && opinion.titles.len() < 2 || self.has_sections_once();
+        (0..self.all.len())
+            .filter(|it| !is_single && differs(it) && is_open(it) && !is_repeat(it))
+            .collect()
+    }
+
+    /// Whether it was read as one finding, and has the sections of one. Its numbered parts are
+    /// then steps or impacts.
+    fn has_sections_once(&self) -> bool {
+        let count = |role: Role| self.all.iter().filter(|it| it.role == Some(role)).count();
+        self.reading.entries.is_empty()
+            && !self.source.is_titled_as_report()
+            && (Heading::tell_and_answer(self.source.headings) || count(Role::Impact) == 1)
+            && [Role::Recommendation, Role::Description].map(count).iter().all(|it| *it <= 1)
     }
 
     /// One doubt for each run of `lines` that have one shape, at its first.

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entry::{FindingHead, is_inside};
 use super::group::SeverityGroup;
 use super::phrase::{
-    is_about_findings, names_advice, names_chapter, names_known_issues, names_rejected, says_none,
+    is_about_findings, names_advice, names_chapter, names_known_issues, names_rejected_findings,
+    says_none,
 };
 use super::source::ReportText;
 use crate::finding::heading::{Heading, LABEL};
@@ -89,7 +90,7 @@ pub(super) fn regions(source: &ReportText, entries: &[FindingHead]) -> Vec<Regio
             (it > 0 || headlines[it].level > 1)
                 && headlines[it].group.is_none()
                 && (is_about_findings(words)
-                    || names_rejected(words)
+                    || names_rejected_findings(words)
                     || names_advice(words)
                     || names_known_issues(words))
         };

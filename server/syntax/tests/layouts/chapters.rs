@@ -147,6 +147,12 @@ impl Writer<'_> {
         let name = self.pick(names);
         self.chapter(name);
         let (form, is_rated) = (self.rng.u8(..5), self.made.titles.iter().all(|it| it.1.is_some()));
+        if form == 0 {
+            let row = |(number, it): (usize, &Written)| {
+                vec![number.to_string(), it.words.clone(), "2".to_owned()]
+            };
+            return self.table(&["Number", "Details", "Instances"], (1..).zip(findings).map(row));
+        }
         if form < 3 && is_rated {
             let row = |(number, it): (usize, &Written)| {
                 let key = if it.key.is_empty() { number.to_string() } else { it.key.clone() };

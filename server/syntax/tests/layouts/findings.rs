@@ -204,7 +204,14 @@ impl Writer<'_> {
             !is_bare && (self.chance(70) || !layout.is_grouped && layout.form != Form::Heading);
         if has_chapter {
             let name = self.pick("Findings|Findings|Detailed Findings|Issues|Issues Found|Vulnerabilities|Results|Security Findings|Analysis|Details|Audit Results|Observations|What we found");
-            self.chapter(name);
+            // A chapter may be named after a part of the code.
+            let is_named_for_code = layout.rating != Rating::Nowhere && self.chance(20);
+            let part = format!(
+                "{} {}",
+                self.pick("Pending|Invalid|Previous|Rejected|Core|Shared"),
+                self.pick(words::THINGS)
+            );
+            self.chapter(if is_named_for_code { &part } else { name });
         }
         let level =
             if is_bare { self.rng.usize(1..=3) } else { self.level + usize::from(has_chapter) };

@@ -29,7 +29,7 @@ pub fn report(seed: u64, title: &dyn Fn(&mut Rng) -> String) -> Made {
     let layout = Layout::random(&mut writer);
     let findings = Written::random(&mut writer, &layout);
     // A warden's list of findings has nothing around it.
-    let is_bare = writer.chance(12);
+    let is_bare = writer.chance(20);
     if !is_bare {
         writer.level = if writer.chance(15) { 1 } else { 2 };
         writer.chapter = writer.chance(25).then_some(0);

@@ -5,7 +5,7 @@ use fastrand::Rng;
 pub const CONTRACTS: &str = "Vault|Router|Staking|Oracle|Auction|Escrow|FeeSplitter|TokenSale|Governor|Bridge|LendingPool|Registry";
 pub const FUNCTIONS: &str =
     "deposit|withdraw|claim|settle|setFee|liquidate|mint|redeem|swap|harvest|cancelOrder|vote";
-const THINGS: &str = "fee|balance|price|reward|deadline|share|allowance|nonce|debt|queue|collateral|signature|owner|index";
+pub const THINGS: &str = "fee|balance|price|reward|deadline|share|allowance|nonce|debt|queue|collateral|signature|owner|index";
 const FLAWS: &str = "Missing check of|Unbounded|Stale|Wrong rounding of|No event for|Unchecked|Reentrancy through|Overflow of|\
     Anyone can change|Incorrect|Lack of validation for|Front-running of|Unused|Hardcoded|Precision loss in";
 const VERBS: &str = "reads|updates|ignores|returns|sends|stores|checks|divides|overwrites|trusts";

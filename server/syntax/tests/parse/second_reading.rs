@@ -61,8 +61,12 @@ fn variants(seed: u64, made: &Made) -> [String; 3] {
                 .any(|severity| it.to_lowercase().contains(&severity.name().to_lowercase()))
         };
         let new = format!("{} {}\n", "#".repeat(level(it)), names[rng.usize(..names.len())]);
-        // A severity's heading says more than a name does.
-        if has_severity(it) { text.clone() } else { text.replacen(&format!("{it}\n"), &new, 1) }
+        // A severity's heading says more than a name does, and only a name tells an unrated list from any other.
+        if has_severity(it) || made.titles[0].1.is_none() {
+            text.clone()
+        } else {
+            text.replacen(&format!("{it}\n"), &new, 1)
+        }
     });
     let recounted = text
         .replacen("- Low: ", "- Low: 1", 1)
@@ -111,4 +115,122 @@ fn clicks_on_the_lines_that_are_wrong_lead_to_the_right_titles() {
             document = settled(&document, Decision::Line { at, is_title });
         }
     }
+}
+
+const FINDING: &str = "\n\n**Description:** It is wrong.\n\n**Recommendation:** Mend it.\n\n";
+
+fn ids(document: &Document) -> Vec<&str> {
+    document.findings.iter().filter_map(|it| Some(&*it.id.as_ref()?.value)).collect()
+}
+
+fn two_chapters(summary: &str, second: &str) -> Document {
+    named(&format!(
+        "# Audit report\n\n{summary}## Vault\n\n### [H-01] Anyone drains it{FINDING}### [H-02] Shares round up{FINDING}\
+         ## {second}\n\n### [H-03] A refund is paid twice{FINDING}"
+    ))
+}
+
+#[test]
+fn a_count_checks_the_reading_and_never_chooses_it() {
+    let report = two_chapters("## Summary\n\n- High: 2\n\n", "Router");
+    assert_eq!(ids(&report), ["H-01", "H-02", "H-03"]);
+    assert!(
+        doubts(&report)[0].message.starts_with("the report counts 2 findings, and 3 were read")
+    );
+}
+
+#[test]
+fn only_a_heading_about_findings_sets_them_aside() {
+    for part in [
+        "PreviousEpochRewards.sol",
+        "Rejected Orders",
+        "InvalidSignatureGuard",
+        "`Rejected`",
+        "Priority queue",
+    ] {
+        let report = two_chapters("", part);
+        assert_eq!((ids(&report).len(), doubts(&report)), (3, Vec::new()), "{part}");
+    }
+    for chapter in ["False positives", "Rejected", "3. Previously reported issues", "Known issues"]
+    {
+        let report = two_chapters("", chapter);
+        assert_eq!(ids(&report), ["H-01", "H-02"], "{chapter}");
+        assert!(
+            matches!(&report.set_aside[..], [only] if only.is_rated && only.title == "A refund is paid twice")
+        );
+    }
+}
+
+/// The line of the first doubt that the accounts raise.
+fn unaccounted(text: &str) -> Option<String> {
+    let document = named(text);
+    let first = doubts(&document).into_iter().find(|it| it.is_sure)?;
+    Some(document.text.slice(document.text.line_around(first.span.start)).to_owned())
+}
+
+#[test]
+fn what_belongs_to_no_finding_is_pointed_at() {
+    let high = "# Audit\n\n## High Issues\n\n### [H-1] Theft of credit§### [H-2] Frozen drawer§";
+    for (rest, line) in [
+        ("## Other\n\n**[L-1]** - No event\n", "**[L-1]** - No event"),
+        (
+            "## Moderate to Minor Issues\n\nRefunds cannot be cancelled.\n",
+            "## Moderate to Minor Issues",
+        ),
+        ("## Low Issues\n\n| Title |\n|-|\n| No event |\n", "## Low Issues"),
+        (
+            "## Summary\n\n| Title | Severity |\n|-|-|\n| Theft of credit | High |\n| Frozen drawer | High |\n| No event | Low |\n",
+            "| No event | Low |",
+        ),
+    ] {
+        assert_eq!(unaccounted(&format!("{high}{rest}")).as_deref(), Some(line));
+    }
+    assert_eq!(unaccounted(&format!("{high}## Low Issues\n\nNone found.\n")), None);
+}
+
+#[test]
+fn a_single_finding_draws_no_doubt() {
+    let finding = named(
+        "# [H-1] Theft of credit\n\n## Description\n\n### 1. The till pays first\n\nSee Till.sol:3.\n\n### 2. The credit is cleared late\n\n\
+         See Till.sol:9.\n\n## Impact\n\n1. **All credit is lost**\n2. **The shop closes**\n\n## Recommendation\n\nClear it first.\n",
+    );
+    assert_eq!((finding.shape, doubts(&finding)), (Shape::Finding, Vec::new()));
+}
+
+fn clicked(document: &Document, words: &str, is_title: bool) -> Document {
+    settled(document, Decision::Line { at: document.text.rfind(words).unwrap(), is_title })
+}
+
+#[test]
+fn a_click_goes_for_the_lines_of_its_shape_under_sister_severities() {
+    let report = named(
+        "# Audit\n\n## High\n\n### Theft of credit§## Low\n\n| Title |\n|-|\n| No event |\n| No cap --> \"on\" fees |\n\n\
+         ## Informational\n\n| Title |\n|-|\n| A wrong unit |\n\n## Scope\n\n| Title |\n|-|\n| The till |\n",
+    );
+    let mended = clicked(&report, "No event", true);
+    assert_eq!(
+        mended.text.line(1),
+        "<!-- findings-titles: also table under \"High\", \"Low\", \"Informational\" -->"
+    );
+    let severities = Vec::from_iter(titles(&mended).into_iter().filter_map(|it| it.1));
+    assert_eq!(severities, [Severity::High, Severity::Low, Severity::Low, Severity::Informational]);
+    assert_eq!(doubts(&mended), []);
+
+    let fewer = clicked(&mended, "No cap", false);
+    assert_eq!(fewer.text.line(2), "<!-- findings-titles: not table \"No cap on fees\" -->");
+    assert_eq!((fewer.findings.len(), doubts(&fewer)), (3, Vec::new()));
+    let stale = named(&fewer.text.replace("No cap -->", "A cap"));
+    assert!(doubts(&stale)[0].message.starts_with("no line has this shape"));
+}
+
+#[test]
+fn the_other_reading_is_taken_whole() {
+    let report = named(
+        "**[H-1]** - A buyer is paid twice\n\n## Summary\n\nIt pays first.\n\n## Recommendations\n\nClear it.\n\n\
+         **[M-1]** - The fee rounds to zero\n\n## Summary\n\nSmall sums pay none.\n\n## Recommendations\n\nRound up.\n",
+    );
+    let other = settled(&report, Decision::OtherReading);
+    assert_eq!((ids(&other), doubts(&other)), (vec!["H-1", "M-1"], Vec::new()));
+    assert_eq!(other.findings[1].sections.len(), 2);
+    assert!(with_options(|it| other.settle(it.templates, Decision::OtherReading)).is_err());
 }

@@ -77,7 +77,7 @@ fn titles_take_any_form() {
         ),
         (
             "# Audit\n- High: 1\n- Gas: 2\n## High\n### Theft\n§## Gas Optimizations\n- Cache it\n- Pack it",
-            "|Theft|H, |Cache it|G, |Pack it|G",
+            "|Theft|H, ?",
         ),
         (
             "# Audit\n## High\n### Theft\n§## Informational\n- **Typo:** a\n- **Long line:** b",
@@ -165,6 +165,10 @@ fn what_only_looks_like_a_finding_is_none() {
             "# Review\n## Issues\n### 3.1 No pause\n**Severity:** Minor\n\n## Appendix 2 - Severity\n### A.2.1 - Minor\na\n### A.2.2 - Critical\nb",
             "3.1|No pause|L",
         ),
+        (
+            "# Audit\n## High Risk\n### No check was found on the payee\n§",
+            "|No check was found on the payee|H",
+        ),
         ("# Audit\n## High Risk\n### None found\n## Low Risk\n### Dust\n§", "|Dust|L"),
         (
             "# Audit\n## Checks\n### Finding 1: Vault pays twice\na\n## Confirmed Findings\n### [H-1] Vault pays twice on exit\n§",
@@ -213,6 +217,33 @@ fn what_only_looks_like_a_finding_is_none() {
             "",
         ),
     ]);
+}
+
+#[test]
+fn a_title_loses_its_bold_marks_and_its_status() {
+    assert_read(&[
+        (
+            "# Audit\n## Issues\n### 1. **[HIGH] Theft**\n§### 2. **[LOW] Dust**\n§",
+            "1|Theft|H, 2|Dust|L",
+        ),
+        (
+            "# Audit\n## Findings\n### F-1: Theft (HIGH)\n§### F-2: Dust (LOW — ACKNOWLEDGED)\n§",
+            "F-1|Theft|H, F-2|Dust|L",
+        ),
+    ]);
+}
+
+#[test]
+fn a_chapter_ends_the_finding_above_it_though_a_section_may_have_its_name() {
+    for chapter in
+        ["## 3. Attack Scenarios\nWe tried.", "## Recommendations\n### Before launch\nTest it."]
+    {
+        let report = named(&format!(
+            "# Audit\n## Low Issues\n### Dust\n§### No pause\nIt has none.\n{chapter}"
+        ));
+        let last = report.findings.last().unwrap();
+        assert_eq!(last.slice(last.span), "### No pause\nIt has none.\n");
+    }
 }
 
 #[test]

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use crate::finding::title::is_symbol;
 use crate::report::candidates::{Candidate, Form, LineShape, Mark, above};
 use crate::report::phrase::{
-    is_about_findings, names_advice, names_chapter, names_findings, names_rejected, names_report,
-    says_none,
+    is_about_findings, names_advice, names_chapter, names_findings, names_rejected_findings,
+    names_report, says_none,
 };
 use crate::report::source::ReportText;
 use crate::{Role, id_key, is_contract_file, split_id};
@@ -46,7 +46,7 @@ pub(super) const SIGNS: &[Sign] = &[
     ("about findings", |it| one(is_about_findings(it.name()))),
     ("names a chapter", |it| one(names_chapter(it.name()))),
     ("names a report", |it| one(names_report(it.name()))),
-    ("names rejected", |it| one(names_rejected(it.name()))),
+    ("names rejected", |it| one(names_rejected_findings(it.name()))),
     ("names advice", |it| one(it.word_count() < 5 && names_advice(it.name()))),
     ("says none", |it| one(says_none(it.name()))),
     ("one word", |it| one(it.word_count() < 2)),
