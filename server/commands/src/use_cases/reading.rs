@@ -21,7 +21,8 @@ const CHOICES: [(&str, &str); 3] = [
 
 pub(super) fn settle(ctx: &Context, given: &Path, value: Option<String>) -> Result<Outcome> {
     let position = Position::of_findings(ctx, given)?;
-    let mut audits = Audit::open_all(ctx, &[position.path.clone()], Opening::default())?;
+    let mut audits =
+        Audit::open_all(ctx, std::slice::from_ref(&position.path), Opening::default())?;
     let shown = ctx.display(&position.path);
     let audit = audits.first_mut().context("there is no root; pass --root")?;
     let ws = audit.workspace();

@@ -27,8 +27,8 @@ const MADE_REPORTS: u64 = 2500;
 /// Of the submissions, every so many is taken as a document with no titles.
 const SINGLES_APART: usize = 8;
 const WORDS: usize = 1500;
-/// A word is known only if so many documents have it, so that none is learnt for one report.
-const LEAST_DOCUMENTS: usize = 4;
+/// A word is known only if so many authors or contests have it, so that no project's own names are learnt.
+const LEAST_SOURCES: usize = 5;
 const EPOCHS: usize = 8;
 const STEP: f32 = 0.2;
 const DECAY: f32 = 0.002;
@@ -40,6 +40,8 @@ struct Sample {
     titles: BTreeSet<usize>,
     /// For a real report, its file.
     name: Option<String>,
+    /// Its author or its contest. A made-up report with borrowed titles has none.
+    source: Option<String>,
     weight: f32,
 }
 
@@ -52,7 +54,7 @@ fn main() {
         let weights = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/second-reader.tsv");
         return fs::write(weights, model.to_string()).unwrap();
     }
-    let author = |sample: &Sample| Some(sample.name.as_ref()?.split('/').nth(1)?.to_owned());
+    let author = |sample: &Sample| sample.name.as_ref().and(sample.source.clone());
     let authors = Vec::from_iter(BTreeSet::from_iter(samples.iter().filter_map(author)));
     let (mut doubted, mut all) = (0, 0);
     for fold in 0..FOLDS {
@@ -88,6 +90,7 @@ fn samples(data: &Path, templates: &Templates) -> Vec<Sample> {
                 document,
                 titles,
                 name: Some(format!("{folder}/{file}")),
+                source: file.split('/').next().map(str::to_owned),
                 weight: 4.0,
             });
         }
@@ -115,22 +118,33 @@ fn samples(data: &Path, templates: &Templates) -> Vec<Sample> {
                     document: parse(&format!("# {text}")),
                     titles: BTreeSet::new(),
                     name: None,
+                    source: Some(contest.display().to_string()),
                     weight: 0.5,
                 });
             }
         }
     }
     let title = |rng: &mut Rng| match rng.u8(..6) {
-        0 => layouts::invented_title(rng),
-        1 | 2 => Vec::from_iter(titles[rng.usize(..titles.len())].split(' ').take(rng.usize(2..6)))
+        0 | 1 => Vec::from_iter(titles[rng.usize(..titles.len())].split(' ').take(rng.usize(2..6)))
             .join(" "),
         _ => titles[rng.usize(..titles.len())].clone(),
     };
     for seed in 0..MADE_REPORTS {
         // The property test takes the seeds from 0.
-        let made = layouts::report(u64::MAX - seed, &title);
-        let titles = made.titles.iter().map(|it| it.0).collect();
-        samples.push(Sample { document: parse(&made.text), titles, name: None, weight: 1.0 });
+        let is_invented = seed % 6 == 0;
+        let made = layouts::report(
+            u64::MAX - seed,
+            if is_invented { &layouts::invented_title } else { &title },
+        );
+        let (titles, source) =
+            (made.titles.iter().map(|it| it.0).collect(), is_invented.then(|| seed.to_string()));
+        samples.push(Sample {
+            document: parse(&made.text),
+            titles,
+            name: None,
+            source,
+            weight: 1.0,
+        });
     }
     samples
 }
@@ -164,19 +178,18 @@ fn train(samples: &[&Sample], templates: &Templates) -> Model {
 }
 
 fn common_words(samples: &[&Sample], templates: &Templates) -> Vec<String> {
-    let (blank, mut uses) = (Model::untrained([]), BTreeMap::<String, usize>::new());
-    for Sample { document, .. } in samples {
-        let lines = blank
-            .examples_in(document, templates)
-            .into_iter()
-            .map(|it| document.text.line_around(it.start));
-        for word in
-            BTreeSet::from_iter(lines.flat_map(|it| Model::words_of(document.text.slice(it))))
-        {
-            *uses.entry(word).or_default() += 1;
+    let (blank, mut uses) = (Model::untrained([]), BTreeMap::<String, BTreeSet<&str>>::new());
+    for Sample { document, source, .. } in samples {
+        let Some(source) = source else { continue };
+        for example in blank.examples_in(document, templates) {
+            for word in
+                Model::words_of(document.text.slice(document.text.line_around(example.start)))
+            {
+                uses.entry(word).or_default().insert(source);
+            }
         }
     }
-    let mut words = Vec::from_iter(uses.into_iter().filter(|it| it.1 >= LEAST_DOCUMENTS));
-    words.sort_by_key(|it| std::cmp::Reverse(it.1));
+    let mut words = Vec::from_iter(uses.into_iter().filter(|it| it.1.len() >= LEAST_SOURCES));
+    words.sort_by_key(|it| std::cmp::Reverse(it.1.len()));
     BTreeSet::from_iter(words.into_iter().take(WORDS).map(|it| it.0)).into_iter().collect()
 }

@@ -107,6 +107,10 @@ pub enum Undecidable {
         "the second reading is the same; say of one line that it is a title, or that it is no finding"
     )]
     NoOtherReading,
+    #[error("it could not be read; `findings check` says why")]
+    Unread,
+    #[error("its titles have too many shapes to state; give them one form")]
+    TooManyShapes,
     #[error("a comment says so already")]
     AlreadyStated,
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use findings_text::{Span, plural, shortened};
+use findings_text::{Span, plural, shortened, split_words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, Form, Mark, above};
@@ -257,24 +257,26 @@ impl Review<'_> {
 
     /// Siblings that each name a severity, where no finding was read. A legend names each only once.
     fn of_tags(&self) -> Vec<Doubt> {
+        let grade = |index: &usize| {
+            let line = &self.all[*index];
+            let title = self.source.text.slice(line.span);
+            let word = || split_words(title).find(|it| self.source.has_severity_word(it));
+            let lead = starts_with_a_grade(line.line).then_some(line.line);
+            lead.or_else(word)?
+                .chars()
+                .find(|c| c.is_alphabetic())
+                .filter(|_| line.shape.form != Form::Row)
+        };
+        let is_one = self.has_sections_once();
         let mut runs = BTreeMap::<_, Vec<usize>>::new();
-        for index in self.open_lines().filter(|_| self.entries().is_empty()) {
+        for index in self.open_lines().filter(|_| self.entries().is_empty() && !is_one) {
             let line = &self.all[index];
-            if (line.title.tag.is_some() || starts_with_a_grade(line.line))
+            if grade(&index).is_some()
                 && !(line.shape.is_group || line.shape.is_field || line.is_in_field)
             {
                 runs.entry(line.parent).or_default().push(index);
             }
         }
-        let grade = |index: &usize| {
-            let line = &self.all[*index];
-            line.title
-                .tag
-                .as_ref()
-                .map_or(line.line, |it| &it.written)
-                .chars()
-                .find(|c| c.is_alphabetic())
-        };
         let is_no_legend =
             |run: &Vec<usize>| FxHashSet::from_iter(run.iter().map(grade)).len() < run.len();
         let tagged = runs.into_values().filter(|run| run.len() > 2 && is_no_legend(run)).flatten();

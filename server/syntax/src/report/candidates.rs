@@ -1,6 +1,8 @@
 //! Every line that could be a finding's title, nested by rank: headings, lines that start in bold, list
 //! items, a table's rows, `<summary>` and short plain lines. Nothing here says which are titles.
 
+use std::cell::OnceCell;
+
 use findings_text::{Span, WordList, word_list};
 use rustc_hash::FxHashMap;
 
@@ -76,6 +78,8 @@ pub(super) struct Candidate<'a> {
     pub is_in_field: bool,
     /// Where the text that belongs under it ends.
     pub end: usize,
+    /// The words by which a comment names it.
+    pub key: OnceCell<String>,
 }
 
 impl<'a> Candidate<'a> {
@@ -87,7 +91,7 @@ impl<'a> Candidate<'a> {
         all.iter().for_each(|it| *uses.entry(it.label()).or_default() += 1);
         let is_repeated = Vec::from_iter(all.iter().map(|it| uses[it.label()] > 1));
         for (it, is_repeated) in all.iter_mut().zip(&is_repeated) {
-            let is_label = !matches!(it.shape.mark, Mark::Id | Mark::SeverityId)
+            let is_label = !matches!(it.shape.mark, Mark::Id | Mark::SeverityId | Mark::Tag)
                 && it.label().len() <= LONGEST_LABEL
                 && it.shape.form != Form::Row;
             it.shape.is_field |= *is_repeated && is_label && !it.shape.is_group;
@@ -218,6 +222,7 @@ impl<'a> Candidate<'a> {
             parent: None,
             is_in_field: false,
             end: at.end,
+            key: OnceCell::new(),
         })
     }
 

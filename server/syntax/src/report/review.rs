@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use findings_text::{Edit, Span, plural};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, starting_at};
 use super::entry::FindingHead;
@@ -13,7 +13,7 @@ use super::reading::{self, Division};
 use super::second::{Example, Model, Opinion, TRAINED};
 use super::selection::Selection;
 use super::source::ReportText;
-use super::stated::Stated;
+use super::stated::{MOST_CORRECTIONS, Stated};
 use crate::finding::heading::Heading;
 use crate::{Decision, Document, Doubt, Role, Templates, Undecidable};
 
@@ -46,7 +46,11 @@ impl Document {
     /// The edit that states `decision` in a comment.
     pub fn settle(&self, templates: &Templates, decision: Decision) -> Result<Edit, Undecidable> {
         let settled = self.review(templates, |it| it.settle(&TRAINED, decision, self.basis.body));
-        settled.unwrap_or(Err(Undecidable::OneFinding))
+        settled.unwrap_or(Err(if self.findings.is_empty() {
+            Undecidable::Unread
+        } else {
+            Undecidable::OneFinding
+        }))
     }
 
     fn review<T>(&self, templates: &Templates, ask: impl FnOnce(Review) -> T) -> Option<T> {
@@ -108,13 +112,27 @@ impl<'a> Review<'a> {
         let differing = |is_title: bool| {
             differing.iter().copied().filter(move |it| self.is_title[*it] == is_title)
         };
+        // A rated title beside one that both readers take is doubted only for its words, which says little.
+        let home = |index: &usize| (self.all[*index].parent, self.all[*index].shape);
+        let agreed =
+            FxHashSet::from_iter(opinion.titles.iter().filter(|it| self.is_title[**it]).map(home));
+        let rated =
+            self.reading.entries.iter().zip(self.reading.severities()).filter(|it| it.1.is_some());
+        let rated = FxHashSet::from_iter(rated.filter_map(|it| self.line_of(it.0)));
+        let is_vouched_for =
+            |index: usize| rated.contains(&index) && agreed.contains(&home(&index));
         let missed = self.in_runs(differing(false).filter(is_firm), false, |_| {
             "a second reading takes this line for a finding's title, and it was not read as one"
                 .into()
         });
-        let doubted = self.in_runs(differing(true).filter(is_firm), false, |_| {
-            "this line was read as a finding's title, and a second reading takes it for none".into()
-        });
+        let doubted = self.in_runs(
+            differing(true).filter(is_firm).filter(|it| !is_vouched_for(*it)),
+            false,
+            |_| {
+                "this line was read as a finding's title, and a second reading takes it for none"
+                    .into()
+            },
+        );
         for doubt in self.accounts().into_iter().chain(missed).chain(doubted) {
             if doubts.len() < MOST_SAID
                 && doubts.iter().all(|it| !it.lines().any(|span| span == doubt.span))
@@ -153,7 +171,7 @@ impl<'a> Review<'a> {
 
     /// Whether it was read as one finding, and has the sections of one. Its numbered parts are
     /// then steps or impacts.
-    fn has_sections_once(&self) -> bool {
+    pub fn has_sections_once(&self) -> bool {
         let count = |role: Role| self.all.iter().filter(|it| it.role == Some(role)).count();
         self.reading.entries.is_empty()
             && !self.source.is_titled_as_report()
@@ -223,6 +241,9 @@ impl<'a> Review<'a> {
         }
         let comments = self.shapes_for(wanted, &differing, decision);
         match decision {
+            _ if self.stated.corrections.len() + comments.len() > MOST_CORRECTIONS => {
+                Err(Undecidable::TooManyShapes)
+            }
             _ if !comments.is_empty() => Ok(self.stated.adding(top, &comments)),
             Decision::OtherReading => Err(Undecidable::NoOtherReading),
             Decision::Line { .. } => Err(Undecidable::AlreadyStated),
@@ -240,7 +261,9 @@ impl<'a> Review<'a> {
         let mut shapes = Vec::new();
         let mut tried = Vec::new();
         for index in 0..self.all.len() {
-            let Some(is_title) = wanted[index] else { continue };
+            let Some(is_title) = wanted[index].filter(|_| shapes.len() <= MOST_CORRECTIONS) else {
+                continue;
+            };
             let like = Selection::like(&self.all, index);
             if !tried.contains(&like) {
                 let members = Vec::from_iter(like.members(&self.all));

@@ -36,7 +36,7 @@ enum Reach {
 
 impl Selection {
     pub fn one(line: &Candidate) -> Self {
-        Self { form: line.shape.form, reach: Reach::One(key(line)) }
+        Self { form: line.shape.form, reach: Reach::One(key(line).to_owned()) }
     }
 
     /// The lines like `all[index]`: with an id, anywhere; else under its parent, or under its parent's sisters
@@ -50,9 +50,11 @@ impl Selection {
             Some(own) if own.shape.is_group => {
                 let sisters =
                     all.iter().filter(|it| (it.shape, it.parent) == (own.shape, own.parent));
-                sisters.map(key).collect()
+                let mut names = Vec::from_iter(sisters.map(|it| key(it).to_owned()));
+                names.dedup();
+                names
             }
-            parent => vec![parent.map(key).unwrap_or_default()],
+            parent => vec![parent.map_or("", key).to_owned()],
         };
         let (is_numbered, starts_bold) = traits(line);
         Self { form: line.shape.form, reach: Reach::Under { parents, is_numbered, starts_bold } }
@@ -80,9 +82,7 @@ impl Selection {
 
     /// The places in `all` of the lines that it selects.
     pub fn members<'s>(&'s self, all: &'s [Candidate]) -> impl Iterator<Item = usize> + 's {
-        let is_named = |name: &String, line: Option<&Candidate>| {
-            name.to_lowercase() == line.map(key).unwrap_or_default().to_lowercase()
-        };
+        let is_named = |name: &String, line: Option<&Candidate>| name == line.map_or("", key);
         let selects = move |line: &Candidate| match &self.reach {
             Reach::One(name) => is_named(name, Some(line)),
             Reach::WithIds => line.title.id.is_some(),
@@ -102,9 +102,9 @@ fn traits(line: &Candidate) -> (bool, bool) {
     (is_numbered, line.shape.starts_bold && line.shape.form != Form::Bold)
 }
 
-fn key(line: &Candidate) -> String {
+fn key<'c>(line: &'c Candidate) -> &'c str {
     let id = line.title.id.as_ref().map_or("", |id| &id.value);
-    plain_words(&format!("{id} {}", line.name()))
+    line.key.get_or_init(|| plain_words(&format!("{id} {}", line.name())))
 }
 
 /// No mark is kept, so that a report's own words cannot end the comment.

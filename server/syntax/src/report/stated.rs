@@ -8,6 +8,8 @@ use super::unheaded::LineForm;
 use crate::markdown::Markup;
 use crate::{BlockKind, Doubt};
 
+/// Each is held against every line of the report, so only so many are read.
+pub(super) const MOST_CORRECTIONS: usize = 200;
 const MARKER: &str = "findings-titles:";
 
 /// All that a document's comments state.
@@ -45,6 +47,13 @@ impl Stated {
             let Some(words) = words_of(text.slice(block.span)) else { continue };
             let span = text.span_of(words);
             stated.last = Some(block.span);
+            if stated.corrections.len() == MOST_CORRECTIONS {
+                let message = format!(
+                    "only {MOST_CORRECTIONS} such comments are read; give the titles one form instead"
+                );
+                stated.faults.push(Doubt::sure(span, message));
+                break;
+            }
             let expected = match words.split_once(' ') {
                 Some((verdict @ ("also" | "not"), rest)) => match Selection::parse(rest) {
                     Some(lines) => {

@@ -144,7 +144,7 @@ impl Layout {
             group: w.pick("W|W|W Risk|W Severity|W Issues|W Severity Findings|W Findings|W Risk Findings (C)|🔴 W|W severity issues|W Priority Issues|W (C found)|W-Risk Issues"),
             is_upper: w.chance(25),
             fields,
-            labels: labels.into_iter().filter_map(|(chance, names)| w.chance(chance).then(|| w.pick(names))).collect(),
+            labels: labels.into_iter().filter_map(|(chance, names)| Some(w.pick(names)).filter(|_| w.chance(chance))).collect(),
             starts_bold: w.chance(60),
         }
     }

@@ -1,5 +1,7 @@
 //! The parser, through its public interface.
 
+#![allow(clippy::unwrap_used, reason = "a test may stop at a fault")]
+
 mod citations;
 mod dialects;
 mod editing;
