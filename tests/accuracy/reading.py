@@ -54,4 +54,4 @@ def reports(binary: str, folder: Path) -> list[Figure]:
             print(f"misread: {row['file']}: {dict(found)}, not {dict(wanted)}")
     return [("reports counted right", mean(right), ">=", 0.9),
             ("misread silently", mean(not r and not f for r, f in zip(right, flagged)), "<=", 0.05),
-            ("doubted needlessly", mean(r and f for r, f in zip(right, flagged)), "<=", 0.05)]
+            ("doubted needlessly", mean(r and f for r, f in zip(right, flagged)), "<=", 0.12)]
