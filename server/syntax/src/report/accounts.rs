@@ -12,7 +12,7 @@ use super::entry::{FindingHead, is_inside};
 use super::likeness::Initials;
 use super::phrase::{names_rejected, says_none};
 use super::review::Review;
-use super::table::{self, is_same_key};
+use super::table::{self, Owners, is_same_key};
 use crate::finding::heading::Heading;
 use crate::{Doubt, Role, id_key, split_id};
 
@@ -138,8 +138,9 @@ impl Review<'_> {
         let told = Vec::from_iter(self.entries().iter().filter(|it| !is_row(it)).cloned());
         let severities = self.reading.severities();
         let (mut strays, mut listed) = (Vec::new(), FxHashSet::default());
+        let findings = Owners::of(&told);
         for rows in table::listings(&self.source, &told) {
-            let owners = table::owners(&rows, &told);
+            let owners = Vec::from_iter(rows.iter().map(|row| findings.find(row)));
             let matched = owners.iter().flatten().count();
             // A row with no id may give a finding in other words, unless there are too many of its severity.
             let has_more_rows = |own: &FindingHead| {

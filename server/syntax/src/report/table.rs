@@ -1,6 +1,7 @@
 //! Reads the tables that list findings, one in each row.
 
 use findings_text::{Span, Text, WordList, word_list};
+use rustc_hash::FxHashMap;
 
 use super::entry::{FindingHead, is_inside};
 use super::likeness::Initials;
@@ -122,11 +123,11 @@ pub(super) fn consult(
     entries: &mut [FindingHead],
     tables: Vec<Vec<FindingHead>>,
 ) -> Vec<FindingHead> {
-    let mut unmatched = Vec::new();
+    let (owners, mut unmatched) = (Owners::of(entries), Vec::new());
     for table in tables {
         let (mut others, mut matched) = (Vec::new(), 0);
-        for (own, row) in owners(&table, entries).into_iter().zip(table) {
-            match own {
+        for row in table {
+            match owners.find(&row) {
                 Some(own) => {
                     matched += 1;
                     entries[own].summarised = entries[own].summarised.take().or(row.summarised);
@@ -149,28 +150,49 @@ pub(super) fn consult(
     unmatched
 }
 
-/// For each of `rows`, the place in `entries` of the finding that it names.
-pub(super) fn owners(rows: &[FindingHead], entries: &[FindingHead]) -> Vec<Option<usize>> {
-    let names: Vec<Initials> = entries.iter().map(|entry| Initials::of(entry.name())).collect();
-    let owner = |row: &FindingHead| {
-        let name = Initials::of(row.name());
-        let has_key =
-            |at: &usize| entries[*at].key().zip(row.key()).is_some_and(|(a, b)| is_same_key(a, b));
-        let has_name = |at: &usize| names[*at].is_like(&name);
-        let keyed: Vec<usize> = (0..entries.len()).filter(has_key).collect();
-        match keyed[..] {
-            [only] if row.title.id.is_some() => Some(only),
-            _ => keyed.into_iter().chain(0..entries.len().min(MOST_ROWS)).find(has_name),
-        }
-    };
-    rows.iter().map(owner).collect()
+/// Findings by their ids and their words, to tell which of them a row names.
+pub(super) struct Owners {
+    names: Vec<Initials>,
+    by_key: FxHashMap<(Option<Severity>, String), Vec<usize>>,
 }
 
-/// Whether a row's id is that of a finding. A table may shorten the severity: `N-01` for `NC-1`.
+impl Owners {
+    pub fn of(entries: &[FindingHead]) -> Self {
+        let mut by_key = FxHashMap::<_, Vec<usize>>::default();
+        for (at, entry) in entries.iter().enumerate() {
+            if let Some(key) = entry.key() {
+                by_key.entry(comparable(key)).or_default().push(at);
+            }
+        }
+        Self { names: entries.iter().map(|entry| Initials::of(entry.name())).collect(), by_key }
+    }
+
+    /// The place among the findings of the one that `row` names.
+    pub fn find(&self, row: &FindingHead) -> Option<usize> {
+        let keyed = row.key().and_then(|key| self.by_key.get(&comparable(key)));
+        match keyed.map_or(&[][..], Vec::as_slice) {
+            [only] if row.title.id.is_some() => Some(*only),
+            keyed => {
+                let name = Initials::of(row.name());
+                let all = 0..self.names.len().min(MOST_ROWS);
+                let mut likeliest_first = keyed.iter().copied().take(MOST_ROWS).chain(all);
+                likeliest_first.find(|at| self.names[*at].is_like(&name))
+            }
+        }
+    }
+}
+
+/// Whether a row's id is that of a finding.
 pub(super) fn is_same_key(a: &str, b: &str) -> bool {
-    let rated = |id: &str| {
-        let has_no_code = id.matches('-').count() <= 1;
-        has_no_code.then_some((Severity::of_id(id)?, id_key(split_id(id).1)))
-    };
-    id_key(a) == id_key(b) || rated(a).is_some_and(|own| Some(own) == rated(b))
+    comparable(a) == comparable(b)
+}
+
+/// What two spellings of an id have in common. A table may shorten the severity: `N-01` for `NC-1`.
+fn comparable(id: &str) -> (Option<Severity>, String) {
+    let has_no_code = id.matches('-').count() <= 1;
+    let key = id_key(id);
+    match Severity::of_id(id).or_else(|| Severity::of_id(&key)).filter(|_| has_no_code) {
+        Some(severity) => (Some(severity), id_key(split_id(id).1)),
+        None => (None, key),
+    }
 }
