@@ -1,14 +1,14 @@
-# Opens the report in a real browser, makes it with the real pandoc and mmdc, and validates both kinds of SARIF against the 2.1.0 schema.
+# Opens the report in a real browser and in LibreOffice, draws with the real mmdc, and validates both kinds of SARIF against the 2.1.0 schema.
 # shellcheck source=.ci/tools.sh
 source .ci/tools.sh
 
 need_chromium
 command -v pdftotext >/dev/null || need_debian poppler-utils
-need_conda pandoc 'pandoc>=3'
+command -v lowriter >/dev/null || need_debian libreoffice-writer libreoffice-math
 need_conda nodejs 'nodejs=22'
 PATH=$TOOLS/nodejs/bin:$PATH
 need_packages .ci/mermaid "$TOOLS/mermaid"
-PATH=$TOOLS/pandoc/bin:$TOOLS/mermaid/node_modules/.bin:$PATH cargo test --locked --test binary report_and_export -- --ignored
+PATH=$TOOLS/mermaid/node_modules/.bin:$PATH cargo test --locked --test binary report_and_export -- --ignored
 
 need_findings
 need_conda check-jsonschema

@@ -260,7 +260,7 @@ fn either_of_two_findings_that_differ_only_in_length_can_be_merged_away() {
 fn a_withdrawn_finding_is_never_the_keeper() {
     let audit = audit();
     assert_eq!(audit.json(&["dupes"])["groups"][0][0]["path"], THEFT);
-    assert_eq!(audit.run(&["set", THEFT, "status", "dismissed"]).code, 0);
+    audit.write(THEFT, audit.read(THEFT).replacen("type:", "status: dismissed\ntype:", 1));
     assert_eq!(audit.json(&["dupes"])["groups"][0][0]["path"], CALL);
     let refused =
         audit.run(&["dupes", "--settle", CALL, "--other", THEFT, "--decision", "dismiss"]);

@@ -19,6 +19,7 @@ mod poc;
 mod report_and_export;
 mod review;
 mod scoring;
+mod team;
 mod triage;
 #[cfg(unix)]
 mod tutorial;

@@ -88,9 +88,9 @@ enum Sent {
 impl Sent {
     fn of(audit: &Audit, is_sheet: bool) -> Self {
         if !is_sheet {
-            return Self::Draft(audit.run(&["report"]).stdout);
+            return Self::Draft(audit.run(&REPORT).stdout);
         }
-        let sent = audit.run(&["export", "--to", "csv"]).stdout;
+        let sent = audit.run(&["export", "--to", "csv", REPORT[1], REPORT[2]]).stdout;
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(sent.as_bytes());
         let mut rows: Vec<Vec<String>> = reader.into_deserialize().map(Result::unwrap).collect();
         rows.iter_mut().for_each(|row| row.push(String::new()));
@@ -172,6 +172,10 @@ impl Sent {
     }
 }
 
+/// With the dismissed findings too.
+const REPORT: [&str; 3] =
+    ["report", "--status", "open,acknowledged,partially-fixed,fixed,disputed,dismissed"];
+
 /// What the report says in the auditor's name, but for the statuses.
 fn our_words(report: &Value) -> Vec<Value> {
     let of_one = |entry: &Value| {
@@ -208,10 +212,10 @@ proptest! {
             let later = audit.read(&path_of(0)).replace("## Recommendation\n", "## Recommendation\n\nAdded later.\n");
             audit.write(&path_of(0), later);
         }
-        let (before, report) = (audit.files(), audit.json(&["report"]));
+        let (before, report) = (audit.files(), audit.json(&REPORT));
 
         let told = audit.json(&["import", "--update", name]);
-        let (after, new_report) = (audit.files(), audit.json(&["report"]));
+        let (after, new_report) = (audit.files(), audit.json(&REPORT));
         let context = format!("{told:#}\n{}", audit.read(name));
         let left = told["not_taken"].to_string();
         let entry = |finding: usize| new_report["findings"][finding].clone();

@@ -26,7 +26,10 @@ fn on_the_command_line(audit: &Audit, words: &str, format: &str) -> Observed {
     } else {
         json!(ran.stdout.trim_end())
     };
-    Observed { output, notes: ran.stderr, status: ran.code.into() }
+    // A terminal shows new ids before it writes them, where an editor has a page for that.
+    let notes =
+        ran.stderr.find("Renumbered").map_or(&*ran.stderr, |at| &ran.stderr[at..]).to_owned();
+    Observed { output, notes, status: ran.code.into() }
 }
 
 fn in_the_server(audit: &Audit, name: &str, mut arguments: Value, format: &str) -> Observed {

@@ -217,7 +217,8 @@ end)
 
 test('one action settles a doubt about a report', function()
   local report = 'grimoire/findings/theirs.md'
-  vim.fn.writefile(vim.split('# Audit\n\n## High\n\n### [H-1] Theft\n\nA.\n\n### [H-2] Loss\n\nB.\n\n## Low\n\n| ID | Title |\n|-|-|\n| L-1 | No event |', '\n'), report)
+  local high = '# Audit\n\n## High\n\n### [H-1] Theft\n\nA.\n\n### [H-2] Loss\n\nB.\n\n'
+  vim.fn.writefile(vim.split(high .. '## Low\n\n| ID | Title |\n|-|-|\n| L-1 | No event |', '\n'), report)
   go(report, 17, 4)
   wait('the doubt', function() return has('unread-findings') end)
   act("finding's title")
@@ -234,7 +235,7 @@ test('a range is marked as reviewed, and the scope shows what is left', function
     local marks = vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace('findings/reviewedLines'), 0, -1, {})
     return #marks == 1 and marks[1][2] >= 37
   end)
-  page('scope', 'Lines that nobody has read')
+  page('scope', 'Lines that are still to be read')
 end)
 
 test(':Findings new asks for a title and a severity, and opens the finding with tab stops', function()
@@ -444,6 +445,26 @@ test('Rust is marked in an audit, and left alone outside one', function()
   vim.cmd('silent edit ' .. vim.fn.tempname() .. '.rs')
   type_keys('')
   assert(vim.bo.filetype == 'rust' and #vim.lsp.get_clients({ bufnr = 0, _uninitialized = true }) == 0)
+end)
+
+test('the checklist above the preview follows a remark and an approval', function()
+  local own = audit .. '/grimoire/findings/team.md'
+  vim.fn.writefile({ '---', 'title: Dust', 'author: Ada', '---', '', 'It stays. <!-- does it? -->' }, own)
+  go(own, 6, 14)
+  wait('the remark', function() return has('open-remark') end)
+  local preview = page('report', 'open remark: does it?')
+  vim.cmd.wincmd('p')
+  act('Resolve this remark')
+  wait('the checklist', function() return not text(preview):find('does it') end)
+  vim.cmd('silent write | Findings approve')
+  wait('the approval', function() return saved(own):find('reviewed_by:\n  %- .* @ %x+\n%-%-%-\n\nIt stays%.$') end)
+  vim.cmd('Findings dismiss Too small')
+  wait('the move', function() return saved(own) == '' end)
+  page('table', 'Readiness')
+  press('[dismissed]')
+  wait('the reason', function() return vim.fn.bufnr('findings://Table') > 0 and text():find('Too small') end)
+  press('[Restore]')
+  wait('the way back', function() return saved(own):find('status: open') end)
 end)
 
 test('subcommands complete', function()

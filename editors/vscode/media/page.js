@@ -17,12 +17,12 @@ window.addEventListener("message", (/** @type {MessageEvent<Posted>} */ { data }
   part("problem").textContent = `This page is out of date. ${data.problem ?? ""}`;
   if (data.body !== undefined && data.version !== shown) {
     const isSamePage = JSON.stringify(kept().source) === JSON.stringify(data.source);
-    const opened = new Set(folds().filter((fold) => fold.open).map((fold) => fold.firstChild?.textContent));
+    const states = new Map(folds().map((fold) => [fold.firstChild?.textContent, fold.open]));
     const top = isSamePage ? (kept().top ?? 0) : 0;
     shown = data.version;
     part("page").innerHTML = data.body;
     showDocument(data.html, data.mentions ?? []);
-    folds().forEach((fold) => (fold.open = opened.has(fold.firstChild?.textContent)));
+    folds().forEach((fold) => (fold.open = states.get(fold.firstChild?.textContent) ?? fold.open));
     window.scrollTo(0, top);
   }
   keep({ source: data.source });

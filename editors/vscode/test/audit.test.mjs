@@ -235,6 +235,8 @@ suite("among findings", unmarked, (test) => {
     await code.see(".codelens-decoration", /Read.as.2.findings/);
     await code.goTo(17, 10);
     await takeAction(code, /finding's title/);
+    await code.see(".monaco-list-row", "No cap");
+    await code.goTo(1, 1);
     await code.see(".codelens-decoration", /Read.as.4.findings/);
     await code.see(".view-line", /also\stable\swith\sids/);
   });

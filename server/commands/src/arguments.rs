@@ -28,6 +28,8 @@ pub enum Format {
     Github,
     /// File, title, severity and type, with no header
     Tsv,
+    /// A table with a header, for a spreadsheet
+    Csv,
     Mermaid,
 }
 
@@ -124,10 +126,26 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    pub fn admits(&self, (_, finding): &Filed) -> bool {
+    pub fn is_empty(&self) -> bool {
+        self.severity.is_empty() && self.status.is_empty() && self.id.is_empty()
+    }
+
+    pub fn asks_for_dismissed(&self) -> bool {
+        self.status.iter().any(|it| it.0 == Status::Dismissed)
+    }
+
+    /// As it is given to a command of the editor.
+    pub fn arguments(&self) -> [(&'static str, Vec<&str>); 3] {
+        [
+            ("severity", self.severity.iter().map(|it| it.0.name()).collect()),
+            ("status", self.status.iter().map(|it| it.0.name()).collect()),
+            ("id", self.id.iter().map(String::as_str).collect()),
+        ]
+    }
+
+    pub fn admits(&self, filed @ (_, finding): &Filed) -> bool {
         let has_severity = |wanted: &Word<Severity>| finding.severity() == Some(wanted.0);
-        let has_status =
-            |wanted: &Word<Status>| Status::of(finding).unwrap_or_default() == wanted.0;
+        let has_status = |wanted: &Word<Status>| filed.0.status_of(finding) == wanted.0;
         (self.severity.is_empty() || self.severity.iter().any(has_severity))
             && (self.status.is_empty() || self.status.iter().any(has_status))
             && (self.id.is_empty() || self.id.iter().any(|id| finding.has_id(id)))

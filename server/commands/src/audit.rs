@@ -13,6 +13,7 @@ use findings_workspace::{
 use rustc_hash::FxHashMap;
 
 use crate::Context;
+use crate::arguments::Filter;
 use crate::loading::{self, Root, SettingsFile};
 use crate::position::Position;
 
@@ -140,6 +141,44 @@ impl Audit {
     pub fn findings(&self) -> Vec<Filed<'_>> {
         let files = self.files().into_iter().filter(|file| file.kind == FileKind::Findings);
         files.flat_map(FindingFile::findings).filter(|it| self.is_meant(it)).collect()
+    }
+
+    /// Also chooses the dismissed findings under the paths that were given: all of them, or only those
+    /// of a `dismissed` folder that was named itself.
+    pub fn add_dismissed(&mut self, is_all: bool) {
+        let is_named = |path: &Path| self.workspace().is_dismissed(&path.join("_"));
+        if !is_all && !self.given.iter().any(|it| is_named(&it.path)) {
+            return;
+        }
+        let is_wanted = |file: &&Arc<FindingFile>| {
+            let mut around = self.given.iter().filter(|it| file.path.starts_with(&it.path));
+            around.any(|it| is_all || is_named(&it.path))
+        };
+        let wanted = Vec::from_iter(self.workspace().dismissed().iter().filter(is_wanted).cloned());
+        for file in wanted {
+            let admitted = self.snapshot.admit(&file.path, Ok(file.text().clone()), true);
+            self.snapshot.set_document(&file.path, admitted);
+            self.chosen.insert(file.path.to_path_buf());
+        }
+    }
+
+    /// As [`Audit::findings`], without the dismissed ones unless `filter` asks for them or their files
+    /// were named.
+    pub fn findings_to_hand_on(&self, filter: &Filter) -> Vec<Filed<'_>> {
+        self.findings().into_iter().filter(|it| !self.withholds(filter, *it)).collect()
+    }
+
+    /// Says which findings that leaves out, as they still lie among the others.
+    pub fn name_withheld(&self, ctx: &Context, filter: &Filter) {
+        for filed in self.findings().into_iter().filter(|it| self.withholds(filter, *it)) {
+            ctx.note(format!("{} is left out, as its status is `dismissed`.", ctx.place_of(filed)));
+        }
+    }
+
+    fn withholds(&self, filter: &Filter, (file, finding): Filed) -> bool {
+        finding.is_withheld()
+            && !filter.asks_for_dismissed()
+            && !self.given_by_path.contains_key(&*file.path)
     }
 
     /// As [`Audit::findings`], with all other text that is held against the code, in the order of each

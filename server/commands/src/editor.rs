@@ -41,6 +41,7 @@ fn declared(id: CommandId) -> EditorCommand {
         Id::AddToFinding => runs("cite", Change).at(Selection("code")),
         Id::SetSeverity => runs("set", Change).at(Place("file")).with_value("field", "severity"),
         Id::SetStatus => runs("set", Change).at(Place("file")).with_value("field", "status"),
+        Id::Approve => runs("set", Change).at(Place("file")).with_value("field", "reviewed_by"),
         Id::SettleReading => runs("set", Change).at(Place("file")).with_value("field", "reading"),
         Id::Dismiss => runs("dismiss", Change).at(Place("file")),
         Id::Check => runs("check", Message),
@@ -48,6 +49,8 @@ fn declared(id: CommandId) -> EditorCommand {
         Id::Evidence => runs("evidence", Page).at(Place("paths")).live(),
         Id::List => runs("list", Findings).with("problems").with("view"),
         Id::ListDocument => runs("list", Page).at(Document("paths")).live(),
+        Id::Table => runs("list", Page).with("table").live(),
+        Id::CopyTable => runs("list", Copy).with("csv"),
         Id::Citing => runs("list", Locations).at(Selection("citing")),
         Id::Drift => runs("drift", Page).live(),
         Id::RunPocsOnFix => runs("drift", Message).with("run_pocs"),
@@ -73,6 +76,11 @@ fn declared(id: CommandId) -> EditorCommand {
         Id::Report => runs("report", Page).with("preview").live(),
         Id::AssignIds => runs("report", Message).with("assign_ids"),
         Id::SaveReport => runs("report", Message).asking("output", REPORT_FILE, Save),
+        Id::SaveFinalReport => {
+            runs("report", Page).with("final").asking("output", REPORT_FILE, Save)
+        }
+        Id::PreviewRenumbering => runs("report", Page).with("renumber").with("dry_run").live(),
+        Id::Renumber => runs("report", Message).with("renumber"),
         Id::Export => runs("export", Copy).at(Place("paths")),
         Id::Form => runs("export", Page).at(Place("paths")).live(),
         Id::QaReport => runs("export", Copy).with("qa"),

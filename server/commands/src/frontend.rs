@@ -64,6 +64,12 @@ pub trait Frontend: Sync {
         bail!("this asks in a terminal; run it on the command line")
     }
 
+    /// Shows the `changes` that are about to be made, and asks `question` if a person is there to answer.
+    /// An editor has shown them on a page of their own.
+    fn confirm(&self, _changes: &str, _question: &str) -> Result<bool> {
+        Ok(true)
+    }
+
     /// The next line that the user types; `None` when there are no more.
     fn read_line(&self) -> Result<Option<String>> {
         Ok(None)

@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 pub use findings_poc::{Content, Layout};
-pub use findings_report::report::WordSource;
 use findings_workspace::{Host, ReadError, Step};
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -75,8 +74,8 @@ pub trait Machine: Sync {
     /// What prints PDFs, from outside `root`; else what to install.
     fn printer(&self, root: &Path) -> Result<Box<dyn Printer>>;
 
-    /// What makes Word files, from outside `root`; else what to install.
-    fn word_writer(&self, root: &Path) -> Result<Box<dyn WordWriter>>;
+    /// `svg` as a PNG, and its width in the SVG's own pixels.
+    fn paint(&self, svg: &[u8]) -> Option<(Vec<u8>, u32)>;
 
     /// The SVG of a Mermaid diagram, by a program from outside `root`.
     fn draw(&self, root: &Path, source: &str) -> Result<String>;
@@ -104,14 +103,6 @@ pub trait Printer {
 
     /// The characters of `text` that no font on this machine has.
     fn lacks(&self, text: &str) -> Vec<char>;
-}
-
-pub trait WordWriter {
-    /// The file, and what could not be carried into it.
-    fn write(&self, source: &WordSource) -> Result<(Vec<u8>, Vec<String>)>;
-
-    /// `svg` as a PNG, and its width in the SVG's own pixels.
-    fn paint(&self, svg: &[u8]) -> Option<(Vec<u8>, u32)>;
 }
 
 /// Another program, to be run with no shell.

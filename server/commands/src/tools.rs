@@ -42,7 +42,7 @@ pub fn tools() -> &'static [Tool] {
             Tool::of("check", Reads, "paths deny_warnings platform")
                 .about("Report what is wrong in findings: their form, names, lines and quoted code"),
             Tool::of("evidence", Reads, "paths"),
-            Tool::of("list", Reads, "paths platform citing starting problems"),
+            Tool::of("list", Reads, "paths platform citing starting problems severity status sort"),
             Tool::of("dupes", Reads, "paths compare other"),
             Tool::of("score", Reads, "paths platform"),
             Tool::of("triage", Reads, "file program finding"),
@@ -68,7 +68,7 @@ pub fn tools() -> &'static [Tool] {
                 )
                 .with(&["fix"]),
             Tool::of("set", Changes, "file field value"),
-            Tool::of("dismiss", Changes, "file"),
+            Tool::of("dismiss", Changes, "file reason"),
             Tool::of("dupes", Changes, "settle keep take_out other decision")
                 .named("settle")
                 .about("Merge, dismiss, cross-reference or tell apart duplicate findings"),
@@ -76,7 +76,7 @@ pub fn tools() -> &'static [Tool] {
             Tool::of("answer flag", Changes, "file flag applies reason"),
             Tool::of("answer signal", Changes, "file signal rating"),
             Tool::of("answer triage", Changes, "file question answer reason program"),
-            Tool::of("report", Changes, "paths output severity status id assign_ids template"),
+            Tool::of("report", Changes, "paths output severity status id assign_ids final template"),
             Tool::of("review init", Adds, "report commit any_checkout name framework test_dir"),
             Tool::of("review next", Changes, "folder slots release"),
             Tool::of("review record", Changes, "folder id outcome severity claimed marks confidence severity_confidence of summary section replace"),

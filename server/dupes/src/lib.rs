@@ -20,7 +20,7 @@ use findings_workspace::{Filed, Workspace};
 pub use keep::{are_as_good, is_withdrawn};
 pub use live::{Closest, closest};
 pub use pool::{Group, Match, Pool, Survey, group_of};
-pub use settle::{Decision, Refusal, dismiss, settle, take_out};
+pub use settle::{Decision, Refusal, dismiss, restore, settle, take_out};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Likeness {

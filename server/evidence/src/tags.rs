@@ -1,9 +1,10 @@
 //! The code that each `@audit` note is about, and the findings that write it up.
 
 use findings_code::{Note, notes_in};
-use findings_syntax::{Finding, Severity};
+use findings_syntax::{Finding, Severity, key};
 use findings_text::{Lines, Span, capitalized};
-use findings_workspace::{Citing, SourceFile, Workspace, quoting};
+use findings_workspace::{Citing, SourceFile, Workspace, history, quoting};
+use sha2::{Digest, Sha256};
 
 /// The most tokens of one statement that a tag is taken to be about.
 const LONGEST_STATEMENT: usize = 120;
@@ -23,12 +24,16 @@ pub struct Tag<'a> {
     pub written_up: Vec<Citing<'a>>,
     /// The citations of that code, in findings that seem to be about something else.
     pub inside: Vec<Citing<'a>>,
+    /// It was written up, and that finding was dismissed.
+    pub is_dismissed: bool,
 }
 
 impl Tag<'_> {
     /// Whether it waits for a finding. One that clears code, explains it or plans work does not.
     pub fn is_open(&self) -> bool {
-        self.written_up.is_empty() && !matches!(self.kind(), "ok" | "note" | "todo")
+        self.written_up.is_empty()
+            && !self.is_dismissed
+            && !matches!(self.kind(), "ok" | "note" | "todo")
     }
 
     pub fn severity(&self) -> Option<Severity> {
@@ -56,9 +61,24 @@ impl Tag<'_> {
         match self.kind() {
             "ok" => "cleared",
             _ if self.is_open() => "open",
+            _ if self.written_up.is_empty() && self.is_dismissed => "cleared",
             _ if self.written_up.is_empty() => "note",
             _ => "written-up",
         }
+    }
+
+    /// What a finding that is made from it records. It stays when the tag moves, and tells nothing of a
+    /// private note. A tag with no message is known by its code.
+    pub fn digest(&self, file: &SourceFile) -> String {
+        let code = file.text.slice(file.text.lines_span(self.lines));
+        let words = if self.message.is_empty() { code } else { &self.message };
+        hex::encode(&Sha256::digest(String::from_iter(words.split_whitespace()))[..4])
+    }
+
+    /// Its own line, and the code that it is about.
+    fn reach(&self, file: &SourceFile) -> Lines {
+        let own = file.text.line_of(self.span.start);
+        Lines::new(own.min(self.lines.first), own.max(self.lines.last))
     }
 
     /// `gas` in `audit-gas_opt`.
@@ -97,19 +117,38 @@ pub fn tags_in<'a>(ws: &Workspace<'a>, file: &SourceFile) -> Vec<Tag<'a>> {
             .find(|token| matches!(code.text_of(*token), ";" | "{" | "}"));
         let lines = statement
             .filter(|end| next.is_empty() && *end > next.start)
-            .map_or(own, |end| code.lines_of(next.start..end + 1));
+            .map(|end| code.lines_of(next.start..end + 1));
+        // Below the last line of code, it is about that line.
+        let is_last = next.is_empty() && next.start == code.ids.len() && next.start > 0;
+        let lines =
+            lines.or(is_last.then(|| code.lines_of(next.start - 1..next.start))).unwrap_or(own);
         let function =
             file.outline().callables_in(lines).find(|function| function.lines.first == lines.first);
         let lines = function.map_or(lines, |function| function.lines);
-        Tag { span, name, message, lines, written_up: Vec::new(), inside: Vec::new() }
+        Tag {
+            span,
+            name,
+            message,
+            lines,
+            written_up: Vec::new(),
+            inside: Vec::new(),
+            is_dismissed: false,
+        }
     };
     let mut tags: Vec<Tag> = notes.into_iter().map(tag).collect();
-    // A citation of a whole contract writes up none of the tags in it.
-    let is_narrow = |citing: &Citing| file.outline().callables_in(citing.lines).count() <= 2;
-    ws.citing(&file.name)
-        .into_iter()
-        .filter(is_narrow)
-        .for_each(|citing| assign(&mut tags, citing, file));
+    for citing in ws.citing(&file.name) {
+        for (at, is_meant) in cited_tags(&tags, citing.finding, citing.lines, file) {
+            if is_meant { &mut tags[at].written_up } else { &mut tags[at].inside }.push(citing);
+        }
+    }
+    for (_, finding) in ws.dismissed().iter().flat_map(|it| it.findings()) {
+        let places = ws.cited_lines(finding).filter_map(|(_, it)| history::place_now(ws, &it));
+        for lines in places.filter(|it| it.file.name == file.name).filter_map(|it| it.lines) {
+            for (at, is_meant) in cited_tags(&tags, finding, lines, file) {
+                tags[at].is_dismissed |= is_meant;
+            }
+        }
+    }
     tags
 }
 
@@ -121,26 +160,28 @@ pub fn tag_on<'a>(ws: &Workspace<'a>, file: &SourceFile, line: usize) -> Option<
     tags.into_iter().find(|tag| span.meets(tag.span))
 }
 
-/// Of the tags whose code is cited, the finding writes up those whose message it repeats; or else
-/// those whose lines it cites, and little more.
-fn assign<'a>(tags: &mut [Tag<'a>], citing: Citing<'a>, file: &SourceFile) {
-    let reach = |tag: &Tag| Lines::new(file.text.line_of(tag.span.start), tag.lines.last);
-    let met: Vec<&mut Tag> =
-        tags.iter_mut().filter(|tag| citing.lines.overlaps(reach(tag))).collect();
-    let echoes: Vec<f32> = met.iter().map(|tag| tag.echo_in(citing.finding)).collect();
-    let loudest = echoes.iter().copied().fold(0.0, f32::max);
-    let is_alone = met.len() == 1;
-    for (tag, echo) in met.into_iter().zip(echoes) {
-        let is_on_function = file.outline().callables_in(tag.lines).any(|it| it.lines == tag.lines);
-        let is_tight = citing.lines.count() <= reach(tag).count() + 2
-            && (!is_on_function || citing.lines.first <= tag.lines.first);
-        let is_meant = if loudest >= ENOUGH_WORDS {
-            echo >= loudest
-        } else {
-            is_tight || (is_alone && tag.message.is_empty())
-        };
-        if is_meant { &mut tag.written_up } else { &mut tag.inside }.push(citing);
-    }
+/// The places of the `tags` whose code `finding` cites at `lines`, each with whether it writes that tag up.
+/// It does if it was made from the tag, or repeats its words. Nearness alone never closes a lead.
+fn cited_tags(
+    tags: &[Tag],
+    finding: &Finding,
+    lines: Lines,
+    file: &SourceFile,
+) -> Vec<(usize, bool)> {
+    let met = Vec::from_iter((0..tags.len()).filter(|at| lines.overlaps(tags[*at].reach(file))));
+    let origin = finding.field_text(key::FROM_TAG);
+    // A citation of a whole contract is about none of the tags in it.
+    let is_narrow = !met.is_empty() && file.outline().callables_in(lines).count() <= 2;
+    let echoes = Vec::from_iter(
+        met.iter().map(|at| if is_narrow { tags[*at].echo_in(finding) } else { 0.0 }),
+    );
+    // What was made from one tag has its words, and so some of its neighbour's.
+    let enough =
+        if origin.is_some() { 1.0 } else { echoes.iter().copied().fold(ENOUGH_WORDS, f32::max) };
+    let each = met.into_iter().zip(echoes).map(|(at, echo)| {
+        (at, echo >= enough || origin.is_some_and(|it| it == tags[at].digest(file)))
+    });
+    each.filter(|(_, is_meant)| *is_meant || is_narrow).collect()
 }
 
 #[cfg(test)]
@@ -160,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn a_tag_is_about_its_line_or_what_follows_and_is_open_until_that_is_cited() {
+    fn a_tag_is_about_its_line_or_what_follows_and_is_open_until_it_is_written_up() {
         let files = "--- A.sol
 contract A { // bob@audit.io, @auditor
     /* @audit-high: no access control */
@@ -176,7 +217,7 @@ contract A { // bob@audit.io, @auditor
     }
 }
 --- findings/a.md
-See A.sol:9.";
+A.sol:9 rounds down.";
         assert_eq!(
             said(files),
             [
@@ -197,7 +238,12 @@ See A.sol:9.";
         );
         assert_eq!(
             said(&format!("{code}# Dust is lost\nA.sol:5")),
-            ["audit [anyone may sweep] 3-6 open, inside", "audit [rounds down] 5 written-up"]
+            ["audit [anyone may sweep] 3-6 open, inside", "audit [rounds down] 5 open, inside"]
+        );
+        let dismissed = code.replace("findings/a", "findings/dismissed/a");
+        assert_eq!(
+            said(&format!("{dismissed}# It rounds down\nA.sol:5")),
+            ["audit [anyone may sweep] 3-6 open", "audit [rounds down] 5 cleared"]
         );
     }
 

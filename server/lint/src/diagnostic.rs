@@ -49,6 +49,8 @@ pub struct Fix {
     /// A safe fix preserves the claim. One that changes the severity, quoted code or cited lines
     /// needs consent.
     pub is_safe: bool,
+    /// It deletes what a person wrote, so it is never made along with others.
+    pub is_for_one: bool,
     /// To the file of the diagnostic.
     pub edits: Vec<Edit>,
     /// Files to make or rename. A fix with any is offered in the editor, but never made in bulk.
@@ -70,11 +72,18 @@ impl Diagnostic {
     }
 
     pub fn fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.offer(Fix { title: title.into(), is_safe: true, edits: vec![edit], steps: Vec::new() })
+        self.offer(Fix {
+            is_for_one: false,
+            title: title.into(),
+            is_safe: true,
+            edits: vec![edit],
+            steps: Vec::new(),
+        })
     }
 
     pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
         self.offer(Fix {
+            is_for_one: false,
             title: title.into(),
             is_safe: false,
             edits: vec![edit],
@@ -85,6 +94,7 @@ impl Diagnostic {
     /// Offers to make or rename a file.
     pub fn file_fix(&mut self, title: impl Into<String>, step: Step) -> &mut Self {
         self.offer(Fix {
+            is_for_one: false,
             title: title.into(),
             is_safe: false,
             edits: Vec::new(),
@@ -122,7 +132,7 @@ impl Diagnostic {
 impl Fix {
     /// Whether it may be made along with others, unseen.
     pub fn is_bulk(&self) -> bool {
-        self.steps.is_empty()
+        self.steps.is_empty() && !self.is_for_one
     }
 
     /// The fix as a change to `file`, the file of its diagnostic. A file that it makes is shown.

@@ -29,7 +29,7 @@ pub(crate) fn check_across(ws: &Workspace, file: &FindingFile, rule: &Rule) -> V
     let mut diagnostics = Vec::new();
     let (ctx, anchor) = (Context { ws, file }, file.text().line_span(1));
     match rule.check {
-        _ if file.kind != FileKind::Findings || !was_read(file) => {}
+        _ if !rules::is_for(rule, file.kind) || !was_read(file) => {}
         Check::Across(check) | Check::AfterAPause(check) => {
             run(ws.settings(), rule, anchor, &mut diagnostics, |out| check(&ctx, out));
             suppression::apply(&file.document, &mut diagnostics);
@@ -48,19 +48,18 @@ pub(crate) fn check_alone(ws: &Workspace, file: &FindingFile) -> Vec<Diagnostic>
     let mut diagnostics = Vec::new();
     if was_read(file) {
         diagnostics = match file.kind {
-            FileKind::Findings => check_findings(&ctx),
+            FileKind::Findings | FileKind::ReportText => check_findings(&ctx),
             FileKind::Review | FileKind::Note => Vec::new(),
         };
         for rule in rules::all() {
-            match (rule.check, file.kind) {
-                (Check::Document(check), FileKind::Findings)
-                | (Check::Review(check) | Check::ReviewedCode(check), FileKind::Review) => {
-                    run(ws.settings(), rule, file.text().line_span(1), &mut diagnostics, |out| {
-                        check(&ctx, out)
-                    });
-                }
-                _ => {}
-            }
+            let check = match (rule.check, file.kind) {
+                (Check::Document(check), kind) if rules::is_for(rule, kind) => check,
+                (Check::Review(check) | Check::ReviewedCode(check), FileKind::Review) => check,
+                _ => continue,
+            };
+            run(ws.settings(), rule, file.text().line_span(1), &mut diagnostics, |out| {
+                check(&ctx, out)
+            });
         }
         check_evidence(&ctx, &mut diagnostics);
     }
@@ -178,7 +177,7 @@ fn check_finding(ctx: &Context, finding: &Finding) -> Vec<Diagnostic> {
     if finding.complaints.iter().any(|complaint| complaint.problem == Problem::LimitExceeded) {
         return diagnostics;
     }
-    for rule in rules::all() {
+    for rule in rules::all().filter(|rule| rules::is_for(rule, ctx.file.kind)) {
         if let Check::Finding(check) = rule.check {
             run(ctx.settings(), rule, finding.anchor(), &mut diagnostics, |out| {
                 check(ctx, finding, out)

@@ -20,3 +20,4 @@ pub use rule::{Check, Context, Rule, Sink};
 
 pub use rules::advice::leftovers::{leftovers, placeholders};
 pub use rules::provenance::shipped_finding;
+pub use rules::team::open_remarks;

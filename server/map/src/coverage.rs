@@ -1,6 +1,7 @@
 //! Joins findings to the map through what they cite.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use findings_text::{Span, Spanned};
 use findings_workspace::{Workspace, history};
 use rustc_hash::FxHashMap;
 
-use crate::{Contract, Label, Map};
+use crate::{Contract, EdgeKind, Label, Map};
 
 /// The findings that cite each contract, by its id.
 #[derive(Default)]
@@ -84,6 +85,22 @@ impl Map {
         let mut counts: Vec<_> = counts.into_values().collect();
         counts.sort_by_key(|&(count, order, contract)| (count, order, contract.line));
         counts.into_iter().map(|(_, _, contract)| contract).collect()
+    }
+
+    /// The modules with a contract that `finding` cites, or with one that inherits from such a one.
+    pub fn modules_touched_by(&self, ws: &Workspace, finding: &Finding) -> BTreeSet<String> {
+        let mut reached = Vec::from_iter(self.cited(ws, finding).iter().map(|it| it.id.as_str()));
+        let mut next = 0;
+        while let Some(&base) = reached.get(next) {
+            for edge in
+                self.edges.iter().filter(|it| it.kind == EdgeKind::Inherits && it.to == base)
+            {
+                reached.extend((!reached.contains(&&*edge.from)).then_some(&*edge.from));
+            }
+            next += 1;
+        }
+        let touched = self.contracts.iter().filter(|it| reached.contains(&&*it.id));
+        touched.filter_map(|it| it.module_id.clone()).collect()
     }
 
     pub fn place(&self, ws: &Workspace, finding: &Finding) -> Placement {

@@ -13,6 +13,7 @@ mod markdown;
 mod record;
 pub mod report;
 pub mod sarif;
+mod word;
 
 use std::path::PathBuf;
 

@@ -82,6 +82,23 @@ impl Remarks {
         remarks
     }
 
+    /// Those that a person wrote for a person: not the comments that speak to us, nor empty ones.
+    pub fn said(&self, text: &Text) -> impl Iterator<Item = Span> {
+        self.closed.iter().copied().filter(|span| {
+            let words = Self::words(text, *span);
+            let first = words.split([' ', ':', '\r', '\n']).next().unwrap_or_default();
+            let is_ours =
+                words.lines().next() == Some("findings") || first.starts_with("findings-");
+            !is_ours && words.contains(char::is_alphanumeric)
+        })
+    }
+
+    /// What the remark at `span` says, without its marks.
+    pub fn words(text: &Text, span: Span) -> &str {
+        let inside = |(open, close)| text.slice(span).strip_prefix(open)?.strip_suffix(close);
+        [COMMENT, OBSIDIAN].into_iter().find_map(inside).unwrap_or(text.slice(span)).trim()
+    }
+
     /// Whether the byte at `offset` is part of one.
     pub fn hides(&self, offset: usize) -> bool {
         Span::any_holds(&self.closed, offset)

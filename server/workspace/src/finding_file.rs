@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use findings_syntax::{Document, Doubt, Finding, ParseOptions, Problem, Shape};
+use findings_syntax::{Document, Doubt, Finding, ParseOptions, Problem, Shape, Status};
 use findings_text::{GENERATED_MARK, SENT_MARK, Text, listed, paths, plural};
 
-use crate::{ReadError, Settings, Snapshot, SourceFile, Workspace, review_files};
+use crate::{ReadError, Settings, Snapshot, SourceFile, Workspace, report_texts, review_files};
 
 /// The rule that reports what may have been missed.
 pub const UNREAD_FINDINGS: &str = "unread-findings";
 /// Ends the name of the file that keeps the text of an imported report outside its findings.
 pub const REST_SUFFIX: &str = ".rest.md";
+/// The folder, beside any finding, to which it is moved when it is dismissed.
+pub const DISMISSED: &str = "dismissed";
 const FINDINGS_FOLDERS: [&str; 2] = ["findings", "sigil-findings"];
 
 #[derive(Debug)]
@@ -36,6 +38,8 @@ pub enum FileKind {
     Review,
     /// One of Grimoire's cartography notes. It cites code as a finding does, but reports no flaw.
     Note,
+    /// The auditor's own words for the report, such as its summary.
+    ReportText,
 }
 
 impl FindingFile {
@@ -46,6 +50,14 @@ impl FindingFile {
     /// Its findings, each with this file.
     pub fn findings(&self) -> impl Iterator<Item = (&Self, &Finding)> {
         self.document.findings.iter().map(move |finding| (self, &**finding))
+    }
+
+    /// One that lies in a `dismissed` folder is dismissed, whatever its fields say.
+    pub fn status_of(&self, finding: &Finding) -> Status {
+        match self.path.parent().is_some_and(|it| it.ends_with(DISMISSED)) {
+            true => Status::Dismissed,
+            false => Status::of(finding).unwrap_or_default(),
+        }
     }
 
     /// The text that is held against the code: findings, what a report says around them, notes, and
@@ -81,7 +93,7 @@ impl Snapshot {
         let settings = &self.settings;
         let set_aside = settings.excludes(&name)
             || !settings.may_read(&name)
-            || folders.iter().any(|folder| folder == "dismissed")
+            || folders.iter().any(|folder| folder == DISMISSED)
             || file_name.ends_with(".revised.md")
             || text.as_ref().is_ok_and(|text| is_generated(text));
         if is_companion(&file_name) || (set_aside && !named) {
@@ -104,6 +116,13 @@ impl Snapshot {
             Err(error) if named || by_place => (Text::default(), Some(error)),
             Err(_) => return None,
         };
+        if unreadable.is_none() && report_texts::is_one(&self.workspace(), path) {
+            return Some(FindingFile {
+                kind: FileKind::ReportText,
+                named,
+                ..self.passage(path, text)
+            });
+        }
         let is_review = review_files::is_review_file(path, &text);
         let templates = settings.templates();
         let is_note = folders.ends_with(&["grimoire".into(), "cartography".into()]);
@@ -210,7 +229,7 @@ pub type Filed<'a> = (&'a FindingFile, &'a Finding);
 impl Workspace<'_> {
     /// Whether the file at `path` has been set aside.
     pub fn is_dismissed(&self, path: &Path) -> bool {
-        paths::passes_through(&self.name_of(path), &["dismissed"])
+        paths::passes_through(&self.name_of(path), &[DISMISSED])
     }
 
     /// The Markdown file at `path` as one passage, whatever findings it holds or seems to.
@@ -231,25 +250,33 @@ impl Workspace<'_> {
             .iter()
             .filter(|it| paths::under(&folder, it).is_some() && paths::is_markdown(it));
         let texts = names.filter_map(|name| self.file(name).ok()).filter(|file| {
-            !is_generated(&file.text) && !self.document(&file.path).is_some_and(tells_findings)
+            let is_read_whole =
+                |it: &Arc<FindingFile>| tells_findings(it) || it.kind == FileKind::ReportText;
+            !is_generated(&file.text) && !self.document(&file.path).is_some_and(is_read_whole)
         });
         let mut all =
             BTreeMap::from_iter(self.documents().map(|file| (file.path.clone(), file.clone())));
         let is_text = |file: &Arc<SourceFile>| !file.path.starts_with(self.findings_folder());
         let texts = texts.filter(is_text).map(|file| self.passage(&file.path, file.text.clone()));
-        all.extend(texts.chain(self.dismissed()).map(|file| (file.path.clone(), Arc::new(file))));
+        let dismissed = self.dismissed();
+        let others = texts.map(Arc::new).chain(dismissed.iter().cloned());
+        all.extend(others.map(|file| (file.path.clone(), file)));
         all.into_values().collect()
     }
 
     /// The findings that were set aside. They are in no listing, but keep their ids and fingerprints.
-    pub fn dismissed(&self) -> Vec<FindingFile> {
-        let names = self.listing().files.iter().filter(|name| paths::is_markdown(name));
-        let files = names.filter(|name| self.is_dismissed(&self.path_of(name)));
-        let admit = |name: &String| {
-            let file = self.file(name).ok()?;
-            self.snapshot.admit(&file.path, Ok(file.text.clone()), true)
-        };
-        files.filter_map(admit).collect()
+    pub fn dismissed(&self) -> Arc<Vec<Arc<FindingFile>>> {
+        self.memo((), |ws| {
+            let names = ws.listing().files.iter().filter(|name| paths::is_markdown(name));
+            let admit = |name: &String| {
+                let file = ws.file(name).ok()?;
+                ws.snapshot.admit(&file.path, Ok(file.text.clone()), true).map(Arc::new)
+            };
+            names
+                .filter(|name| paths::passes_through(name, &[DISMISSED]))
+                .filter_map(admit)
+                .collect()
+        })
     }
 }
 

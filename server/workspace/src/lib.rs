@@ -22,6 +22,7 @@ mod platform;
 pub mod provenance;
 pub mod quoting;
 mod reads;
+pub mod report_texts;
 mod resolve;
 mod review_files;
 mod scope;
@@ -29,6 +30,7 @@ pub mod settings;
 mod snapshot;
 mod sources;
 mod symbols;
+pub mod team;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod view;
@@ -36,7 +38,9 @@ mod view;
 pub use change::{Caret, Change, Step};
 pub use destination::{Listed, Target};
 pub use files::SourceFile;
-pub use finding_file::{FileKind, Filed, FindingFile, REST_SUFFIX, UNREAD_FINDINGS, set_aside_in};
+pub use finding_file::{
+    DISMISSED, FileKind, Filed, FindingFile, REST_SUFFIX, UNREAD_FINDINGS, set_aside_in,
+};
 pub use history::{
     Anchoring, Checkout, Doubt, Drift, DriftRow, FindingDrift, FixReview, Hunk, NoPermalink,
     Permalink, Place, Reanchored, Trace, Unexplained, revision_in, short_commit,

@@ -4,7 +4,8 @@
 //! every line of the file that it was made in. So it follows the code into any other version with no
 //! history, and lapses on the lines that changed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -62,7 +63,8 @@ pub struct Marks {
 pub struct ReadLines {
     pub read: BTreeSet<usize>,
     pub unread: BTreeSet<usize>,
-    pub auditors: BTreeSet<String>,
+    /// What each auditor has read, by the name of their file.
+    pub by_auditor: BTreeMap<String, BTreeSet<usize>>,
 }
 
 pub fn marks(ws: &Workspace) -> Arc<Marks> {
@@ -163,12 +165,25 @@ impl Marks {
         self.all.is_empty()
     }
 
+    /// Those who have marked anything.
+    pub fn auditors(&self) -> BTreeSet<&str> {
+        self.all.values().flatten().map(|it| it.0.as_str()).collect()
+    }
+
+    /// Drops the marks of all others.
+    pub fn keep_only(&mut self, auditor: &str) {
+        let stem = file_stem(auditor);
+        self.all.values_mut().for_each(|marks| marks.retain(|it| it.0 == stem));
+    }
+
     pub fn progress(&self, file: &SourceFile) -> ReadLines {
         let (digests, mut progress) = (digests(file), ReadLines::default());
         let near = [Some(file.name.clone()), None].into_iter().filter_map(|it| self.all.get(&it));
         for (auditor, mark) in near.flatten().filter(|(_, it)| it.is_about(file, &digests)) {
             let read = mark.followed_to(&digests);
-            progress.auditors.extend((!read.is_empty()).then(|| auditor.clone()));
+            if !read.is_empty() {
+                progress.by_auditor.entry(auditor.clone()).or_default().extend(&read);
+            }
             progress.read.extend(read);
         }
         progress.unread =
@@ -180,8 +195,27 @@ impl Marks {
 impl ReadLines {
     /// From 0 to 1. A file with no code leaves nothing to read.
     pub fn share(&self) -> f64 {
+        self.share_of(&self.read)
+    }
+
+    pub fn share_of(&self, lines: &BTreeSet<usize>) -> f64 {
         let all = self.read.len() + self.unread.len();
-        if all == 0 { 1.0 } else { self.read.len() as f64 / all as f64 }
+        if all == 0 { 1.0 } else { lines.len() as f64 / all as f64 }
+    }
+
+    /// For each auditor, the stretches that nobody else has read.
+    pub fn read_alone(&self) -> BTreeMap<&str, Vec<Lines>> {
+        let readers =
+            |line: &usize| self.by_auditor.values().filter(|it| it.contains(line)).count();
+        let of_one = |own: &BTreeSet<usize>| {
+            let alone = own.iter().copied().filter(|line| readers(line) == 1).collect();
+            let has_no_code = |gap: Range<usize>| {
+                [&self.read, &self.unread].iter().all(|it| it.range(gap.clone()).next().is_none())
+            };
+            runs(&alone, has_no_code)
+        };
+        let each = self.by_auditor.iter().map(|(name, own)| (name.as_str(), of_one(own)));
+        each.filter(|it| !it.1.is_empty()).collect()
     }
 
     /// The stretches that have been read, each with the comments inside it.
@@ -268,7 +302,7 @@ fn written(lines: &BTreeSet<usize>, digests: &[String]) -> String {
     listed(runs(lines, |mut gap| gap.all(|line| digests[line - 1] == BLANK)))
 }
 
-fn runs(lines: &BTreeSet<usize>, may_span: impl Fn(std::ops::Range<usize>) -> bool) -> Vec<Lines> {
+fn runs(lines: &BTreeSet<usize>, may_span: impl Fn(Range<usize>) -> bool) -> Vec<Lines> {
     let lines = Vec::from_iter(lines.iter().copied());
     lines
         .chunk_by(|a, b| may_span(a + 1..*b))

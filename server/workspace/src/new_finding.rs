@@ -17,6 +17,9 @@ pub struct Draft {
     /// Its `type`.
     pub kind: Option<String>,
     pub context: Vec<String>,
+    pub author: Option<String>,
+    /// The digest of the tag that it writes up.
+    pub tag: Option<String>,
 }
 
 impl Workspace<'_> {
@@ -25,8 +28,8 @@ impl Workspace<'_> {
         let settings = self.settings();
         let template =
             settings.templates().for_platform(settings.platform.as_deref().unwrap_or("grimoire"));
-        let text =
-            template.skeleton(&draft.title, draft.severity, draft.kind.as_deref(), &draft.context);
+        let Draft { title, severity, kind, context, author, .. } = draft;
+        let text = template.skeleton(title, *severity, kind.as_deref(), context, author.as_deref());
         (self.free_path(&self.findings_folder(), &draft.title, |_| false), text)
     }
 

@@ -94,11 +94,12 @@ pub fn finding_on(
     if let Some(parsed) = snapshot.admit(&path, Ok(Text::new(text.as_str())), true)
         && let Some((_, finding)) = parsed.findings().next()
     {
-        let pin = own_pin.map(|commit| finding.set_field(key::COMMIT, &yaml::quote(&commit)));
-        text = Edit::apply(
-            parsed.text(),
-            pin.iter().chain([&add_evidence(finding, &evidence(ws, finding, &located))]),
-        );
+        let fields = [(key::COMMIT, own_pin), (key::FROM_TAG, draft.tag)];
+        let fields =
+            fields.into_iter().filter_map(|(key, value)| Some((key, yaml::quote(&value?))));
+        let mut edits = vec![add_evidence(finding, &evidence(ws, finding, &located))];
+        edits.extend(finding.set_fields(&Vec::from_iter(fields)));
+        text = Edit::apply(parsed.text(), &edits);
     }
     Change::creating(path, text)
 }

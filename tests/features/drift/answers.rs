@@ -247,7 +247,8 @@ fn a_file_in_another_format_is_refused_with_the_remedy() {
 #[test]
 fn a_response_in_a_field_reaches_the_report() {
     let fields = "status: dismissed\nresponse: It is by design.\ntype:";
-    let report = Audit::vault().with(NAME, FINDING.replace("type:", fields)).run(&["report"]);
+    let audit = Audit::vault().with(NAME, FINDING.replace("type:", fields));
+    let report = audit.run(&["report", "--status", "dismissed"]);
     assert!(report.stdout.contains("**Status:** Dismissed"), "{report:#?}");
     assert!(report.stdout.contains("#### Response\n\nIt is by design."), "{report:#?}");
 }

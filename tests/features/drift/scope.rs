@@ -11,7 +11,7 @@ fn the_scope_and_the_map_are_of_the_audited_commit() {
     std::fs::remove_file(audit.path("src/Vault.sol")).unwrap();
     audit.write("src/New.sol", "contract NeverAudited { function f() external {} }\n");
     commit(&audit);
-    let row = json!({ "file": "src/Vault.sol", "language": "solidity", "sloc": 9, "nsloc": 9, "reviewed": 0.0 });
+    let row = json!({ "file": "src/Vault.sol", "language": "solidity", "sloc": 9, "nsloc": 9, "reviewed": 0.0, "reviewed_by": {}, "read_by_one": {} });
     assert_eq!(audit.json(&["scope"]), json!([row]));
     assert_eq!(audit.json(&["scope", "--at", "HEAD"])[0]["file"], "src/New.sol");
     let report = audit.run(&["report", "--format", "html"]).stdout;
@@ -39,7 +39,11 @@ fn each_auditor_has_a_file_of_marks_and_the_map_shows_what_nobody_has_read() {
     audit.run(&["scope", "--reviewed", "src/Vault.sol:5-8", "--auditor", "second"]);
     assert!(audit.read("grimoire/reviewed/first-auditor.toml").contains("reviewed = \"2-5\""));
     assert_eq!(audit.json(&["scope"])[0]["reviewed"], 6.0 / 9.0);
-    assert!(audit.run(&["scope"]).stdout.contains("first-auditor, second  8-10"));
+    let page = audit.run(&["scope"]).stdout;
+    assert!(
+        page.contains("first-auditor 33%, second 44%") && page.contains("Vault.sol: 8-10\n"),
+        "{page}"
+    );
     assert!(audit.run(&["map"]).stdout.contains("(3 unread)"));
     assert!(!audit.run(&["report", "--format", "html"]).stdout.contains("unread"));
 

@@ -199,3 +199,27 @@ fn the_fix_review_runs_with_the_auditors_own_settings_and_doubts_a_failure_besid
         "{page}"
     );
 }
+
+#[test]
+fn the_final_report_waits_while_a_status_contradicts_the_poc() {
+    let audit = pinned();
+    let contradictions = || {
+        let all = audit.json(&["report", "--final", "--assign-ids"])["obstacles"].take();
+        let own = all.as_array().into_iter().flatten().filter(|it| it["kind"] == "contradiction");
+        String::from_iter(own.map(|it| it["message"].to_string()))
+    };
+    let (pin, text) = (audit.read("findings.toml"), audit.read(NAME));
+    let with_fix = |fix: String, fields: &str| {
+        audit.write("findings.toml", format!("{pin}fix-commit = \"{fix}\""));
+        audit.write(NAME, text.replace("type:", &format!("{fields}type:")));
+        audit.run(&["drift", "--run-pocs"]);
+    };
+    audit.write("src/Vault.sol", VAULT.replace("require(sent);", "assert(sent);"));
+    with_fix(commit_code(&audit), "status: fixed\nverification: Fixed.\n");
+    assert!(contradictions().contains("still passes with the fix"));
+    let fix = check_out_the_fix(&audit);
+    with_fix(fix.clone(), "");
+    assert!(contradictions().contains("is stopped by the client's changes"));
+    with_fix(fix, "status: fixed\nverification: Fixed.\n");
+    assert_eq!(contradictions(), "");
+}

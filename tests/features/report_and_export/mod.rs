@@ -6,4 +6,5 @@ mod forms;
 mod rendering;
 mod report;
 mod shape;
+mod word;
 mod words;

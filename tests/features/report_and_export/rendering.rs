@@ -93,7 +93,7 @@ fn references_become_links_and_a_place_is_never_lost() {
     )
     .with("grimoire/findings/other.md", FINDING.replace("High\n", "Low\nid: F-07\n"));
     let shown = [
-        "<p><a href=\"#finding-f-07\">F-07</a>, <a href=\"#finding-f-07\">F-07</a>, <a href=\"#finding-f-07\">that</a>",
+        "F-07</span></a>, <a href=\"#finding-f-07\"><span class=\"id\">F-07</span></a>, <a href=\"#finding-f-07\">",
         "the call (<code>src/Vault.sol:6</code>)",
     ];
     assert!(check(&audit, &shown, &[]).contains("`F-09`, which is no finding"));

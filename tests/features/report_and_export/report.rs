@@ -152,9 +152,7 @@ fn a_firm_restyles_it_but_cannot_drop_the_policy() {
 fn what_it_cannot_do_is_refused_before_anything_is_written() {
     let audit = audit();
     let before = audit.read("grimoire/findings/theft.md");
-    for (output, remedy) in
-        [("a.pdf", "Chromium"), ("a.docx", ".html"), ("grimoire/findings/theft.md", "another")]
-    {
+    for (output, remedy) in [("a.pdf", "Chromium"), ("grimoire/findings/theft.md", "another")] {
         let done = Output::of(
             audit.command(&["report", "--assign-ids", "-o", output]).env("PATH", ""),
             "",

@@ -77,13 +77,36 @@ fn other_fields_are_shown_on_request() {
 }
 
 #[test]
-fn a_fixed_finding_is_no_risk_and_excerpts_that_are_left_out_are_counted() {
+fn excerpts_that_are_left_out_are_counted() {
     let places = String::from_iter((1..=9).map(|line| format!("  - src/Vault.sol:{line}\n")));
     let audit = Audit::vault()
         .with(NAME, FINDING.replace("  - src/Vault.sol:5-9\n", &(places + "status: fixed\n")));
     let report = audit.run(&["report"]).stdout;
-    assert!(!report.contains("Primary risks") && report.contains("**Fixed:** [1]"), "{report}");
     assert!(report.contains("6 more cited places"), "{report}");
+}
+
+#[test]
+fn a_modules_conclusion_lists_the_findings_of_its_bases_and_ranks_none() {
+    let audit = Audit::vault()
+        .with(
+            "findings.toml",
+            "[map.modules]\nbase = ['Vault']\nheir = ['Heir']\nother = ['Other']\n",
+        )
+        .with("src/Middle.sol", "import './Vault.sol';\ncontract Middle is Vault {}")
+        .with(
+            "src/Heir.sol",
+            "import './Middle.sol';\ncontract Heir is Middle { function f() external {} }",
+        )
+        .with("src/Other.sol", "contract Other { function f() external {} }");
+    let report = audit.run(&["report"]).stdout;
+    let of = |module: &str| {
+        report.split(&format!("### {module}\n")).nth(1).unwrap().split("\n##").next().unwrap()
+    };
+    assert!(
+        of("heir").contains("(High, open): Theft") && !of("other").contains("Theft"),
+        "{report}"
+    );
+    assert!(!report.contains("Primary"));
 }
 
 #[test]

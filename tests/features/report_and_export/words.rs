@@ -138,12 +138,13 @@ fn every_word_reaches_markdown_html_and_the_forms() {
 }
 
 #[test]
-#[ignore = "needs chromium, pdftotext and pandoc"]
+#[ignore = "needs chromium, pdftotext and LibreOffice"]
 fn every_word_reaches_the_pdf_and_the_word_file() {
     let (audit, words) = generated(4, 100);
-    for (file, reader) in
-        [("r.pdf", "pdftotext -raw r.pdf -"), ("r.docx", "pandoc r.docx --to=plain --wrap=none")]
-    {
+    for (file, reader) in [
+        ("r.pdf", "pdftotext -raw r.pdf -"),
+        ("r.docx", "soffice -env:UserInstallation=file://$PWD/.office --cat r.docx"),
+    ] {
         assert_eq!(audit.run(&["report", "-o", file]).code, 0);
         let mut command = Command::new("sh");
         check(
@@ -152,26 +153,6 @@ fn every_word_reaches_the_pdf_and_the_word_file() {
             &Output::of(command.args(["-c", reader]).current_dir(audit.root()), "").stdout,
         );
     }
-}
-
-#[test]
-#[ignore = "needs pandoc"]
-fn a_word_file_has_real_parts_and_is_kept_once_it_is_edited() {
-    let audit = Audit::fixture("vault-audit");
-    let pandoc = |arguments: &[&str]| {
-        Output::of(Command::new("pandoc").args(arguments).current_dir(audit.root()), "").stdout
-    };
-    assert_eq!([0, 1].map(|_| audit.run(&["report", "-o", "r.docx"]).code), [0, 0]);
-    let parts = pandoc(&["r.docx", "--to=native"]);
-    assert!(["Header", "Table", "CodeBlock", "Image"].iter().all(|it| parts.contains(it)));
-
-    pandoc(&["r.docx", "--output=edited.docx"]);
-    assert_eq!(audit.run(&["report", "-o", "edited.docx"]).code, 2);
-    audit.write("firm/reference.docx", std::fs::read(audit.path("edited.docx")).unwrap());
-    assert_eq!(audit.run(&["report", "--template", "firm", "-o", "firm.docx"]).code, 0);
-    let has_our_footer =
-        |name| std::fs::read(audit.path(name)).unwrap().windows(11).any(|it| it == b"footer1.xml");
-    assert_eq!(["r.docx", "firm.docx"].map(has_our_footer), [true, false]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! Findings are full of attack payloads, so no control character of theirs reaches it.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -53,6 +53,15 @@ impl Frontend for Terminal {
 
     fn say(&self, text: &str) -> Result<()> {
         print(text)
+    }
+
+    fn confirm(&self, changes: &str, question: &str) -> Result<bool> {
+        tell(changes);
+        if !io::stdin().is_terminal() {
+            return Ok(true);
+        }
+        tell(&format!("{question} [y/N]"));
+        Ok(self.read_line()?.is_some_and(|it| ["y", "yes"].contains(&&*it.trim().to_lowercase())))
     }
 
     fn read_line(&self) -> Result<Option<String>> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use findings_commands::machine::{Finished, Job, Printer, Scratch, WordWriter};
+use findings_commands::machine::{Finished, Job, Printer, Scratch};
 use findings_commands::{Machine, ToolEffect};
 use findings_text::paths;
 use findings_workspace::{Host, ReadError, Step};
@@ -130,9 +130,8 @@ impl Machine for Confined {
         Computer.draw(root, source)
     }
 
-    fn word_writer(&self, root: &Path) -> Result<Box<dyn WordWriter>> {
-        self.writable()?;
-        Computer.word_writer(root)
+    fn paint(&self, svg: &[u8]) -> Option<(Vec<u8>, u32)> {
+        Computer.paint(svg)
     }
 
     fn user_name(&self, root: &Path) -> Option<String> {

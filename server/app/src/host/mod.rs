@@ -8,7 +8,6 @@ mod excludes;
 mod fonts;
 mod git;
 mod mermaid;
-mod pandoc;
 mod private_name;
 mod process;
 mod recording;
@@ -27,7 +26,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use findings_commands::Machine;
-use findings_commands::machine::{Finished, Job, Printer, Scratch, WordWriter};
+use findings_commands::machine::{Finished, Job, Printer, Scratch};
 use findings_workspace::{Host, ReadError, Step};
 use jiff::civil::Date;
 use jiff::{Timestamp, ZonedDateTime};
@@ -116,8 +115,8 @@ impl Machine for Computer {
         mermaid::draw(root, source)
     }
 
-    fn word_writer(&self, root: &Path) -> Result<Box<dyn WordWriter>> {
-        Ok(Box::new(pandoc::Pandoc::find(root)?))
+    fn paint(&self, svg: &[u8]) -> Option<(Vec<u8>, u32)> {
+        fonts::paint(svg)
     }
 
     fn user_name(&self, root: &Path) -> Option<String> {

@@ -44,7 +44,10 @@ impl Position {
             "{id} does not exist; check the path"
         );
         let audit = Audit::open_quietly(ctx, Reach::WholeRoot)?;
-        let named = Vec::from_iter(audit.workspace().findings().filter(|it| it.1.has_id(&id)));
+        let mut named = Vec::from_iter(audit.workspace().findings().filter(|it| it.1.has_id(&id)));
+        let dismissed =
+            if named.is_empty() { audit.workspace().dismissed() } else { Arc::default() };
+        named.extend(dismissed.iter().flat_map(|it| it.findings()).filter(|it| it.1.has_id(&id)));
         match named[..] {
             [] => {
                 bail!("{id} does not exist, and no finding has that id; `findings list` shows them")

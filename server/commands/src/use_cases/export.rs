@@ -47,8 +47,10 @@ impl Command for Export {
     const FORMATS: &[Format] = &[Format::Text];
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
-        let audit = Audit::open(ctx, &self.paths, Opening::reaching(Reach::WholeRoot))?;
-        let (ws, mut findings) = (audit.workspace(), audit.findings());
+        let mut audit = Audit::open(ctx, &self.paths, Opening::reaching(Reach::WholeRoot))?;
+        audit.add_dismissed(self.filter.asks_for_dismissed());
+        audit.name_withheld(ctx, &self.filter);
+        let (ws, mut findings) = (audit.workspace(), audit.findings_to_hand_on(&self.filter));
         ensure!(
             !findings.is_empty(),
             "there is no finding to export; name a finding, a report or a folder of them"

@@ -5,6 +5,7 @@ mod answers;
 mod bundle;
 mod check;
 mod cite;
+mod dismiss;
 mod drift;
 mod dupes;
 mod evidence;
@@ -65,7 +66,7 @@ pub fn all() -> &'static [Definition] {
             Definition::of::<evidence::Evidence>(WRITING),
             Definition::of::<poc::Poc>(WRITING),
             Definition::of::<set::Set>(WRITING),
-            Definition::of::<set::Dismiss>(WRITING),
+            Definition::of::<dismiss::Dismiss>(WRITING),
             Definition::of::<dupes::Dupes>(WRITING),
             Definition::of::<map::Map>(WRITING),
             Definition::of::<template::Template>(SUBMITTING),

@@ -74,8 +74,8 @@ impl Command for New {
         };
         let ws = audit.workspace();
         let severity = self.severity.map(|word| word.0);
-        let mut draft =
-            Draft { title: String::new(), severity, kind: self.kind, context: self.context };
+        let (kind, context, author) = (self.kind, self.context, ctx.machine.user_name(ws.root()));
+        let mut draft = Draft { title: String::new(), severity, kind, context, author, tag: None };
 
         let change = match &position {
             None => {
@@ -91,9 +91,10 @@ impl Command for New {
 
                 draft.title = self.title.unwrap_or_else(|| tag.title(&ws, &file));
                 draft.severity = draft.severity.or(tag.severity());
+                draft.tag = Some(tag.digest(&file));
                 match begun_already(ctx, &ws, &draft, &file, tag.lines) {
                     Some(path) => Change::default().opening(path),
-                    None => quoting::finding_on(&ws, &file, tag.lines, draft),
+                    None => quoting::finding_on(&ws, &file, tag.lines, rated(ctx, &ws, draft)?),
                 }
             }
             Some(position) => {

@@ -1,41 +1,36 @@
-//! `findings set` and `findings dismiss`: what a list of findings lets one do to each.
+//! `findings set`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use findings_syntax::{Finding, Severity, Status, key};
 use findings_workspace::blanks::offered_severities;
-use findings_workspace::{Change, Workspace};
+use findings_workspace::{Change, Filed, Workspace, team};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::reading;
+use super::{dismiss, reading};
 use crate::arguments::{Spelt, Word};
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
+use crate::position::Position;
 use crate::{Context, Format, Outcome, Question};
 
-/// Set a finding's severity or status, record a control of its PoC, or correct how a report is read
+const REMARK: &str = "remark";
+const RESOLVED: &str = "resolved";
+
+/// Set a finding's severity or status, approve it, resolve a remark, or correct how a report is read
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Set {
     /// The finding; in a report, as FILE:LINE
     #[arg(required = true)]
     file: PathBuf,
-    /// severity, status, poc_controls or reading
+    /// severity, status, reviewed_by, poc_controls, remark or reading
     field: Option<String>,
-    /// Such as high, fixed, or the name of a test to add. For reading: title, no-finding or other
+    /// Such as high or fixed. For reviewed_by, a name [default: yours]; for poc_controls, a test; for remark, resolved; for reading, title, no-finding or other
     value: Option<String>,
-}
-
-/// Move a finding to the `dismissed` folder beside it
-#[derive(Default, clap::Args, Deserialize, JsonSchema)]
-#[serde(default)]
-pub(crate) struct Dismiss {
-    /// The finding; in a report, as FILE:LINE
-    #[arg(required = true)]
-    file: PathBuf,
 }
 
 impl Command for Set {
@@ -46,6 +41,9 @@ impl Command for Set {
         if self.field.as_deref() == Some(reading::FIELD) {
             return reading::settle(ctx, &self.file, self.value);
         }
+        if self.field.as_deref() == Some(REMARK) {
+            return resolve_remark(ctx, &self.file, self.value.as_deref());
+        }
         let audit = Audit::open_one(ctx, &self.file)?;
         let (ws, filed @ (file, finding)) = (audit.workspace(), audit.finding(ctx)?);
         let field = ctx.ask_choice(
@@ -53,7 +51,7 @@ impl Command for Set {
             self.field,
             Question::pick_word(
                 "What is to be set?",
-                [key::SEVERITY, key::STATUS, key::POC_CONTROLS],
+                [key::SEVERITY, key::STATUS, key::REVIEWED_BY, key::POC_CONTROLS],
             ),
         )?;
         let done = |value: &str| {
@@ -61,6 +59,9 @@ impl Command for Set {
                 &json!({ "path": ctx.display(&file.path), "line": finding.line(), "field": field, "value": value }),
             )
         };
+        if field == key::REVIEWED_BY {
+            return Ok(done(&approve(ctx, &ws, filed, self.value)?));
+        }
         if field == key::POC_CONTROLS {
             let test = ctx.ask("value", self.value, Question::text("Which test is a control?"))?;
             ctx.apply(
@@ -79,6 +80,16 @@ impl Command for Set {
             let question =
                 Question::pick("Status", choices).detailed(Status::ALL.map(Status::meaning));
             let status: Status = read(&ctx.ask("value", self.value, question)?)?;
+            if status == Status::Dismissed
+                || ws.is_dismissed(&file.path)
+                || Status::of(finding) == Some(Status::Dismissed)
+            {
+                // The others may refer to it.
+                let audit = Audit::open(ctx, &[self.file], Opening::reaching(Reach::WholeRoot))?;
+                let steps =
+                    dismiss::set_status(ctx, &audit.workspace(), audit.finding(ctx)?, status)?;
+                return Ok(dismiss::told(done(status.name()), &steps));
+            }
             (status.name(), finding.set_field(key::STATUS, status.name()))
         };
         ctx.apply(ws.root(), &Change::editing(file, vec![edit]))?;
@@ -87,19 +98,45 @@ impl Command for Set {
     }
 }
 
-impl Command for Dismiss {
-    const NAME: &str = "dismiss";
-    const FORMATS: &[Format] = Format::OF_A_LINE;
+/// Adds the approval of `name`, or else of the user.
+fn approve(
+    ctx: &Context,
+    ws: &Workspace,
+    filed @ (file, finding): Filed,
+    name: Option<String>,
+) -> Result<String> {
+    ensure!(!ctx.is_for_an_agent, "an approval is a person's word; ask your user to give it");
+    let name = name.or_else(|| ctx.machine.user_name(ws.root()));
+    let name = ctx.ask("value", name, Question::text("Who approves it?"))?;
+    ensure!(!name.trim().is_empty(), "the name is empty; say who approves it");
+    ensure!(
+        !team::author(finding).is_some_and(|it| team::is_same_person(it, &name)),
+        "{name} wrote this finding; ask a colleague to approve it"
+    );
+    ctx.apply(ws.root(), &Change::editing(file, vec![team::approve(finding, &name)]))?;
+    ctx.note(format!("{name} has approved {}.", ctx.place_of(filed)));
+    Ok(name)
+}
 
-    fn run(self, ctx: &Context) -> Result<Outcome> {
-        let audit = Audit::open(ctx, &[self.file], Opening::reaching(Reach::WholeRoot))?;
-        let change = findings_dupes::dismiss(&audit.workspace(), audit.finding(ctx)?)?;
-        ctx.apply(audit.root(), &change)?;
-        let done = ctx.describe(&change);
-        Ok(Outcome::of_data(&json!({ "done": done }))
-            .text(done.join("\n"))
-            .message(done.join(". ") + "."))
-    }
+/// Deletes the first remark on the line that `given` names.
+fn resolve_remark(ctx: &Context, given: &Path, value: Option<&str>) -> Result<Outcome> {
+    ensure!(value.is_none_or(|it| it == RESOLVED), "a remark can only be `{RESOLVED}`");
+    let (audit, position) = (Audit::open_one(ctx, given)?, Position::of(ctx, given));
+    let ws = audit.workspace();
+    let on_the_line = |(file, finding)| {
+        let mut remarks = findings_lint::open_remarks(&ws, finding).into_iter();
+        let place = position.span(&finding.text)?;
+        Some((file, remarks.find(|it| it.span.meets(place))?))
+    };
+    let (file, remark) = audit.passages().into_iter().find_map(on_the_line).with_context(|| {
+        format!("there is no remark at {}; name its line as FILE:LINE", given.display())
+    })?;
+    remark.fixes.iter().try_for_each(|fix| ctx.apply(ws.root(), &fix.change(file)))?;
+    ctx.note(format!("Deleted {}", findings_text::one_line(file.text().slice(remark.span))));
+    let line = file.text().line_of(remark.span.start);
+    Ok(Outcome::of_data(
+        &json!({ "path": ctx.display(&file.path), "line": line, "field": REMARK, "value": RESOLVED }),
+    ))
 }
 
 /// The severities that the finding's platform accepts, each with its definition.

@@ -32,7 +32,7 @@ impl Command for Template {
         let name = ws.settings().platform.as_deref().unwrap_or("grimoire");
         let (dialect, criteria) =
             (ws.settings().templates().for_platform(name), ws.criteria_of(name)?);
-        let skeleton = dialect.skeleton("TITLE", None, None, &[]);
+        let skeleton = dialect.skeleton("TITLE", None, None, &[], None);
         let longest_title = Platform::named(name).and_then(|it| it.form().longest_title);
         let level = |it: &Level| json!({ "name": it.name, "definition": it.definition });
         let rule =

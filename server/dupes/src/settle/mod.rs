@@ -7,13 +7,16 @@ mod merge;
 
 use std::path::{Path, PathBuf};
 
-use findings_syntax::{Finding, Role, key, yaml};
-
-use findings_workspace::{Change, Filed, Step, Workspace};
+use findings_syntax::{Finding, Role, Status, key, yaml};
+use findings_text::{Edit, one_line};
+use findings_workspace::{Change, DISMISSED, Filed, FindingFile, Step, Workspace};
 use rustc_hash::FxHashSet;
 
 use self::draft::Merging;
 use crate::{is_withdrawn, label, profile};
+
+/// Opens the comment that names the report which a dismissed finding was cut out of.
+const ORIGIN: &str = "<!-- findings-origin:";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(const_into_str, serialize_all = "kebab-case")]
@@ -101,9 +104,43 @@ pub fn take_out(ws: &Workspace, own: Filed, others: &[Filed]) -> Result<Change, 
     Ok(draft.change())
 }
 
-/// Moves away a finding that is nobody's duplicate.
-pub fn dismiss(ws: &Workspace, loser: Filed) -> Result<Change, Refusal> {
-    move_away(ws, Merging::new(ws), &[loser], None)
+/// Moves away findings that are nobody's duplicates.
+pub fn dismiss(ws: &Workspace, losers: &[Filed], reason: Option<&str>) -> Result<Change, Refusal> {
+    let mut draft = Merging::new(ws);
+    for &loser in losers {
+        draft.edit(loser, |it| it.set_field(key::STATUS, Status::Dismissed.name()))?;
+        if let Some(reason) = reason.map(|it| yaml::quote(&one_line(it))) {
+            draft.edit(loser, |it| it.set_field(key::DISMISSED_BECAUSE, &reason))?;
+        }
+    }
+    move_away(ws, draft, losers, None)
+}
+
+/// Takes a dismissal back, and gives the finding that `status`. It loses an id that another now has.
+pub fn restore(
+    ws: &Workspace,
+    filed @ (file, finding): Filed,
+    status: Status,
+) -> Result<Change, Refusal> {
+    let mut draft = Merging::new(ws);
+    let is_another = |it: &Filed| it.0.path != file.path && !it.1.in_report;
+    let is_taken = |id: &str| ws.findings_with_id(id).iter().any(is_another);
+    let id = finding.field_text(key::ID).is_some_and(is_taken).then_some(key::ID);
+    draft.edit(filed, |finding| finding.set_field(key::STATUS, status.name()))?;
+    for key in [key::DISMISSED_BECAUSE, key::DUPLICATE_OF].into_iter().chain(id) {
+        draft.edit(filed, |it| it.remove_field(key).unwrap_or(Edit::insert(it.span.end, "")))?;
+    }
+    let beside = file.path.parent().filter(|it| it.ends_with(DISMISSED)).and_then(Path::parent);
+    // What was cut out of a report would be read as no finding beside it.
+    let is_cut_out = finding.text.starts_with(ORIGIN);
+    let folder =
+        beside.filter(|_| !is_cut_out).map_or_else(|| ws.findings_folder(), Path::to_owned);
+    let to = ws.is_dismissed(&file.path).then(|| same_name_in(ws, &folder, file, |_| false));
+    let moves = Vec::from_iter(to.map(|to| (file.path.to_path_buf(), to)));
+    draft.follow(&moves);
+    let mut change = draft.change();
+    change.steps.extend(moves.into_iter().map(|(from, to)| Step::Rename { from, to }));
+    Ok(change)
 }
 
 /// Either finding's mark is enough. Both get one, so that it outlasts the renaming of one file.
@@ -153,15 +190,20 @@ fn move_away(
             draft.edit(loser, |finding| finding.set_field(key::DUPLICATE_OF, &kept))?;
         }
     }
+    for &loser @ (_, finding) in &losers {
+        // The heading of its group stays behind.
+        let is_rated_outside =
+            finding.claim.as_ref().is_some_and(|it| !finding.span.covers(it.span));
+        if let Some(severity) = finding.severity().filter(|_| is_rated_outside) {
+            draft.edit(loser, |it| it.set_field(key::SEVERITY, severity.name()))?;
+        }
+    }
     let marked: Vec<_> = losers.iter().map(|&loser| draft.now(loser)).collect();
     for (loser @ (file, finding), marked) in losers.into_iter().zip(marked) {
         let path = resting_place(ws, loser, &taken);
         taken.insert(path.clone());
         if finding.in_report {
-            let severity =
-                finding.severity().map(|it| format!(", where it was {it}")).unwrap_or_default();
-            let origin =
-                format!("<!-- Dismissed from {}{severity}. -->\n\n", ws.name_of(&file.path));
+            let origin = format!("{ORIGIN} {} -->\n\n", ws.name_of(&file.path));
             let text =
                 origin.replace('\n', file.text().newline()) + &draft.cut_out(loser, &marked, &path);
             copies.push(Step::Create { path, text });
@@ -181,13 +223,22 @@ fn move_away(
 /// A free name in the `dismissed` folder beside the finding: its own, if it can be.
 fn resting_place(ws: &Workspace, (file, finding): Filed, taken: &FxHashSet<PathBuf>) -> PathBuf {
     let (folder, is_taken) =
-        (file.path.with_file_name("dismissed"), |path: &Path| taken.contains(path));
+        (file.path.with_file_name(DISMISSED), |path: &Path| taken.contains(path));
     if finding.in_report {
         return ws.free_path(&folder, &finding.heading(), is_taken);
     }
+    same_name_in(ws, &folder, file, is_taken)
+}
+
+fn same_name_in(
+    ws: &Workspace,
+    folder: &Path,
+    file: &FindingFile,
+    is_taken: impl Fn(&Path) -> bool,
+) -> PathBuf {
     let same = folder.join(file.path.file_name().unwrap_or_default());
     if ws.entry(&ws.name_of(&same)).is_none() && !is_taken(&same) {
         return same;
     }
-    ws.free_path(&folder, &file.path.file_stem().unwrap_or_default().to_string_lossy(), is_taken)
+    ws.free_path(folder, &file.path.file_stem().unwrap_or_default().to_string_lossy(), is_taken)
 }

@@ -14,6 +14,7 @@ mod review;
 mod scoring;
 pub mod source;
 mod status;
+mod team;
 mod triage;
 pub mod writing;
 
@@ -37,4 +38,5 @@ pub(crate) const ALL: &[&dyn Feature] = &[
     &poc::Poc,
     &review::Review,
     &status::StatusAndCopy,
+    &team::Team,
 ];

@@ -14,9 +14,11 @@ mod reports;
 mod review;
 mod scoring;
 mod status;
+pub(crate) mod team;
 mod triage;
 
 use findings_text::nearest;
+use findings_workspace::FileKind;
 
 use crate::Rule;
 
@@ -33,11 +35,22 @@ pub const FAMILIES: &[(&str, &[Rule])] = &[
     ("Bounty triage", triage::RULES),
     ("The map", mapping::RULES),
     ("Status", status::RULES),
+    ("Working as a team", team::RULES),
     ("Proofs of concept", poc::RULES),
     ("Reviews", review::RULES),
     ("The audited repository", provenance::RULES),
     ("Files and settings", meta::RULES),
 ];
+
+/// The rules of findings that hold for the report's own texts too, beside those of the evidence.
+const OF_REPORT_TEXTS: [&str; 4] =
+    ["count-mismatch", "dead-reference", "leftover-placeholder", team::OPEN_REMARK.id];
+
+/// Whether `rule`, which is one for findings, runs on a file of that kind.
+pub(crate) fn is_for(rule: &Rule, kind: FileKind) -> bool {
+    kind == FileKind::Findings
+        || (kind == FileKind::ReportText && OF_REPORT_TEXTS.contains(&rule.id))
+}
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.iter().flat_map(|(_, rules)| *rules)

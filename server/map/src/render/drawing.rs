@@ -188,9 +188,13 @@ impl<'m> View<'m> {
                 *known = std::cmp::max_by_key(*known, edge, |it| (it.risk.is_some(), it.kind));
             }
         }
-        // Shared bases and libraries would tie every module to every other.
+        // Shared bases and libraries would tie every module to every other. But a base's findings are
+        // its heirs' too.
+        let hands_down = |edge: &Edge| {
+            edge.kind == EdgeKind::Inherits && !self.coverage.of(self.get(&edge.to)).is_empty()
+        };
         pairs.retain(|(from, to), edge| {
-            from.0 == to.0 || edge.kind.is_interaction() || edge.risk.is_some()
+            from.0 == to.0 || edge.kind.is_interaction() || edge.risk.is_some() || hands_down(edge)
         });
         let mut pairs = Vec::from_iter(pairs);
         pairs.sort_by_key(|(_, edge)| edge.risk.is_some());

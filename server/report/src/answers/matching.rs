@@ -1,6 +1,6 @@
 //! Which finding a chapter or a row is about.
 
-use findings_syntax::id_key;
+use findings_syntax::{id_key, key};
 use findings_text::markdown::plain;
 use findings_workspace::Filed;
 use rustc_hash::FxHashMap;
@@ -13,6 +13,7 @@ pub(super) struct Matcher<'a> {
     pub findings: Vec<Filed<'a>>,
     by_id: FxHashMap<String, Vec<usize>>,
     by_title: FxHashMap<String, Vec<usize>>,
+    by_former_id: FxHashMap<String, Vec<usize>>,
 }
 
 impl<'a> Matcher<'a> {
@@ -21,6 +22,9 @@ impl<'a> Matcher<'a> {
         for (at, (_, finding)) in findings.iter().enumerate() {
             if let Some(id) = &finding.id {
                 known.by_id.entry(id_key(&id.value)).or_default().push(at);
+            }
+            if let Some(id) = finding.field_text(key::FORMER_ID) {
+                known.by_former_id.entry(id_key(id)).or_default().push(at);
             }
             known.by_title.entry(letters(&finding.title_line())).or_default().push(at);
         }
@@ -34,6 +38,9 @@ impl<'a> Matcher<'a> {
         let titled = titled.map_or(&[][..], Vec::as_slice);
         let has_title = |at: &usize| titled.binary_search(at).is_ok();
         let mut found = self.by_id.get(&id_key(id)).cloned().unwrap_or_default();
+        // A file from before the findings were renumbered has their former ids, so the title must decide.
+        found.extend(self.by_former_id.get(&id_key(id)).into_iter().flatten());
+        found.dedup();
         if found.is_empty() {
             // A draft numbers the findings that have no id yet.
             let is_unnamed = id.bytes().all(|it| it.is_ascii_digit());
@@ -57,7 +64,7 @@ impl<'a> Matcher<'a> {
             [only] => Ok(*only),
             _ if chapter.is_rest() => Err("it stands under no finding".to_owned()),
             [] => Err(format!("no finding here is `{name}`")),
-            all => Err(format!("{} findings here are `{name}`", all.len())),
+            all => Err(format!("{} findings here are or were `{name}`", all.len())),
         }
     }
 }

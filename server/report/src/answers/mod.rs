@@ -8,7 +8,7 @@ mod comparing;
 mod draft;
 mod markdown;
 mod matching;
-mod office;
+pub(crate) mod office;
 mod passage;
 mod quoting;
 mod sheet;
@@ -99,8 +99,7 @@ pub fn take<'a>(
 ) -> Result<Update<'a>, AnswersError> {
     let mut update = Update::default();
     let (form, chapters) = read(returned, &mut update.notes)?;
-    let is_finding =
-        |(file, _): &Filed| *file.path != *returned.path && !report::is_own_text(ws, &file.path);
+    let is_finding = |(file, _): &Filed| *file.path != *returned.path;
     let known = Matcher::of(ws.findings().filter(is_finding).collect());
     let today = OnceCell::new();
     let today = || today.get_or_init(|| as_it_would_be_sent(ws, &known, form));

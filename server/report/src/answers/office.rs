@@ -12,7 +12,7 @@ use super::AnswersError;
 /// The most that its XML files may take together, in bytes.
 pub(super) const MOST_UNPACKED: u64 = 64 << 20;
 
-pub(super) struct Archive<'b>(ZipArchive<Cursor<&'b [u8]>>);
+pub(crate) struct Archive<'b>(ZipArchive<Cursor<&'b [u8]>>);
 
 impl<'b> Archive<'b> {
     pub fn open(bytes: &'b [u8]) -> Result<Self, AnswersError> {
@@ -39,6 +39,14 @@ impl<'b> Archive<'b> {
         io::read_to_string(part.take(MOST_UNPACKED)).map_err(damaged)
     }
 
+    /// The file of that name, if there is one.
+    pub fn bytes(&mut self, name: &str) -> Result<Option<Vec<u8>>, AnswersError> {
+        let Ok(part) = self.0.by_name(name) else { return Ok(None) };
+        let mut bytes = Vec::new();
+        part.take(MOST_UNPACKED).read_to_end(&mut bytes).map_err(damaged)?;
+        Ok(Some(bytes))
+    }
+
     /// The id, the type and the target of each relationship of the file `name`.
     pub fn relationships(&mut self, name: &str) -> Result<Vec<[String; 3]>, AnswersError> {
         let (folder, file) = name.rsplit_once('/').unwrap_or_default();
@@ -60,12 +68,12 @@ impl<'b> Archive<'b> {
     }
 }
 
-pub(super) fn parse(xml: &str) -> Result<Document<'_>, AnswersError> {
+pub(crate) fn parse(xml: &str) -> Result<Document<'_>, AnswersError> {
     Document::parse(xml).map_err(damaged)
 }
 
 /// The elements of that name in `node`, at any depth and in any namespace.
-pub(super) fn named<'a, 'x>(
+pub(crate) fn named<'a, 'x>(
     node: Node<'a, 'x>,
     name: &'static str,
 ) -> impl Iterator<Item = Node<'a, 'x>> {
@@ -73,11 +81,11 @@ pub(super) fn named<'a, 'x>(
 }
 
 /// Empty if it has none of that name.
-pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
+pub(crate) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
     node.attributes().find(|it| it.name() == name).map_or("", |it| it.value())
 }
 
-pub(super) fn damaged(why: impl std::fmt::Display) -> AnswersError {
+pub(crate) fn damaged(why: impl std::fmt::Display) -> AnswersError {
     AnswersError::Malformed(
         "workbook or Word file",
         format!("{why}; open it and save it again, or save it as CSV or Markdown"),

@@ -11,6 +11,7 @@ use findings_workspace::{Filed, Workspace};
 
 pub use self::platform::Input;
 pub use self::qa::is_below_medium;
+pub use self::table::sheet;
 use crate::record::{Audience, Peers, Record};
 use crate::{Caveat, form};
 use findings_evidence::receipt;

@@ -35,10 +35,7 @@ pub(super) fn json(ws: &Workspace, findings: &[Filed], records: &[Record]) -> Va
 }
 
 pub(super) fn csv(findings: &[Filed], records: &[Record]) -> csv::Result<String> {
-    let mut writer =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
-    writer.write_record(COLUMNS.into_iter().chain([SENT_COLUMN]))?;
-    for ((_, finding), record) in findings.iter().zip(records) {
+    let row = |((_, finding), record): (&Filed, &Record)| {
         let context: Vec<&str> = record.places.iter().map(|place| place.text.as_str()).collect();
         let cells = [
             record.id.clone(),
@@ -50,8 +47,20 @@ pub(super) fn csv(findings: &[Filed], records: &[Record]) -> csv::Result<String>
             Some(context.join("\n")),
             Some(record.text(2)),
         ];
-        let cells = cells.map(|cell| guarded(cell.unwrap_or_default()));
-        writer.write_record(cells.iter().chain([&stamp_of_row(finding, &COLUMNS, &cells)]))?;
+        let cells = cells.map(Option::unwrap_or_default);
+        let stamp = stamp_of_row(finding, &COLUMNS, &cells.clone().map(guarded));
+        cells.into_iter().chain([stamp]).collect()
+    };
+    sheet(&[&COLUMNS[..], &[SENT_COLUMN]].concat(), findings.iter().zip(records).map(row))
+}
+
+/// CSV, in which no spreadsheet takes a cell for a formula.
+pub fn sheet(columns: &[&str], rows: impl Iterator<Item = Vec<String>>) -> csv::Result<String> {
+    let mut writer =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    writer.write_record(columns)?;
+    for row in rows {
+        writer.write_record(row.into_iter().map(guarded))?;
     }
     writer.flush()?;
     Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())

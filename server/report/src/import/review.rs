@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::{Candidate, Import, ImportError};
 use crate::markdown;
 use crate::record::{CitedPlace, Part, Record};
-use crate::report::texts;
 
 /// The keys that become the title, the context or a section.
 const PLACED: [&str; 9] =
@@ -28,7 +27,10 @@ pub(super) fn read(
     let conclusions =
         markdown::blocks(review.module_conclusions.iter().filter_map(conclusion)) + "\n";
     if conclusions.len() > 1 {
-        let name = texts::name(ws, texts::CONCLUSIONS);
+        let name = findings_workspace::report_texts::name(
+            ws,
+            findings_workspace::report_texts::CONCLUSIONS,
+        );
         match ws.file(&name) {
             Ok(file) if file.text.as_str() == conclusions => {}
             Ok(_) => import

@@ -163,7 +163,7 @@ fn candidate(
     record.kind = if is_exact { Some(exact) } else { (!shown.is_empty()).then(|| slug(&shown)) };
     record.places = cited.into_iter().map(|(place, _)| place).collect();
     record.set("commit", commit.unwrap_or_default());
-    record.set("author", &entry.author);
+    record.set(findings_syntax::key::AUTHOR, &entry.author);
     let shelf = if entry.details.get("resolution").is_some_and(|it| it == "False Positive") {
         Shelf::Dismissed
     } else {

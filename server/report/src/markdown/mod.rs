@@ -1,6 +1,8 @@
 //! Moves a piece of an author's Markdown into a larger document without changing what it says.
 
+mod line_breaks;
 mod notes;
+pub(crate) mod shown;
 
 use findings_text::{Edit, Span, Text, one_line};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};

@@ -42,10 +42,6 @@ pub(super) fn of(
     {
         notes.push("has a reply but no `status`, so it is shown as open".to_owned());
     }
-    if status == Some(Status::Dismissed) {
-        notes
-            .push("has the status `dismissed`; to leave it out, run `findings dismiss`".to_owned());
-    }
     let (runs, of_runs) = super::fixes::runs(ws, (file, finding));
     notes.extend(of_runs.into_iter().filter(|_| {
         ws.settings().report.fields.as_ref().is_none_or(|all| all.iter().any(|it| it == "poc"))
@@ -95,10 +91,15 @@ pub(super) fn of(
         anchor,
         label,
         severity: record.severity,
-        status: status.unwrap_or_default(),
+        status: file.status_of(finding),
         client_status: Status::of_client(finding),
         kind: record.kind.as_deref().map(one_line),
         module: placement.module_id.as_deref().map(one_line),
+        modules: map
+            .modules_touched_by(audited, finding)
+            .into_iter()
+            .chain(placement.module_id.as_deref().map(one_line))
+            .collect(),
         labels: placement.labels.iter().map(ToString::to_string).collect(),
         confidence: confidence.map(|it| it.floor().to_string()).or(written),
         broken_invariant: record.field(key::BROKEN_INVARIANT),

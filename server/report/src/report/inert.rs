@@ -6,7 +6,8 @@ use findings_text::markdown::{fence, inline};
 use findings_text::{Edit, Span};
 use pulldown_cmark::{Event, LinkType, OffsetIter, Parser, Tag};
 
-use crate::html::{is_bitmap, is_formatting, is_web_address};
+use crate::html::{is_bitmap, is_web_address};
+use crate::markdown::shown::is_formatting;
 use crate::markdown::{self, DIALECT, destination};
 
 /// An escape can change how the text around it is read, so the result is read again.

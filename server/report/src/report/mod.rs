@@ -5,16 +5,17 @@
 
 mod entry;
 mod fixes;
+mod gate;
 mod ids;
 mod inert;
 mod model;
 mod pdf;
 mod render;
+mod renumber;
 mod shape;
 mod system;
-pub(crate) mod texts;
+mod texts;
 mod typed;
-mod word;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -24,23 +25,20 @@ use findings_map::Map;
 use findings_platforms::criteria::Criteria;
 use findings_syntax::{Severity, slug};
 use findings_text::{markdown, one_line};
-use findings_workspace::{Filed, ReadError, Workspace, provenance};
+use findings_workspace::{FileKind, Filed, ReadError, Workspace, provenance, report_texts};
 use rustc_hash::FxHashSet;
 
 pub use self::fixes::back_to_audited;
+pub use self::gate::{Hurdle, Obstacle, in_settings, obstacles};
 pub use self::ids::assign_ids;
 pub use self::model::*;
 pub use self::pdf::pages;
 pub use self::render::{Look, RenderError};
+pub use self::renumber::{Renumbering, Rewritten, renumber};
 pub use self::shape::UnknownPart;
 use self::texts::Texts;
-pub use self::texts::is_own_text;
-pub use self::word::WordSource;
 use crate::Caveat;
 use crate::record::{Peer, Peers};
-
-/// The warnings that would make the report say something false.
-const MISLEADING: [&str; 2] = ["unknown-status", "shared-id"];
 
 /// Reads an image under the root.
 pub type ReadImage<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, ReadError>;
@@ -85,8 +83,10 @@ pub fn build(
         version: line(&settings.version),
         paper: settings.paper,
         parts: shape::parts(&mut texts)?,
-        summary: texts.read(texts::SUMMARY),
-        definitions: texts.read(texts::SEVERITIES).unwrap_or_else(|| definitions(ws, &entries)),
+        summary: texts.read(report_texts::SUMMARY),
+        definitions: texts
+            .read(report_texts::SEVERITIES)
+            .unwrap_or_else(|| definitions(ws, &entries)),
         summary_defines: settings.sections.is_none(),
         severities: tallies.filter(|tally| tally.count > 0 || is_news(tally)).collect(),
         total: Tally::of(None, entries.iter()),
@@ -99,8 +99,8 @@ pub fn build(
         }),
         diagrams: Default::default(),
         findings: entries,
-        risks: texts.read(texts::RISKS),
-        disclaimer: texts.read(texts::DISCLAIMER),
+        risks: texts.read(report_texts::RISKS),
+        disclaimer: texts.read(report_texts::DISCLAIMER),
         confidence_threshold: settings.confidence_threshold,
     };
     Ok((report, texts.finish()))
@@ -126,13 +126,8 @@ fn definitions(ws: &Workspace, entries: &[Entry]) -> String {
     )
 }
 
-/// The most severe first, and then by id.
 fn entries(system: (&Map, &Workspace), findings: &[Filed], texts: &mut Texts) -> Vec<Entry> {
-    let mut findings = findings.to_vec();
-    findings.sort_by_cached_key(|(_, finding)| {
-        let id = finding.id.as_ref().map(|id| (id.value.len(), id.value.clone()));
-        (Severity::rank(finding.severity()), id.is_none(), id)
-    });
+    let findings = ids::in_report_order(findings);
     let (mut taken, mut places) = (FxHashSet::default(), Vec::new());
     for (filed @ (_, finding), number) in findings.iter().copied().zip(1_usize..) {
         let id = finding.id.as_ref().map(|id| one_line(&id.value));
@@ -154,10 +149,13 @@ fn entries(system: (&Map, &Workspace), findings: &[Filed], texts: &mut Texts) ->
 
 /// The findings that still have errors or wrong references, or that nobody may have reviewed.
 fn unfinished(ws: &Workspace, findings: &[Filed]) -> Vec<Caveat> {
-    let by_file: Vec<&[Filed]> = findings.chunk_by(|a, b| a.0.path == b.0.path).collect();
+    let texts = ws.documents().filter(|it| it.kind == FileKind::ReportText);
+    let passages =
+        Vec::from_iter(findings.iter().copied().chain(texts.flat_map(|it| it.findings())));
+    let by_file: Vec<&[Filed]> = passages.chunk_by(|a, b| a.0.path == b.0.path).collect();
     let notes = ws.par_map(&by_file, |ws, findings| {
         let mut serious = findings_lint::check(ws, findings[0].0);
-        serious.retain(|it: &Diagnostic| it.level == Level::Error || MISLEADING.contains(&it.rule));
+        serious.retain(|it: &Diagnostic| gate::is_serious(it) || it.rule == "shared-id");
         let notes = findings.iter().filter_map(|(file, finding)| {
             let mut own = serious.iter().filter(|it| finding.span.covers(it.span));
             let (Some(first), more) = (own.next(), own.count()) else {

@@ -3,6 +3,8 @@
 //!
 //! A `title` is one line of Markdown. A `text` is Markdown that runs and fetches nothing.
 
+use std::collections::BTreeSet;
+
 use findings_syntax::{Role, Severity, Status};
 use findings_workspace::settings::Paper;
 use serde::Serialize;
@@ -123,6 +125,8 @@ pub struct Entry {
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub module: Option<String>,
+    /// That one, and each other that has a contract which it cites, or an heir of one.
+    pub modules: BTreeSet<String>,
     pub labels: Vec<String>,
     /// From 0 to 100, or the author's word.
     pub confidence: Option<String>,

@@ -8,9 +8,9 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
-use super::{Report, ReportPart, word};
+use super::{Report, ReportPart};
 use crate::diagrams::Drawn;
-use crate::{html, images};
+use crate::{html, images, word};
 
 const BUILT_IN: [(&str, &str); 7] = [
     ("report.html", include_str!("../../templates/report.html")),
@@ -38,8 +38,8 @@ pub struct Look(pub BTreeMap<String, Vec<u8>>);
 pub enum RenderError {
     #[error("cannot fill in the template")]
     Template(#[from] minijinja::Error),
-    #[error("cannot pack the styles for Word")]
-    Styles(#[from] std::io::Error),
+    #[error(transparent)]
+    Word(#[from] word::WordError),
 }
 
 impl Report {
@@ -57,7 +57,12 @@ impl Report {
         Ok(format!("{POLICY}{}\n", self.render(look, "report.html", pages, false)?))
     }
 
-    pub(super) fn render(
+    pub fn word(&self, look: &Look, paint: word::Paint) -> Result<Vec<u8>, RenderError> {
+        let markdown = self.render(look, "report.md", &BTreeMap::new(), true)?;
+        Ok(word::write(self, &markdown, look.0.get(word::REFERENCE).map(Vec::as_slice), paint)?)
+    }
+
+    fn render(
         &self,
         look: &Look,
         name: &str,
@@ -143,6 +148,13 @@ fn add_filters(templates: &mut Environment, drawn: Drawn) {
         });
         format!("\"{}\"", escaped.collect::<String>())
     });
+    templates.add_filter("touching", |findings: Vec<Value>, module: Value| {
+        let touches = |finding: &Value| {
+            let modules = finding.get_attr("modules").and_then(|it| it.try_iter());
+            modules.is_ok_and(|mut all| all.any(|it| it == module))
+        };
+        Value::from_iter(findings.into_iter().filter(touches))
+    });
     templates.add_filter("cell", |text: &str| markdown::inline(text));
     // Outside a table, a backslash before a `|` in code would show.
     templates.add_filter("line", |text: &str| markdown::inline(text).replace("\\|", "|"));
@@ -155,7 +167,11 @@ fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars().filter(|c| *c != '\r') {
         let turns = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if turns || (c.is_control() && !matches!(c, '\n' | '\t')) {
+        // XML cannot hold these two.
+        if turns
+            || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+            || (c.is_control() && !matches!(c, '\n' | '\t'))
+        {
             shown.push_str(&format!("⟨U+{:04X}⟩", u32::from(c)));
         } else {
             shown.push(c);

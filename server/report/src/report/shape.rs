@@ -2,9 +2,9 @@
 
 use findings_syntax::{Finding, Severity, Status, key, slug};
 use findings_text::{capitalized, listed, nearest, one_line, paths};
-use findings_workspace::{Filed, Workspace, history, outgoing, short_commit};
+use findings_workspace::{Filed, Workspace, history, outgoing, report_texts, short_commit};
 
-use super::texts::{self, Texts};
+use super::texts::Texts;
 use super::{Entry, Fact, ReportPart};
 use crate::Caveat;
 
@@ -36,7 +36,7 @@ const FACTS: [&str; 10] = [
     key::BROKEN_INVARIANT,
 ];
 /// Fields that firms often print, so that their absence from a report is worth a word.
-const OFTEN_SHOWN: [&str; 4] = [key::LIKELIHOOD, key::IMPACT, key::DIFFICULTY, "author"];
+const OFTEN_SHOWN: [&str; 3] = [key::LIKELIHOOD, key::IMPACT, key::DIFFICULTY];
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -55,10 +55,7 @@ fn built_in(name: &str) -> Option<(&str, &str, &str)> {
 
 /// The file that an entry of `report.sections` names, from the report's folder, if it is no built-in part.
 pub(super) fn own_file(ws: &Workspace, entry: &str) -> Option<String> {
-    let file = if paths::is_markdown(entry) { entry.to_owned() } else { format!("{entry}.md") };
-    let folder = texts::name(ws, "");
-    let file = paths::endings(&folder).find_map(|it| paths::under(it, &file)).unwrap_or(&file);
-    built_in(file).is_none().then(|| file.to_owned())
+    Some(report_texts::file_of(ws, entry)).filter(|file| built_in(file).is_none())
 }
 
 pub(super) fn shows(ws: &Workspace, part: &str) -> bool {
@@ -101,7 +98,7 @@ fn own_part(texts: &mut Texts, entry: &str, file: &str) -> Result<ReportPart, Un
         };
         return Err(UnknownPart {
             name: entry.to_owned(),
-            file: texts::name(texts.ws, file),
+            file: report_texts::name(texts.ws, file),
             hint,
         });
     };

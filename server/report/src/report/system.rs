@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use findings_map::Map;
 use findings_text::{one_line, paths};
-use findings_workspace::{Checkout, Size, Workspace, history};
+use findings_workspace::{Checkout, Size, Workspace, history, report_texts};
 
-use super::texts::{self, Texts};
+use super::texts::Texts;
 use super::{Entry, File, Module, Scope};
 use crate::Caveat;
 
@@ -46,7 +46,7 @@ pub(super) fn scope(
     map: &Map,
     texts: &mut Texts,
 ) -> Scope {
-    let (text, ws) = (texts.read(texts::SCOPE), texts.ws);
+    let (text, ws) = (texts.read(report_texts::SCOPE), texts.ws);
     let (settings, scope) = (ws.settings(), audited.scope_files());
     let caveats = checkout.into_iter().flat_map(|it| it.caveats(&scope)).chain(scope.caveats());
     texts.notes.extend(caveats.map(Caveat::general));

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use findings_syntax::slug;
 use findings_text::{Text, one_line, paths};
+use findings_workspace::report_texts::{CONCLUSIONS, RISKS, SUMMARY, name};
 use findings_workspace::{ReadError, Workspace, outgoing};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::Event;
@@ -13,28 +14,8 @@ use super::{Module, ReadImage, inert, shape, typed};
 use crate::record::{self, Peers};
 use crate::{Caveat, images, markdown};
 
-pub(crate) const SUMMARY: &str = "summary.md";
-pub(crate) const SCOPE: &str = "scope.md";
-pub(crate) const CONCLUSIONS: &str = "conclusions.md";
-pub(crate) const RISKS: &str = "risks.md";
-pub(crate) const DISCLAIMER: &str = "disclaimer.md";
-pub(crate) const SEVERITIES: &str = "severities.md";
-const ALL: [&str; 6] = [SUMMARY, SEVERITIES, SCOPE, CONCLUSIONS, RISKS, DISCLAIMER];
 /// A report without these is unfinished.
 const EXPECTED: [&str; 3] = [SUMMARY, CONCLUSIONS, RISKS];
-
-/// The name from the root of one of those files.
-pub(crate) fn name(ws: &Workspace, file: &str) -> String {
-    ws.name_of(&ws.report_folder().join(file))
-}
-
-/// Whether the file at `path` is one of them, and so no finding, whatever it looks like.
-pub fn is_own_text(ws: &Workspace, path: &Path) -> bool {
-    let own =
-        ws.settings().report.sections.iter().flatten().filter_map(|it| shape::own_file(ws, it));
-    let mut all = ALL.into_iter().map(str::to_owned).chain(own);
-    all.any(|file| path.ends_with(&file) && ws.path_of(&name(ws, &file)) == path)
-}
 
 pub(super) struct Texts<'a> {
     pub ws: &'a Workspace<'a>,
@@ -113,7 +94,7 @@ impl Texts<'_> {
             ws.file(it).is_ok_and(|it| it.text.starts_with(findings_text::GENERATED_MARK))
         };
         let unused = others.filter(|it| {
-            !is_own_text(ws, &ws.path_of(it))
+            !findings_workspace::report_texts::is_one(ws, &ws.path_of(it))
                 && ws.document(&ws.path_of(it)).is_none()
                 && !is_ours(it)
         });

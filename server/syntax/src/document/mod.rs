@@ -56,10 +56,12 @@ impl Document {
         let body = Span::new(frontmatter.as_ref().map_or(0, |it| it.fields.span.end), text.len());
         let markup = Markup::parse(&text, body).unwrap_or_default();
         let passage = surroundings::passage(&text, &markup, body, templates);
-        Self {
+        let document = Self {
             findings: vec![Arc::new(Finding { in_report: false, ..passage })],
+            stated_counts: crate::report::counts::read(&text, &markup, &[], templates),
             ..Self::empty(text)
-        }
+        };
+        Self { suppressions: suppress::read(&document, &markup), ..document }
     }
 
     /// The same as [`Document::parse`], for a text that is an edit of this one. In a report, only

@@ -59,6 +59,12 @@ fields! {
         "The finding's name in the report, such as `F-01`.";
     STATUS = "status", Public,
         "What became of it, in your own judgement.";
+    DISMISSED_BECAUSE = "dismissed_because", Private,
+        "Why you dismissed it.";
+    AUTHOR = "author", Private,
+        "The auditor who wrote it. `findings new` takes the name from git.";
+    REVIEWED_BY = "reviewed_by", Private,
+        "The colleagues who approved it, each with a digest of the text that they read. `findings set` writes it.";
     CLIENT_STATUS = "client_status", Public,
         "What the client says became of it. It never makes a finding fixed.";
     FIXED_IN = "fixed_in", Public,
@@ -73,6 +79,8 @@ fields! {
         "What an imported finding's own text said, where its report filed it under another severity.";
     SOURCE_ID = "source_id", Private,
         "The id that an imported finding had in its report, where another finding has that id already.";
+    FORMER_ID = "former_id", Private,
+        "The id that it had before `findings report --renumber`, by which an earlier draft names it.";
     CONFIDENCE = "confidence", Public,
         "How sure the finding is: a word, or a number from 0 to 100.";
     MODULE_ID = "module_id", Public,
@@ -119,6 +127,8 @@ fields! {
         "Records that the PoC was checked by reading, and not run.";
     ANSWERS_TAKEN = "answers_taken", Internal,
         "Digests of the client's answers that `findings import --update` took, so that none is taken twice.";
+    FROM_TAG = "from_tag", Internal,
+        "A digest of the `@audit` tag that the finding was made from, which is closed by it.";
     IMPORTED = "imported", Internal,
         "Where `findings import` took the finding from, so that it is not imported twice.";
 }

@@ -206,6 +206,13 @@ impl Status {
 }
 
 impl Finding {
+    /// Whether the auditor has dismissed it, so that it is not handed on. What a report said of its own
+    /// findings stays part of the record.
+    pub fn is_withheld(&self) -> bool {
+        let status = self.field_text(key::STATUS).and_then(Status::opening);
+        status == Some(Status::Dismissed) && !self.in_report && !self.is_imported()
+    }
+
     /// The sections in which the client answers and the auditor reviews the fix. A contest's
     /// discussion is none.
     pub fn replies(&self) -> impl Iterator<Item = &Section> {

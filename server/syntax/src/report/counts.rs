@@ -10,7 +10,7 @@ use crate::{BlockKind, Severity, StatedCount, Templates};
 static COUNT_COLUMNS: WordList = word_list!("count-columns");
 
 /// `findings` are the spans of the report's findings, in order.
-pub(super) fn read(
+pub(crate) fn read(
     text: &Text,
     markup: &Markup,
     findings: &[Span],

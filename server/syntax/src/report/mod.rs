@@ -6,7 +6,7 @@
 mod accounts;
 mod candidates;
 mod corrected;
-mod counts;
+pub(crate) mod counts;
 mod entry;
 mod fences;
 mod group;

@@ -5,7 +5,7 @@
 use findings_text::{Edit, Span};
 
 use crate::yaml::{self, in_flow};
-use crate::{Field, FieldInfo, Finding, Value};
+use crate::{FIELDS, Field, FieldInfo, Finding, Value, key};
 
 impl Finding {
     /// Gives `key` a value, in place of any that it has.
@@ -29,6 +29,13 @@ impl Finding {
             }
             _ => values.iter().map(|(key, value)| self.set_field(key, value)).collect(),
         }
+    }
+
+    /// Takes out the lines of `key`, if it has any.
+    pub fn remove_field(&self, key: &str) -> Option<Edit> {
+        let span = self.field(key)?.span;
+        let start = self.text.line_around(span.start).start;
+        Some(Edit::delete(Span::new(start, self.text.next_line_start(span.end))))
     }
 
     /// Gives `subkey` a value in the map under `key`.
@@ -119,10 +126,10 @@ impl Finding {
                 &format!("<!-- findings\n{line}-->"),
             );
         };
-        let rank =
-            |key: &str| FieldInfo::core_keys().position(|core| core == key).unwrap_or(usize::MAX);
-        let at = match fields.entries.iter().rfind(|field| rank(&field.key.value) <= rank(key)) {
-            _ if rank(key) == usize::MAX => fields.body.end,
+        let above = fields.entries.iter().rfind(|field| rank(&field.key.value) <= rank(key));
+        let is_last = fields.entries.last().is_none_or(|last| rank(&last.key.value) <= rank(key));
+        let at = match above {
+            _ if is_last && rank(key) >= FIELDS.len() => fields.body.end,
             Some(above) => self.text.next_line_start(above.span.end).min(fields.body.end),
             None => fields.body.start,
         };
@@ -212,6 +219,17 @@ impl Finding {
         let line = self.text.line(self.text.line_of(offset));
         &line[..line.len() - line.trim_start().len()]
     }
+}
+
+/// Where a new field goes. The author's line parts an approval from every other new field, so that git
+/// merges a colleague's approval with the author's own changes.
+fn rank(key: &str) -> usize {
+    let rest = match key {
+        key::AUTHOR => 1,
+        key::REVIEWED_BY => 2,
+        _ => 0,
+    };
+    FieldInfo::core_keys().position(|core| core == key).unwrap_or(FIELDS.len() + rest)
 }
 
 fn after_colon(yaml_value: &str) -> String {

@@ -18,6 +18,7 @@ impl Template {
         severity: Option<Severity>,
         kind: Option<&str>,
         context: &[String],
+        author: Option<&str>,
     ) -> String {
         let title = one_line(title);
         let severity = severity.map(|it| self.severity_name(it).unwrap_or(it.name()));
@@ -31,6 +32,7 @@ impl Template {
             fields.push_str("context:\n");
             fields.extend(context.iter().map(|entry| format!("  - {}\n", yaml::quote(entry))));
         }
+        fields.extend(author.map(|name| field("author", Some(name))));
 
         let mut text = match severity {
             _ if self.frontmatter => {

@@ -13,6 +13,7 @@ fn every_skeleton_reads_back_as_its_dialect() {
             Some(Severity::High),
             Some("dos"),
             &["a/B.sol:3".into()],
+            Some("Ada"),
         );
         let read = finding(&text);
         assert_eq!(
@@ -30,7 +31,7 @@ fn every_skeleton_reads_back_as_its_dialect() {
             "{text}"
         );
         assert_eq!(
-            finding(&template.skeleton("T", None, None, &[])).template.sections,
+            finding(&template.skeleton("T", None, None, &[], None)).template.sections,
             template.sections
         );
     }

@@ -20,15 +20,16 @@ command_ids! {
     Init, InitAgent, SwitchPlatform, Pin, Scope, MarkReviewed, MarkFileReviewed, MarkUnreviewed,
     MarkFileUnreviewed, Template, Lookup,
     // Writing and checking
-    New, NewFromSelection, NewFromTag, AddToFinding, SetSeverity, SetStatus, SettleReading, Dismiss, Check, FixAll,
-    Evidence, List, ListDocument, Citing, Drift, RunPocsOnFix, Tags, Permalink,
+    New, NewFromSelection, NewFromTag, AddToFinding, SetSeverity, SetStatus, Approve, SettleReading, Dismiss, Check,
+    FixAll, Evidence, List, ListDocument, Table, CopyTable, Citing, Drift, RunPocsOnFix, Tags, Permalink,
     // Judging
     Score, DismissInvalidator, AnswerFlag, RateSignal, AnswerTriage, Dupes, SettleDuplicate,
     KeepDuplicate, TakeOutOfGroup, Compare, Triage,
     // The map, and the work of agents
     Map, Leads, AddModule, Bundle, WriteBundles, Merge,
     // Handing on, and taking in
-    Report, AssignIds, SaveReport, Export, Form, QaReport, Import, PreviewAnswers, TakeAnswers,
+    Report, AssignIds, PreviewRenumbering, Renumber, SaveReport, SaveFinalReport,
+    Export, Form, QaReport, Import, PreviewAnswers, TakeAnswers,
     // Proofs
     RunPoc, ProveFix, ProveFixWithTests, ShowFix, Pocs,
     // Someone else's report

@@ -96,11 +96,11 @@ impl PageLines {
             Block::Buttons(buttons) => {
                 self.line("", None, &Inline::join(buttons.iter().cloned(), ""))
             }
-            Block::Fold(_, heading, inner) => {
+            Block::Fold { heading, inner, is_open, .. } => {
                 let first = self.lines.len();
                 self.line("", Some("heading"), heading);
                 self.blocks(inner, mentions);
-                self.folds.push([first, self.lines.len() - 1]);
+                self.folds.extend((!is_open).then_some([first, self.lines.len() - 1]));
             }
             Block::Rule | Block::Picture(_) | Block::OutsideEditors(_) => {}
         }

@@ -63,7 +63,7 @@ fn written(block: &Block, links: Links) -> Option<String> {
         Block::Quote(text) => format!("> {}", prose(text)),
         Block::Rule => "---".to_owned(),
         Block::Markdown(markdown) => markdown.clone(),
-        Block::Buttons(_) | Block::Picture(_) | Block::Fold(..) | Block::OutsideEditors(_) => {
+        Block::Buttons(_) | Block::Picture(_) | Block::Fold { .. } | Block::OutsideEditors(_) => {
             return None;
         }
     })

@@ -67,8 +67,13 @@ enum Block {
     Markdown(String),
     Buttons(Vec<Button>),
     Picture(Picture),
-    /// A heading, and what an editor hides under it until it is opened.
-    Fold(usize, Inline, Vec<Block>),
+    /// A heading, and what an editor can hide under it.
+    Fold {
+        level: usize,
+        heading: Inline,
+        inner: Vec<Block>,
+        is_open: bool,
+    },
     OutsideEditors(Vec<Block>),
 }
 
@@ -176,7 +181,22 @@ impl Page {
 
     /// `inner` under `heading`. An editor shows only the heading at first.
     pub fn fold(&mut self, level: usize, heading: impl Into<Inline>, inner: Self) {
-        self.blocks.push(Block::Fold(level, heading.into(), inner.blocks));
+        self.fold_unless(false, level, heading, inner);
+    }
+
+    pub fn fold_unless(
+        &mut self,
+        is_open: bool,
+        level: usize,
+        heading: impl Into<Inline>,
+        inner: Self,
+    ) {
+        self.blocks.push(Block::Fold {
+            level,
+            heading: heading.into(),
+            inner: inner.blocks,
+            is_open,
+        });
     }
 
     /// Makes links of these words, wherever a Markdown block has them. Words that lead to two places
@@ -207,7 +227,7 @@ impl Page {
 /// The blocks with every fold open, and without those that only an editor shows.
 fn unfolded(blocks: &[Block]) -> Vec<Block> {
     let open = |block: &Block| match block {
-        Block::Fold(level, heading, inner) => {
+        Block::Fold { level, heading, inner, .. } => {
             [vec![Block::Heading(*level, heading.clone())], unfolded(inner)].concat()
         }
         Block::OutsideEditors(inner) => unfolded(inner),

@@ -66,7 +66,7 @@ fn block(block: &Block) -> Option<String> {
         Block::Rule
         | Block::Buttons(_)
         | Block::Picture(_)
-        | Block::Fold(..)
+        | Block::Fold { .. }
         | Block::OutsideEditors(_) => return None,
     })
 }

@@ -24,8 +24,8 @@ impl Page {
     }
 
     /// As [`Page::webview`], for a page whose Markdown blocks the editor is given in another form.
-    pub fn webview_of_buttons(&self) -> Webview {
-        let blocks = self.blocks.iter().filter(|it| matches!(it, Block::Buttons(_))).cloned();
+    pub fn webview_without_markdown(&self) -> Webview {
+        let blocks = self.blocks.iter().filter(|it| !matches!(it, Block::Markdown(_))).cloned();
         Self { blocks: blocks.collect(), mentions: self.mentions.clone(), ..Self::default() }
             .webview()
     }
@@ -88,8 +88,9 @@ impl Webview {
                 self.targets.extend(picture.places.iter().cloned().map(PageTarget::Place));
                 tag(&format!("figure data-first=\"{first}\""), &picture.svg)
             }
-            Block::Fold(_, heading, inner) => {
-                tag("details", &(self.tagged("summary", heading) + &self.blocks(inner)))
+            Block::Fold { heading, inner, is_open, .. } => {
+                let name = if *is_open { "details open" } else { "details" };
+                tag(name, &(self.tagged("summary", heading) + &self.blocks(inner)))
             }
         }
     }

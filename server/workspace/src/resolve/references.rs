@@ -6,12 +6,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use findings_syntax::{Finding, Link, MERGED_FROM, id_key, slug, split_id};
+use findings_syntax::{Finding, Link, MERGED_FROM, id_key, key, slug, split_id};
 use findings_text::{Edit, Span, WordList, paths, split_words, word_list};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{FileKind, Filed, PathMatch, Workspace};
+use crate::{FileKind, Filed, FindingFile, PathMatch, Workspace};
 
 static OTHER_AUDITS: WordList = word_list!("other-audits");
 static AUDITS: WordList = word_list!("audits");
@@ -26,6 +26,14 @@ pub struct Reference<'a> {
     pub whole: Span,
     /// `None` if there is no such finding.
     pub target: Option<Filed<'a>>,
+}
+
+pub struct IdMention<'a> {
+    pub span: Span,
+    /// The findings that have that id.
+    pub meant: Vec<Filed<'a>>,
+    /// Its line speaks of another audit, so it may not mean any of them.
+    pub is_foreign: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +89,40 @@ impl<'a> Workspace<'a> {
         found.extend(ids.into_iter().filter_map(|span| self.by_id(filed, span)));
         found.sort_by_key(|it| it.span);
         found
+    }
+
+    /// Each id in the Markdown `file` that is like those of this audit, wherever it stands outside code
+    /// blocks and addresses: in titles, remarks and fields too.
+    pub fn id_mentions(&self, file: &FindingFile) -> Vec<IdMention<'a>> {
+        let whole = self.passage(&file.path, file.text().clone());
+        let (all, ids) = (&*whole.document.findings[0], self.ids());
+        let in_report = file.document.findings.iter().any(|it| it.in_report);
+        let from = Standpoint { path: &file.path, in_report };
+        let is_in_a_field = |span: Span, keys: &[&str]| {
+            let own = file.document.finding_at(span.start);
+            keys.iter().filter_map(|key| own?.field(key)).any(|it| it.span.covers(span))
+        };
+        let mention = |span: Span| {
+            let (id, line) = (all.slice(span), all.text.line_around(span.start));
+            let link = all.link_at(span.start);
+            let names_a_file = || {
+                let is_named = |it: &Filed| stem_key(&it.0.path) == name_key(id);
+                all.text[span.end..].starts_with(".md")
+                    || (all.text[..span.start].ends_with("[[")
+                        && self.with_name(id, &file.path).iter().any(is_named))
+            };
+            let is_none = all.fence_at(span.start).is_some()
+                || link.is_some_and(|it| it.url.span.covers(span))
+                || is_in_a_field(span, &[key::SOURCE_ID, key::FORMER_ID, key::IMPORTED])
+                || !ids
+                    .series
+                    .contains(&(in_report.then(|| file.path.clone()), split_id(id).0.to_owned()))
+                || names_a_file();
+            let is_foreign = all.slice(line).starts_with(MERGED_FROM)
+                || speaks_of_another_audit(file.kind, all, line);
+            (!is_none).then(|| IdMention { span, meant: self.with_id(id, from), is_foreign })
+        };
+        ids_in(all, all.text.span()).filter_map(mention).collect()
     }
 
     /// Those whose id is `id`, in any spelling.
@@ -177,12 +219,14 @@ impl<'a> Workspace<'a> {
         }
         let line = finding.text.line_around(span.start);
         let may_be_another_audits = || {
-            split_words(finding.slice(line)).any(|word| OTHER_AUDITS.has(word))
-                || finding.slice(line).contains("://")
+            let is_sign = |word| {
+                OTHER_AUDITS.has(word) && (file.kind != FileKind::ReportText || !AUDITS.has(word))
+            };
+            split_words(finding.slice(line)).any(is_sign) || finding.slice(line).contains("://")
         };
         let target = match self.with_id(id, (file, finding).into())[..] {
             _ if finding.slice(line).starts_with(MERGED_FROM)
-                || speaks_of_another_audit(finding, line) =>
+                || speaks_of_another_audit(file.kind, finding, line) =>
             {
                 return None;
             }
@@ -320,7 +364,7 @@ pub(super) fn is_same(a: Filed, b: Filed) -> bool {
 }
 
 /// Whether `line` names an audit that is not "this" or "ours", or links to a page that is no code.
-fn speaks_of_another_audit(finding: &Finding, line: Span) -> bool {
+fn speaks_of_another_audit(kind: FileKind, finding: &Finding, line: Span) -> bool {
     let is_page = |link: &Link| {
         link.url.value.contains("://")
             && link.url.span.select(&finding.citations, |it| it.span).is_empty()
@@ -337,7 +381,13 @@ fn speaks_of_another_audit(finding: &Finding, line: Span) -> bool {
             .filter(is_prose),
     );
     let is_others = |at: usize| {
-        AUDITS.has(words[at]) && !words[at.saturating_sub(2)..at].iter().any(|it| OURS.has(it))
+        let mut before = words[at.saturating_sub(2)..at].iter();
+        // In the report's own texts, "the audit" is this one.
+        AUDITS.has(words[at])
+            && match kind {
+                FileKind::ReportText => before.any(|it| OTHER_AUDITS.has(it) && !AUDITS.has(it)),
+                _ => !before.any(|it| OURS.has(it)),
+            }
     };
     line.select(&finding.links, |it| it.span).iter().any(is_page) || (0..words.len()).any(is_others)
 }

@@ -17,8 +17,11 @@ pub fn of(state: &State, page: &Page, outcome: &Outcome) -> Value {
     let (view, targets) = match state.traits().pages {
         None => return reply,
         Some(PageForm::Html) => {
-            let view =
-                if outcome.preview.is_some() { page.webview_of_buttons() } else { page.webview() };
+            let view = if outcome.preview.is_some() {
+                page.webview_without_markdown()
+            } else {
+                page.webview()
+            };
             (json!({ "body": view.body, "mentions": view.mentions }), view.targets)
         }
         Some(PageForm::Lines) => {

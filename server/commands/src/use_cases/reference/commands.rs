@@ -56,13 +56,13 @@ fn as_in_editors(command: &EditorCommand) -> Inline {
         Cursor::Ignored => None,
         Cursor::Place(argument) => Some((argument, "the place of the cursor")),
         Cursor::Document(argument) => Some((argument, "the open file")),
-        Cursor::DocumentIfAny(argument, FileKind::Findings | FileKind::Note) => Some((
-            argument,
-            "the open file if it has findings, or with `only` the finding at the cursor",
-        )),
         Cursor::DocumentIfAny(argument, FileKind::Review) => {
             Some((argument, "the open file if it is a review's"))
         }
+        Cursor::DocumentIfAny(argument, _) => Some((
+            argument,
+            "the open file if it has findings, or with `only` the finding at the cursor",
+        )),
         Cursor::Selection(argument) => Some((argument, "the selection")),
     };
     let filled =

@@ -53,7 +53,8 @@ fn each_cited_line_has_the_gravest_severity() {
 
 #[test]
 fn cited_lines_show_their_findings_where_they_are_now() {
-    let files = working("// @audit no check", "token.$0transfer(msg.sender, balance);") + FINDING;
+    let files =
+        working("// @audit anyone can sweep", "token.$0transfer(msg.sender, balance);") + FINDING;
     assert_eq!(hover(&files), "Cited by:\n\n- High: Anyone can sweep (`findings/a.md`)");
     let lenses = ask(&files, |at| {
         crate::lenses(at)

@@ -24,7 +24,7 @@ fn whole_templates(ws: &Workspace, file: &FindingFile, finding: &Finding) -> Vec
         }
     }
     let insert = |template: &Template| {
-        let edit = Edit::replace(file.text().span(), template.skeleton("", None, None, &[]));
+        let edit = Edit::replace(file.text().span(), template.skeleton("", None, None, &[], None));
         Action::quick_fix(
             format!("Insert the {} template", template.label),
             Change::editing(file, vec![edit]),

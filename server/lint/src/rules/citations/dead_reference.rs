@@ -1,6 +1,7 @@
 //! References to findings that are not there.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use findings_syntax::{Finding, key};
 use findings_text::{nearest, paths};
@@ -47,7 +48,7 @@ fn dead_reference(ctx: &Context, finding: &Finding, out: &mut Sink) {
 /// If `written` names a finding of the dismissed `files`, the one that was kept in its stead.
 fn dismissed<'a>(
     ctx: &Context<'a>,
-    files: &[FindingFile],
+    files: &[Arc<FindingFile>],
     form: ReferenceForm,
     written: &str,
 ) -> Option<Option<Filed<'a>>> {

@@ -10,7 +10,7 @@ use crate::{Check, Level, Rule, Sink};
 pub(super) const RULE: Rule = Rule {
     id: "unwritten-tag",
     level: Level::Hint,
-    summary: "No finding cites the code that an `@audit` tag is about.",
+    summary: "No finding was made from an `@audit` tag, and none cites its code and repeats its words.",
     why: "A lead that is never written up is a lost finding. Write it up, or clear it as `@audit-ok`. It is shown in open files of code; `findings tags` lists them all.",
     bad: "
 --- src/Vault.sol
@@ -20,12 +20,12 @@ contract Vault {
 }",
     good: "
 --- findings/sweep.md
-Anyone can sweep the vault (src/Vault.sol:3).",
+Anyone can call this function (src/Vault.sol:3).",
     check: Check::Source(check),
 };
 
 fn check(ws: &Workspace, file: &Arc<SourceFile>, out: &mut Sink) {
     for tag in tags_in(ws, file).into_iter().filter(Tag::is_open).filter(|_| ws.is_indexed()) {
-        out.report(tag.span, "no finding cites this code yet");
+        out.report(tag.span, "no finding writes this up yet");
     }
 }

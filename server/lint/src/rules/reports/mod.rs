@@ -3,6 +3,7 @@
 mod counts;
 mod ids;
 mod misfiled;
+mod sentences;
 
 use crate::Rule;
 

@@ -1,5 +1,8 @@
 //! `findings report`
 
+mod checklist;
+mod numbering;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -9,10 +12,11 @@ use findings_report::diagrams::{self, Drawn};
 use findings_report::report::{self, Look};
 use findings_syntax::MAX_DOCUMENT;
 use findings_text::{CommandId, Page, one_line, plural, shortened};
-use findings_workspace::{Change, Filed, Workspace, provenance};
+use findings_workspace::{Change, Filed, Workspace, provenance, report_texts};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use self::checklist::Checklist;
 use super::export::warn_of;
 use crate::arguments::{Filter, one_or_many};
 use crate::audit::{Audit, Opening, Reach};
@@ -42,6 +46,16 @@ pub(crate) struct Report {
     /// First write an id into each finding that has none
     #[arg(long)]
     assign_ids: bool,
+    /// First number all findings afresh in the report's order, and rewrite every reference to them
+    #[arg(long, conflicts_with_all = ["assign_ids", "severity", "status", "id"])]
+    renumber: bool,
+    /// With --renumber, only show what would change
+    #[arg(long, requires = "renumber", conflicts_with_all = ["output", "is_final"])]
+    dry_run: bool,
+    /// Write nothing, and exit with 1, while anything stands in the way of signing the report
+    #[arg(long = "final")]
+    #[serde(rename = "final")]
+    is_final: bool,
     /// A folder with your firm's style.css, logo, templates and reference.docx
     #[arg(long, value_name = "DIR")]
     template: Option<PathBuf>,
@@ -61,13 +75,12 @@ impl Command for Report {
         let format = self.format(ctx)?;
 
         let mut audit = Audit::open(ctx, &self.paths, Opening::reaching(Reach::WholeRoot))?;
+        audit.add_dismissed(self.filter.asks_for_dismissed());
         let look =
             self.template.as_deref().map(|folder| read_look(ctx, &audit.workspace(), folder));
         let look = look.transpose()?.unwrap_or_default();
         let printer =
             (format == Format::Pdf).then(|| ctx.machine.printer(audit.root())).transpose()?;
-        let word =
-            (format == Format::Docx).then(|| ctx.machine.word_writer(audit.root())).transpose()?;
         let output = self.output.as_ref().map(|path| ctx.named(path));
         if let Some(path) = &output {
             ensure_no_input(ctx, &audit.workspace(), path)?;
@@ -79,19 +92,23 @@ impl Command for Report {
             );
             ctx.foresee(audit.root(), &Change::default().write(path.clone(), [], self.force))?;
         }
-        if self.assign_ids {
-            let (change, count) =
-                report::assign_ids(&audit.workspace(), &chosen(&audit, &self.filter).0);
-            ctx.apply(audit.root(), &change)?;
-            audit.snapshot.simulate(&change);
-            ctx.note(format!("Assigned {}.", plural(count, "id")));
+        let numbered = numbering::plan(ctx, &audit, &self)?;
+        if self.dry_run {
+            return Ok(numbered.preview(&self));
         }
+        audit.snapshot.simulate(&numbered.change);
+        let gate = (self.is_final || self.preview).then(|| Checklist::of(&audit, &self));
+        if let Some(gate) = gate.as_ref().filter(|it| self.is_final && !it.is_clear()) {
+            return Ok(gate.refusal(ctx));
+        }
+        numbered.carry_out(ctx, &audit.workspace())?;
 
         let moved_back = report::back_to_audited(&audit.workspace());
         audit.snapshot.simulate(&moved_back);
 
         let _progress = ctx.frontend.progress("Writing the report", None);
         let (findings, left_out) = chosen(&audit, &self.filter);
+        audit.name_withheld(ctx, &self.filter);
         let read_image = |path: &Path| ctx.machine.read(audit.root(), path, MAX_DOCUMENT);
         let (mut report, notes) =
             report::build(&audit.workspace(), &findings, left_out, &read_image)?;
@@ -105,13 +122,20 @@ impl Command for Report {
         let html = || report.html(&look, &BTreeMap::new());
         let text = match format {
             Format::Html | Format::Pdf => html()?,
+            Format::Docx => String::new(),
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",
             _ => stamped_markdown(&findings, &report.markdown(&look)?),
         };
 
         let Some(path) = output else {
             let mut page = Page::new(format!("Security Review — {}", report.project));
-            page.buttons([Button::new("Save the report…", CommandId::SaveReport)]);
+            page.buttons([
+                Button::new("Save the draft…", CommandId::SaveReport),
+                Button::new("Save the final report…", CommandId::SaveFinalReport),
+            ]);
+            if let Some(gate) = gate.filter(|_| self.preview) {
+                page.append(gate.folded(ctx));
+            }
             page.markdown_block(text.as_str());
             if self.preview {
                 page.mentions(mentions(&audit.workspace(), &findings));
@@ -120,8 +144,8 @@ impl Command for Report {
             let preview = self.preview.then(html).transpose()?;
             return Ok(Outcome { data, preview, ..Outcome::of_text(text).page(page) });
         };
-        let contents = match (printer, word) {
-            (Some(printer), _) => {
+        let contents = match printer {
+            Some(printer) => {
                 let lacking = String::from_iter(printer.lacks(&text));
                 if !lacking.is_empty() {
                     ctx.warn(format!("no font on this machine has {}, so the PDF lacks that; install one that does, such as Noto", shortened(&lacking, 20)));
@@ -130,10 +154,8 @@ impl Command for Report {
                 let pages = report::pages(&printer.print(&text, &path)?);
                 printer.print(&report.html(&look, &pages)?, &path)?
             }
-            (_, Some(word)) => {
-                let (file, warnings) = word.write(&report.word(&look, &|svg| word.paint(svg))?)?;
-                warnings.iter().for_each(|it| ctx.warn(format!("pandoc: {}", shortened(it, 300))));
-                stamped_word(&findings, file)
+            None if format == Format::Docx => {
+                stamped_word(&findings, report.word(&look, &|svg| ctx.machine.paint(svg))?)
             }
             _ => text.into(),
         };
@@ -183,7 +205,7 @@ fn mentions(ws: &Workspace, findings: &[Filed]) -> Vec<(String, Destination)> {
 }
 
 fn ensure_no_input(ctx: &Context, ws: &Workspace, path: &Path) -> Result<()> {
-    let is_input = ws.document(path).is_some() || report::is_own_text(ws, path);
+    let is_input = ws.document(path).is_some() || report_texts::is_one(ws, path);
     ensure!(
         !is_input,
         "{} is one of the audit's own files, and would be lost; write the report to another",
@@ -211,16 +233,15 @@ fn warn_of_other_reports(ctx: &Context, ws: &Workspace, findings: &[Filed]) {
 /// The findings to report, and how many others lie in the same folders.
 fn chosen<'a>(audit: &'a Audit, filter: &Filter) -> (Vec<Filed<'a>>, usize) {
     let ws = audit.workspace();
-    let is_finding = |(file, _): &Filed| !report::is_own_text(&ws, &file.path);
-    let mut findings = audit.findings();
-    findings.retain(is_finding);
+    let mut findings = audit.findings_to_hand_on(filter);
     // A report is whole by itself, whatever lies beside it.
     let alone = findings.iter().filter(|(_, finding)| !finding.in_report);
     let folders: BTreeSet<_> = alone.map(|(file, _)| file.path.parent()).collect();
     let named: BTreeSet<_> = findings.iter().map(|(file, _)| &file.path).collect();
     let is_beside =
         |(file, _): &Filed| folders.contains(&file.path.parent()) && !named.contains(&file.path);
-    let all = findings.len() + ws.findings().filter(is_finding).filter(is_beside).count();
+    let all =
+        findings.len() + ws.findings().filter(|it| !it.1.is_withheld()).filter(is_beside).count();
     findings.retain(|finding| filter.admits(finding));
     let left_out = all - findings.len();
     (findings, left_out)

@@ -1,5 +1,7 @@
 //! `findings list`
 
+mod table;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,19 +10,22 @@ use findings_syntax::{Citation, Finding, Severity, Status, key};
 use findings_text::page::{code, line_break};
 use findings_text::{Page, inline, plural};
 use findings_workspace::{
-    Citing, Filed, FindingFile, Listed, Resolution, Settings, Target, Workspace,
+    Citing, Filed, FindingFile, Listed, Resolution, Settings, Target, Workspace, team,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::arguments::one_or_many;
+use self::table::{Judged, Order};
+use crate::arguments::{Filter, one_or_many};
 use crate::audit::{Audit, NO_FINDINGS, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
 use crate::{Context, Format, Outcome, Places};
 
 /// List findings, Critical first
+///
+/// As CSV it is one table, with each finding's status, author, group of duplicates, readiness and wrong references.
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct List {
@@ -39,6 +44,18 @@ pub(crate) struct List {
     /// Count each finding's errors and warnings; JSON has these instead of its citations
     #[arg(long)]
     problems: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    filter: Filter,
+    /// The order [default: severity]
+    #[arg(long, value_name = "COLUMN")]
+    sort: Option<Order>,
+    /// Show every column of the table, in an editor
+    #[arg(skip)]
+    table: bool,
+    /// Give the table as CSV, in an editor
+    #[arg(skip)]
+    csv: bool,
     /// List every root that an editor serves, for its own view of the findings
     #[arg(skip)]
     view: bool,
@@ -56,6 +73,13 @@ struct Row<'a> {
     kind: Option<&'a str>,
     dialect: &'a str,
     status: &'static str,
+    author: Option<&'a str>,
+    /// Those whose approval holds.
+    reviewed_by: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dismissed_because: Option<String>,
+    #[serde(flatten)]
+    judged: Option<Judged>,
     /// Whether nothing but its title and its code is there yet.
     unwritten: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,7 +108,7 @@ struct CitationRow<'a> {
 impl Command for List {
     const NAME: &str = "list";
     const FORMATS: &[Format] =
-        &[Format::Text, Format::Tsv, Format::Json, Format::Markdown, Format::Html];
+        &[Format::Text, Format::Tsv, Format::Csv, Format::Json, Format::Markdown, Format::Html];
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         // Whether a finding has a duplicate depends on the others.
@@ -95,20 +119,34 @@ impl Command for List {
         }
         // A program that names a format gets what the command line would print.
         let is_view = self.view && ctx.format.is_none();
-        let audits = match is_view {
+        let mut audits = match is_view {
             true => Audit::open_served(ctx, opening)?,
             false => Audit::open_all(ctx, &self.paths, opening)?,
         };
+        audits.iter_mut().for_each(|it| it.add_dismissed(self.filter.asks_for_dismissed()));
+        let (order, is_csv) =
+            (self.sort.unwrap_or_default(), self.csv || ctx.format == Some(Format::Csv));
         let mut rows = Vec::new();
         for audit in &audits {
             audit.warn(ctx);
-            rows.extend(
-                audit.workspace().par_map(&audit.findings(), |ws, &filed| self.row(ctx, ws, filed)),
-            );
+            let (ws, findings) = (audit.workspace(), audit.findings());
+            let mut own = ws.par_map(&findings, |ws, &filed| self.row(ctx, ws, filed));
+            if is_csv || self.table || order.needs_judging() {
+                table::judge(&ws, &mut own, &rows)?;
+            }
+            rows.extend(own);
         }
-        rows.sort_by_cached_key(|row| (Severity::rank(row.severity), row.path.clone(), row.line));
-        if rows.is_empty() && ctx.is_for_reading() && !is_view {
-            ctx.note(NO_FINDINGS);
+        let unfiltered = rows.len();
+        rows.retain(|row| self.filter.admits(&row.filed));
+        order.sort(&mut rows);
+        if rows.is_empty() && ctx.is_for_reading() && !is_view && !self.table {
+            ctx.note(if unfiltered == 0 { NO_FINDINGS } else { "No finding passes the filters." });
+        }
+        if self.csv {
+            return Ok(Outcome::of_text(table::csv(&rows)?).message("Copied the table as CSV."));
+        }
+        if self.table {
+            return Ok(Outcome::of_page(table::page(&self, &rows)));
         }
         let files = Vec::from_iter(audits.iter().flat_map(Audit::files));
         if is_view { view(ctx, &audits, &rows) } else { Ok(outcome(ctx, &rows, &files)) }
@@ -125,6 +163,9 @@ impl List {
             it.lines.overlaps(lines) && (!self.starting || it.lines.first == lines.first)
         });
         let citing = Citing::one_of_each_finding(citing);
+        let citing = Vec::from_iter(
+            citing.into_iter().filter(|it| self.filter.admits(&(it.file, it.finding))),
+        );
         let rows: Vec<_> =
             citing.iter().map(|it| self.row(ctx, &ws, (it.file, it.finding))).collect();
         let listed = |it: &Citing| Listed {
@@ -153,7 +194,13 @@ impl List {
             severity: finding.severity(),
             kind: finding.field_text(key::TYPE),
             dialect: &finding.template.name,
-            status: Status::of(finding).unwrap_or_default().name(),
+            status: file.status_of(finding).name(),
+            author: team::author(finding),
+            reviewed_by: team::approvers(finding),
+            dismissed_because: (file.status_of(finding) == Status::Dismissed)
+                .then(|| why_dismissed(finding))
+                .flatten(),
+            judged: None,
             unwritten: finding.is_unfinished() && finding.written_up_to().is_none(),
             citations: (ctx.wants_json() && !self.problems).then(citations),
             problems: self.problems.then(|| problems(ws, filed)),
@@ -162,10 +209,18 @@ impl List {
     }
 }
 
+fn why_dismissed(finding: &Finding) -> Option<String> {
+    let duplicate = || Some(format!("A duplicate of {}", finding.field_text(key::DUPLICATE_OF)?));
+    finding.field_text(key::DISMISSED_BECAUSE).map(str::to_owned).or_else(duplicate)
+}
+
 /// What `files` set aside is shown to a reader.
 fn outcome(ctx: &Context, rows: &[Row], files: &[&FindingFile]) -> Outcome {
     match ctx.format {
         Some(Format::Json) => Outcome::of_data(&rows),
+        Some(Format::Csv) => {
+            table::csv(rows).map_or_else(|why| Outcome::default().failed(why), Outcome::of_text)
+        }
         Some(Format::Tsv) => Outcome::of_text(rows.iter().map(tsv).collect::<String>()),
         _ => Outcome::of_page(page(ctx, rows, files)),
     }
@@ -235,7 +290,7 @@ fn page(ctx: &Context, rows: &[Row], files: &[&FindingFile]) -> Page {
         let place = code(format!("{}:{}", row.path, row.line));
         (
             Severity::name_of(row.severity),
-            inline![row.filed.1.heading(), line_break(), place, counts],
+            inline![row.filed.1.heading(), line_break(), place, counts, table::details(row)],
         )
     };
     let mut page = Page::new("Findings");

@@ -1,12 +1,14 @@
 //! `findings scope`
 
+mod page;
+
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use findings_text::page::{Destination, Inline, Tone, code, link, strong, toned};
-use findings_text::{Lines, Page, inline, listed, plural, shortened};
-use findings_workspace::{ReadLines, Size, SourceFile, Workspace, history, marks, short_commit};
+use findings_text::{Lines, listed, plural};
+use findings_workspace::{ReadLines, Size, SourceFile, Workspace, history, marks};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -29,8 +31,8 @@ pub(crate) struct Scope {
     #[arg(long, value_name = "PATH[:LINES]", num_args = 1.., group = "marks")]
     #[serde(deserialize_with = "one_or_many")]
     unreviewed: Vec<PathBuf>,
-    /// Whose marks they are [default: git's user.name, else your login]
-    #[arg(long, value_name = "NAME", requires = "marks")]
+    /// Count only this auditor's marks, or say whose a new mark is [default: git's user.name, else your login]
+    #[arg(long, value_name = "NAME")]
     auditor: Option<String>,
     /// Measure this commit [default: the pin, else the working copy], or mark its lines [default: the working copy's]
     #[arg(long, value_name = "REV")]
@@ -72,7 +74,16 @@ impl Command for Scope {
         let then = checkout.as_ref().map(|it| it.snapshot.workspace());
         let ws = then.as_ref().unwrap_or(&now);
         // A checkout is kept while the code stays, and the marks may have changed since.
-        let marks = marks::marks_for(&now, ws);
+        let mut marks = marks::marks_for(&now, ws);
+        if let Some(auditor) = &self.auditor {
+            let known = listed(marks.auditors());
+            marks.keep_only(auditor);
+            if marks.auditors().is_empty() {
+                let others =
+                    if known.is_empty() { known } else { format!("; there are marks of {known}") };
+                ctx.warn(format!("{auditor} has marked nothing as reviewed{others}"));
+            }
+        }
         marks.problems.iter().for_each(|it| ctx.warn(it));
         let row = |_: &Workspace, file: &Arc<SourceFile>| Row {
             file: file.clone(),
@@ -85,11 +96,13 @@ impl Command for Scope {
         caveats.for_each(|it| ctx.warn(it));
 
         let data = Vec::from_iter(rows.iter().map(|Row { file, size, progress }| {
-            json!({ "file": file.name, "language": file.fence_tag(), "sloc": size.sloc, "nsloc": size.nsloc, "reviewed": progress.share() })
+            let by = progress.by_auditor.iter().map(|(name, read)| (name, progress.share_of(read)));
+            let alone = progress.read_alone().into_iter().map(|(name, runs)| (name, listed(runs)));
+            json!({ "file": file.name, "language": file.fence_tag(), "sloc": size.sloc, "nsloc": size.nsloc, "reviewed": progress.share(), "reviewed_by": BTreeMap::from_iter(by), "read_by_one": BTreeMap::from_iter(alone) })
         }));
         let commit = revision.map(|it| history::find_commit(&now, it)).transpose()?;
         let (mut page, account) =
-            (page(&now, &rows, commit.as_deref(), !marks.is_empty()), scope.account());
+            (page::of(&now, &rows, commit.as_deref(), &marks), scope.account());
         if !ctx.is_for_reading() && !account.is_empty() {
             ctx.note(format!("Left out: {}.", account.join("; ")));
         }
@@ -164,81 +177,4 @@ impl Scope {
             .text(&said)
             .message(said))
     }
-}
-
-fn page(now: &Workspace, rows: &[Row], commit: Option<&str>, has_marks: bool) -> Page {
-    let mut page = Page::new("Scope");
-    page.heading(1, "Scope");
-    if rows.is_empty() {
-        page.paragraph(inline![
-            "No code is in scope. Name it with ",
-            code("scope"),
-            " in findings.toml."
-        ]);
-        return page;
-    }
-    let version =
-        commit.map_or("in the working copy".into(), |it| inline!["at ", code(short_commit(it))]);
-    page.paragraph(inline![
-        format!("{} ", plural(rows.len(), "file")),
-        version,
-        format!(", by {}.", now.scope_of(&rows[0].file.name).by)
-    ]);
-    let sum = |of: fn(&Row) -> usize| rows.iter().map(of).sum::<usize>();
-    let total = [
-        strong("Total"),
-        "".into(),
-        strong(sum(|it| it.size.sloc).to_string()),
-        strong(sum(|it| it.size.nsloc).to_string()),
-    ];
-    let sizes = |Row { file, size, .. }: &Row| -> [Inline; 4] {
-        let place = now.entry(&file.name).map(|_| Destination::new(&file.path, 1));
-        [
-            link(code(&file.name), place),
-            file.fence_tag().into(),
-            size.sloc.to_string().into(),
-            size.nsloc.to_string().into(),
-        ]
-    };
-    if has_marks {
-        let row = |row: &Row| {
-            let ([a, b, c, d], ReadLines { read, unread, auditors }) = (sizes(row), &row.progress);
-            let runs = if read.is_empty() && !unread.is_empty() {
-                "all".to_owned()
-            } else {
-                listed(row.progress.unread_runs())
-            };
-            [
-                a,
-                b,
-                c,
-                d,
-                share(read.len(), unread.len()),
-                listed(auditors).into(),
-                shortened(&runs, 40).into(),
-            ]
-        };
-        let [a, b, c, d] = total;
-        let all = share(sum(|it| it.progress.read.len()), sum(|it| it.progress.unread.len()));
-        let rows = rows.iter().map(row).chain([[a, b, c, d, all, "".into(), "".into()]]);
-        page.table(
-            ["File", "Language", "SLOC", "nSLOC", "Reviewed", "By", "Lines that nobody has read"],
-            rows,
-        );
-    } else {
-        page.table(["File", "Language", "SLOC", "nSLOC"], rows.iter().map(sizes).chain([total]));
-    }
-    let meaning = "SLOC counts the lines that are neither blank, nor only a comment, nor part of a test. nSLOC also counts each function's signature as one line.";
-    page.paragraph(toned(Tone::Quiet, meaning));
-    page
-}
-
-/// It is rounded down, so that 100% leaves no line out.
-fn share(read: usize, unread: usize) -> Inline {
-    let tone = match (read, unread) {
-        (_, 0) => Tone::Good,
-        (0, _) => Tone::Bad,
-        _ => Tone::Doubtful,
-    };
-    toned(tone, format!("{}%", (100 * read).checked_div(read + unread).unwrap_or(100)))
 }
