@@ -5,4 +5,4 @@
   language: system
   # An edit to the code can break any finding, so the whole root is checked.
   pass_filenames: false
-  files: (\.md|\.sol|findings\.toml)$
+  always_run: true

@@ -33,6 +33,7 @@ context:
 
 Restrict it to the owner.
 `;
+const HEREDOC = `cat >${NAME} <<'END'\n${INVENTED}END`;
 /** Words of our message that the finding itself does not hold. */
 const TOLD = /has no `drainAll`/;
 
@@ -97,31 +98,31 @@ test("the plugin and its marketplace pass the validator", (context) => {
 test("Claude Code with the plugin hears of a function that it invented in its last step", async (context) => {
   const place = scratch(context);
   const requests = await turn(place, [{ name: "Write", input: { file_path: place.file, content: INVENTED } }], claude("--plugin-dir", PLUGIN));
-  assert.equal(requests.length, 2);
+  assert.equal(requests.length, 3, "it is sent back once");
   assert.doesNotMatch(requests[0], TOLD);
   assert.match(requests[0], /security findings whose names/, "the skill is offered");
   assert.match(requests[1], TOLD);
 });
 
-test("Claude Code, set up by init, calls a tool, and is stopped once for an error that it wrote in the shell", async (context) => {
+test("Claude Code, set up by init, hears of a function that it invented by heredoc, and of no other finding", async (context) => {
   const place = scratch(context, "claude");
-  const script = [
-    { name: "mcp__findings__lookup", input: { code: "Vault.withdraw" } },
-    { name: "Bash", input: { command: `sed -i s/38-48/900/ grimoire/findings/theft*.md` } },
-  ];
+  execFileSync("sh", ["-c", "sed -i s/38-48/900/ grimoire/findings/theft*.md"], { cwd: place.audit });
+  const script = [{ name: "mcp__findings__lookup", input: { code: "Vault.withdraw" } }, { name: "Bash", input: { command: HEREDOC } }];
   const requests = await turn(place, script, claude());
   assert.match(requests[1], /src\/Vault.sol:38-48/);
-  assert.deepEqual(requests.map((request) => request.includes("there is no line 900")), [false, false, false, true]);
+  assert.deepEqual(requests.map((request) => TOLD.test(request)), [false, false, true, true]);
+  assert.match(requests[3], /in this turn still has/);
+  assert.doesNotMatch(requests[3], /there is no line 900/);
 });
 
-test("OpenCode hears of it from the language server, and starts no other", ifInstalled("opencode"), async (context) => {
+test("OpenCode hears of it from the plugin, and starts no language server", ifInstalled("opencode"), async (context) => {
   const place = scratch(context, "opencode");
   const off = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"].map((name) => [`OPENCODE_DISABLE_${name}`, "1"]);
   const provider = (url) => ({ npm: "@ai-sdk/anthropic", options: { baseURL: `${url}/v1`, apiKey: "none" }, models: { script: {} } });
   const [code, marker] = [path.join(place.audit, "src/lib.rs"), path.join(place.home, "started")];
   fs.writeFileSync(path.join(place.audit, "Cargo.toml"), "[workspace]\n");
   fs.writeFileSync(path.join(place.home, "rust-analyzer"), `#!/bin/sh\n: >'${marker}'\n`, { mode: 0o755 });
-  const writes = [[place.file, INVENTED], [code, "fn a() {}\n"]].map(([filePath, content]) => ({ name: "write", input: { filePath, content } }));
+  const writes = [{ name: "bash", input: { command: HEREDOC, description: "Write it" } }, { name: "write", input: { filePath: code, content: "fn a() {}\n" } }];
   const requests = await turn(place, writes, (url) => [
     "opencode",
     ["run", "Write it up."],

@@ -121,14 +121,8 @@ fn one_broken_key_hides_no_other_and_fix_mends_only_what_is_safe() {
 fn no_fix_makes_an_unwritten_finding_pass() {
     let audit = Audit::vault().with(THEFT, "A note to come back to.\n");
     assert_eq!(audit.run(&["check", "--fix", "--unsafe-fixes"]).code, 1);
-    let expected = [
-        "missing-field",
-        "missing-field",
-        "missing-field",
-        "empty-context",
-        "empty-section",
-        "empty-section",
-    ];
+    let expected =
+        ["missing-field", "missing-field", "missing-field", "empty-context", "empty-section"];
     assert_eq!(audit.problems(&[]), expected);
     assert!(audit.read(THEFT).contains("\nA note to come back to.\n"));
 }

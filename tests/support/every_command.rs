@@ -24,6 +24,7 @@ pub fn cases() -> Vec<Case> {
         ("pin", "pin HEAD".into(), json!({"commit": "HEAD"})),
         ("setSeverity", format!("set {FEES} severity medium"), json!({"file": FEES, "value": "medium"})),
         ("setStatus", format!("set {FEES} status fixed"), json!({"file": FEES, "value": "fixed"})),
+        ("setImpact", format!("set {FEES} program_impact Theft"), json!({"file": FEES, "value": "Theft"})),
         ("approve", format!("set {FEES} reviewed_by Bo"), json!({"file": FEES, "value": "Bo"})),
         ("settleReading", "set incoming/second.md:3 reading no-finding".into(), json!({"file": "incoming/second.md:3", "value": "no-finding"})),
         ("dismiss", format!("dismiss {FEES} {THEFT} --reason Known"), json!({"file": [FEES, THEFT], "reason": "Known"})),

@@ -4,7 +4,8 @@ end
 vim.g.loaded_findings = true
 
 -- Neovim does not know these, and a buffer with no type is sent to no server.
-for extension, filetype in pairs({ vy = 'vyper', circom = 'circom', yul = 'yul', huff = 'huff', tact = 'tact' }) do
+local TYPES = { ['vyi?'] = 'vyper', circom = 'circom', yul = 'yul', huff = 'huff', tact = 'tact' }
+for extension, filetype in pairs(TYPES) do
   vim.filetype.add({ pattern = { ['.*%.' .. extension] = { filetype, { priority = -1 } } } })
 end
 

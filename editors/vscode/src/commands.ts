@@ -1,5 +1,7 @@
 // Runs one of the server's commands, answers its questions, and shows its reply.
 
+import { existsSync } from "node:fs";
+
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LSPErrorCodes, ResponseError, type LanguageClient, type Location } from "vscode-languageclient/node";
 
@@ -17,13 +19,14 @@ export async function runCommand(client: LanguageClient, pages: Pages, command: 
   const argument: Argument = { ...cursor(client), ...(own.location ?? own) };
   try {
     const reply = await answered(argument, () => request(client, command, argument));
+    await settle(reply ?? {});
     if (reply?.page !== undefined) {
       pages.show({ command, argument }, reply.page);
     }
     await show(reply ?? {});
     return reply;
   } catch (error) {
-    notify(plain(sentence(error)), isCancellation(error) ? 0 : 2);
+    void notify(plain(sentence(error)), isCancellation(error) ? 0 : 2);
     return undefined;
   }
 }
@@ -40,6 +43,10 @@ export async function answered(argument: Argument, send: () => Promise<Reply>): 
       return undefined;
     }
     argument[reply.ask.argument] = answer;
+    // The dialog has asked whether to replace it.
+    if (reply.ask.file === "save" && existsSync(String(answer))) {
+      argument.force = true;
+    }
   }
 }
 
@@ -68,7 +75,10 @@ function cursor(client: LanguageClient): Argument {
   return editor === undefined ? {} : { uri: convert.asUri(editor.document.uri), range: convert.asRange(editor.selection) };
 }
 
-async function ask({ prompt, choices, optional, file }: Question): Promise<string | undefined> {
+async function ask({ prompt, choices, optional, file }: Question): Promise<string | true | undefined> {
+  if (choices[0]?.value === true) {
+    return (await vscode.window.showWarningMessage(plain(prompt), { modal: true }, choices[0].label)) === undefined ? undefined : true;
+  }
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
   if (file === "open") {
     return (await vscode.window.showOpenDialog({ title: prompt, defaultUri: folder }))?.[0]?.fsPath;
@@ -83,18 +93,37 @@ async function ask({ prompt, choices, optional, file }: Question): Promise<strin
   return (await vscode.window.showQuickPick(choices, { placeHolder: prompt, ignoreFocusOut: true, matchOnDetail: true }))?.value;
 }
 
-async function show({ copy, message, done, warnings, locations, beside, opened, snippet, save, status }: Reply): Promise<void> {
-  const unsaved = vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && save?.some((it) => isSame(it, uri)));
-  await Promise.all(unsaved.map((document) => Promise.resolve(document.save())));
+/** Puts what a command changed on disk, before anything says that it is done, and closes what it dismissed. */
+async function settle({ save, close }: Reply): Promise<void> {
+  const isAmong = (all: string[] | undefined, uri: vscode.Uri): boolean => all?.some((it) => isSame(it, uri)) ?? false;
+  for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isAmong(save, uri))) {
+    if (!(await document.save()) && document.isDirty) {
+      throw new Error(`${vscode.workspace.asRelativePath(document.uri)} was changed, but could not be saved; save it yourself`);
+    }
+  }
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.filter((tab) => !(tab.isActive && group.isActive)));
+  await vscode.window.tabGroups.close(tabs.filter(({ input, isDirty }) => input instanceof vscode.TabInputText && !isDirty && isAmong(close, input.uri)), true);
+}
+
+async function show({ copy, message, done, warnings = [], offer, locations, beside, opened, snippet, status }: Reply): Promise<void> {
+  const buttons = offer === undefined ? [] : [offer.label];
+  const follow = (pressed: string | undefined): unknown => offer !== undefined && pressed === offer.label && vscode.commands.executeCommand(offer.command, offer.argument);
   if (copy !== undefined) {
     await vscode.env.clipboard.writeText(copy);
   }
-  if (done !== undefined && warnings !== undefined && warnings.length > 0) {
-    // A notification has one line, and these must be read before the text is pasted.
+  if (done !== undefined && warnings.length > 0) {
+    // These must be read before the text is pasted.
     const detail = warnings.map((warning) => `• ${warning}`).join("\n\n");
-    void vscode.window.showWarningMessage(`${done} Before you submit it:`, { modal: true, detail }, { title: "OK", isCloseAffordance: true });
-  } else if (message !== undefined) {
-    notify(plain(message), status);
+    const items = [...buttons.map((title) => ({ title })), { title: "OK", isCloseAffordance: true }];
+    void vscode.window.showWarningMessage(`${done} Before you submit it:`, { modal: true, detail }, ...items).then((item) => follow(item?.title));
+  } else {
+    if (message !== undefined || offer !== undefined) {
+      void notify(plain(message ?? "Done."), status, ...buttons).then(follow);
+    }
+    // Only a notification that has a button is shown whole.
+    if (warnings.length > 0) {
+      void notify(plain(warnings.join(" ")), 1, "OK");
+    }
   }
   if (locations !== undefined) {
     await pickLocation(locations);
@@ -108,14 +137,11 @@ async function show({ copy, message, done, warnings, locations, beside, opened, 
 }
 
 /** Good news, bad news and no answer each have their own look. */
-function notify(message: string, status = 0): void {
+function notify(message: string, status = 0, ...buttons: string[]): Thenable<string | undefined> {
   if (status === 0) {
-    void vscode.window.showInformationMessage(message);
-  } else if (status === 1) {
-    void vscode.window.showWarningMessage(message);
-  } else {
-    void vscode.window.showErrorMessage(message);
+    return vscode.window.showInformationMessage(message, ...buttons);
   }
+  return status === 1 ? vscode.window.showWarningMessage(message, ...buttons) : vscode.window.showErrorMessage(message, ...buttons);
 }
 
 export function isSame(spelt: string, uri: vscode.Uri): boolean {

@@ -27,7 +27,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     tags.show(openTags);
     tests.show(pocs);
     status.show(listing);
-    tellProgress(listing);
+    tellProgress(`${context.extension.id}#start`, listing);
     pages.refresh();
     void marks.refresh(running.ready);
   });
@@ -68,10 +68,17 @@ export async function deactivate(): Promise<void> {
 }
 
 /** The welcome view and the walkthrough show the steps that are left. */
-function tellProgress(listing: Listing | undefined): void {
-  const steps = { isSetUp: listing?.isSetUp, hasPlatform: listing?.platform, hasPin: listing?.commit, hasFindings: listing?.findings.length };
-  offerCodeCommands(Boolean(steps.isSetUp) || Boolean(steps.hasFindings));
-  for (const [step, done] of Object.entries(steps)) {
-    void vscode.commands.executeCommand("setContext", `findings.${step}`, Boolean(done));
+function tellProgress(tour: string, listing: Listing | undefined): void {
+  const facts = { isSetUp: listing?.isSetUp, hasPlatform: listing?.platform, hasPin: listing?.commit, hasFindings: listing?.findings.length };
+  offerCodeCommands(Boolean(facts.isSetUp) || Boolean(facts.hasFindings));
+  for (const [fact, holds] of Object.entries(facts)) {
+    void vscode.commands.executeCommand("setContext", `findings.${fact}`, Boolean(holds));
+  }
+  // VS Code keeps one progress for all repositories.
+  const steps = { setUp: facts.isSetUp, pin: facts.hasPin, write: facts.hasFindings, submit: facts.hasFindings };
+  for (const [step, isDone] of Object.entries(listing === undefined ? {} : steps)) {
+    if (!isDone) {
+      vscode.commands.executeCommand("welcome.markStepIncomplete", `${tour}#${step}`).then(undefined, () => undefined);
+    }
   }
 }

@@ -30,6 +30,18 @@ export function middleware(client: () => LanguageClient): Middleware {
       }
       return hover;
     },
+    async provideCodeLenses(document, token, next) {
+      const lenses = await next(document, token);
+      const counts = new Map<string, number>();
+      for (const lens of lenses ?? []) {
+        const name = lens.command?.command ?? "";
+        counts.set(name, (counts.get(name) ?? 0) + 1);
+        if (lens.command?.arguments !== undefined) {
+          lens.command = lasting(`${document.uri.toString()} ${name} ${String(counts.get(name))}`, lens.command);
+        }
+      }
+      return lenses;
+    },
     // VS Code keeps a link's target until the finding is edited, while the code may move at any time.
     async provideDocumentLinks(document, token, next) {
       const links = await next(document, token);
@@ -40,6 +52,20 @@ export function middleware(client: () => LanguageClient): Middleware {
       return links;
     },
   };
+}
+
+/** What each lens last stood for, with the name under which it is registered. */
+const lensCommands = new Map<string, { name: string; now: vscode.Command }>();
+
+/** VS Code forgets a lens's arguments as soon as it asks for new lenses, and a click on it then fails. So it gets a command that has none. */
+function lasting(key: string, now: vscode.Command): vscode.Command {
+  const known = lensCommands.get(key) ?? { name: `findings.lens${String(lensCommands.size)}`, now };
+  if (!lensCommands.has(key)) {
+    lensCommands.set(key, known);
+    vscode.commands.registerCommand(known.name, () => vscode.commands.executeCommand(known.now.command, ...((known.now.arguments ?? []) as unknown[])));
+  }
+  known.now = now;
+  return { title: now.title, command: known.name };
 }
 
 export async function followLink(client: LanguageClient | undefined, link: DocumentLink): Promise<void> {

@@ -9,6 +9,7 @@ import { open, sentence } from "./commands";
 import type { Argument, Page, Reply } from "./protocol";
 
 const VIEW_TYPE = "findings.page";
+const KEPT_VERSIONS = 4;
 
 /** What makes a page. It is all that is stored over a reload, so no text of a finding is. */
 export interface Source {
@@ -66,8 +67,11 @@ export class Pages implements vscode.WebviewPanelSerializer, vscode.Disposable {
 
 class Panel {
   private page: Page | undefined;
-  /** Counts the pages shown, so that a click on one that is gone does nothing. */
   private version = 0;
+  /** Those of the last few versions, since a click may be on its way when the page changes. */
+  private readonly targets = new Map<number, Page["targets"]>();
+  /** The buttons whose commands are under way. */
+  private readonly pressed = new Set<string>();
   private isStale = false;
   private isRefreshing = false;
 
@@ -83,8 +87,8 @@ class Panel {
     view.webview.onDidReceiveMessage(({ target, version }: { target?: number; version?: number }) => {
       if (target === undefined) {
         this.post();
-      } else if (version === this.version) {
-        void this.follow(target);
+      } else {
+        void this.follow(this.targets.get(version ?? 0)?.[target]);
       }
     });
     view.onDidChangeViewState(() => this.isStale && void this.refresh());
@@ -94,6 +98,7 @@ class Panel {
     if (JSON.stringify(page) !== JSON.stringify(this.page)) {
       this.page = page;
       this.version += 1;
+      this.targets.set(this.version, page.targets).delete(this.version - KEPT_VERSIONS);
       this.view.title = page.title;
     }
     this.post();
@@ -131,15 +136,16 @@ class Panel {
     Promise.resolve().then(() => this.view.webview.postMessage(message)).catch(() => undefined);
   }
 
-  private async follow(at: number): Promise<void> {
-    const target = this.page?.targets[at];
+  private async follow(target: Page["targets"][number] | undefined): Promise<void> {
     const isFirst = this.view.viewColumn === vscode.ViewColumn.One;
     if (target !== undefined && "location" in target) {
       await open(target.location, { viewColumn: isFirst ? vscode.ViewColumn.Two : vscode.ViewColumn.One });
-    } else if (target !== undefined) {
+    } else if (target !== undefined && !this.pressed.has(JSON.stringify(target))) {
+      this.pressed.add(JSON.stringify(target));
       // A file that the command opens goes to the group with the focus, where it would cover this page.
       await vscode.commands.executeCommand(`workbench.action.focus${isFirst ? "Second" : "First"}EditorGroup`);
       await vscode.commands.executeCommand(target.command, { uri: this.source.argument.uri, ...target.argument });
+      this.pressed.delete(JSON.stringify(target));
     }
   }
 }

@@ -38,6 +38,9 @@ export interface Reply {
   opened?: string | null;
   snippet?: string;
   save?: string[];
+  /** The findings that were dismissed. */
+  close?: string[];
+  offer?: { label: string; command: string; argument: Argument };
   /** For a command that was given a `format`. */
   output?: string;
   status?: number;
@@ -53,7 +56,8 @@ export interface LastResult {
 export interface Question {
   argument: string;
   prompt: string;
-  choices: { value: string; label: string; detail?: string }[];
+  /** A lone choice of `true` asks for consent. */
+  choices: { value: string | true; label: string; detail?: string }[];
   optional: boolean;
   file: "open" | "save" | null;
 }

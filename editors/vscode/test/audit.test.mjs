@@ -5,40 +5,49 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 
-import { suite, takeAction, write } from "./support.mjs";
+import { exists, read, suite, takeAction, until, write } from "./support.mjs";
 
 const MADE = "grimoire/findings/withdraw-pays-twice.md";
 const THEFT = "grimoire/findings/theft-of-all-deposits-via-reentrancy-in-vault-withdraw.md";
 const AGAIN = "grimoire/findings/again.md";
 
-const read = (code, name) => fs.readFileSync(path.join(code.audit, name), "utf8");
-const exists = (code, name) => fs.existsSync(path.join(code.audit, name));
-
-async function until(code, condition) {
-  for (let tries = 0; !condition(); tries += 1) {
-    assert.ok(tries < 300, `never came true: ${condition}`);
-    await code.page.waitForTimeout(100);
-  }
-}
-
 const bare = {
   trusted: true,
   prepare(audit) {
     ["findings.toml", "GRIMOIRE.md", "foundry.toml", "grimoire"].forEach((name) => fs.rmSync(path.join(audit, name), { recursive: true }));
-    for (const command of ["init", "add src", "-c user.name=Test -c user.email=test@example.com commit -m Code"]) {
+    fs.mkdirSync(path.join(audit, "protocol"));
+    fs.renameSync(path.join(audit, "src"), path.join(audit, "protocol/src"));
+    write(audit, "protocol/foundry.toml", "[profile.default]\n");
+    for (const command of ["init", "add protocol", "-c user.name=Test -c user.email=test@example.com commit -m Code"]) {
       execFileSync("git", command.split(" "), { cwd: audit, stdio: "ignore" });
     }
   },
 };
 
-suite("from a bare repository", bare, (test) => {
+suite("from a bare repository, whose project lies in a subfolder", bare, (test) => {
+  test("opening the code starts the extension", async (code) => {
+    await code.see(".statusbar-item", /Layout/);
+    await code.open("Vault.sol");
+    await code.see(".statusbar-item", "Solidity (basic)");
+  });
+
   test("the welcome view leads to the tour, a platform and a pin", async (code) => {
     await (await code.see('.activitybar [aria-label^="Findings"]')).click();
     await (await code.see(".welcome-view a", "the tour")).click();
     await code.see(".getting-started-step", "Pin the audited commit");
     await (await code.see(".welcome-view .monaco-button", "Set Up")).click();
     await code.pick("Sherlock");
-    await code.see(".view-line", /commit\s=\s"[0-9a-f]{40}"/);
+    await code.see(".getting-started-step:has(.codicon.complete)", "Pin the audited commit");
+    assert.match(read(code, "findings.toml"), /commit = "[0-9a-f]{40}"/);
+    await code.see(".tab.active", /Welcome|Walkthrough/);
+  });
+
+  test("the tour starts afresh where nothing is set up", async (code) => {
+    const settings = read(code, "findings.toml");
+    fs.rmSync(path.join(code.audit, "findings.toml"));
+    await code.see(".getting-started-step:not(:has(.codicon.complete))", "Pin the audited commit");
+    write(code.audit, "findings.toml", settings);
+    await code.see(".statusbar-item", "sherlock");
   });
 
   test("a selection becomes a finding with a severity, tab stops and no errors", async (code, keys) => {
@@ -59,11 +68,14 @@ suite("from a bare repository", bare, (test) => {
     await keys.press("Escape");
     await keys.press("Control+s");
     await until(code, () => read(code, MADE).includes("### Root Cause\n\nThe shares are cleared late."));
+    assert.ok(read(code, MADE).startsWith("# Withdraw pays twice"));
+    const colour = async (word) => (await code.see(".view-line span span", word)).evaluate((it) => it.ownerDocument.defaultView.getComputedStyle(it).color);
+    assert.notEqual(await colour(/^_send$/), await colour(/^sender|^\.sender/), "the fence is coloured");
   });
 
   test("a link follows code that has moved since it was shown", async (code, keys) => {
     const link = await code.see(".detected-link", "Vault.sol");
-    write(code.audit, "src/Vault.sol", "// A remark.\n".repeat(10) + read(code, "src/Vault.sol"));
+    write(code.audit, "protocol/src/Vault.sol", "// A remark.\n".repeat(10) + read(code, "protocol/src/Vault.sol"));
     await code.page.waitForTimeout(1500);
     await keys.down("Control");
     await link.click();
@@ -74,7 +86,7 @@ suite("from a bare repository", bare, (test) => {
 
   test("Enter after a file's name and a colon starts a line", async (code, keys) => {
     await code.open("withdraw-pays-twice");
-    await code.goTo(9, 99);
+    await code.goTo(7, 99);
     await keys.type(" The bug is in Vault.sol:", { delay: 60 });
     await code.page.waitForTimeout(1000);
     await keys.type("\nSee above.");
@@ -153,30 +165,32 @@ suite("among findings", unmarked, (test) => {
     await code.shownPage().getByRole("button", { name: "Compare" }).waitFor();
   });
 
-  test("a merge is saved whole, the page follows, and one undo takes all of it back", async (code, keys) => {
+  test("a merge is saved whole, the page follows, and a button takes all of it back", async (code) => {
     const before = read(code, THEFT);
     await code.shownPage().getByRole("button", { name: "Merge the other into it" }).click();
-    await code.see(".notification-list-item", "Merged");
-    await until(code, () => read(code, THEFT).includes("Add a lock as well.") && !exists(code, AGAIN));
-    await until(code, () => read(code, "grimoire/findings/dismissed/again.md").includes("duplicate_of"));
-    await code.shownPage().getByText("no groups").waitFor();
-
-    await code.focusText();
-    await keys.press("Control+z");
-    await until(code, () => exists(code, AGAIN));
-    await code.command("File: Save All");
-    await until(code, () => read(code, THEFT) === before && !read(code, AGAIN).includes("duplicate_of"));
+    const message = await code.see(".notification-list-item", "Merged");
+    assert.ok(read(code, THEFT).includes("Add a lock as well.") && !exists(code, AGAIN));
+    assert.match(read(code, "grimoire/findings/dismissed/again.md"), /duplicate_of/);
+    await message.getByRole("button", { name: "Undo" }).click();
+    await code.see(".notification-list-item", "Undone");
+    assert.ok(read(code, THEFT) === before && !read(code, AGAIN).includes("duplicate_of"));
+    await code.shownPage().getByRole("button", { name: "Merge the other into it" }).waitFor();
   });
 
   test("a button answers a question, though no reason is given", async (code, keys) => {
     write(code.audit, "findings.toml", 'platform = "immunefi"\nprogram = "program.yaml"\n');
     await code.see(".statusbar-item", "immunefi");
+    await code.focusText();
     await code.open("theft-of-all");
     await code.command("Findings: Triage Against");
     await code.shownPage().getByRole("button", { name: "Yes" }).first().click();
     await code.see(".quick-input-message", /reason|why/i);
     await keys.press("Enter");
-    await code.see(".view-line", /exploit_holds:\s"?yes/);
+    await until(code, () => /exploit_holds: "?yes/.test(read(code, THEFT)));
+    await code.shownPage().getByRole("button", { name: "Change to no" }).waitFor();
+    await code.shownPage().getByRole("button", { name: "Choose the impact" }).click();
+    await code.pick("Theft of funds");
+    await code.shownPage().getByText('Critical, for "Theft of funds"').waitFor();
   });
 
   test("a form's inputs are copied one by one", async (code) => {
@@ -195,7 +209,7 @@ suite("among findings", unmarked, (test) => {
     await code.command("Findings: Mark Selection as Reviewed");
     await code.see(".notification-list-item", "as reviewed by");
     await code.command("Findings: Show the Scope");
-    await code.shownPage().getByText("Lines that nobody has read").waitFor();
+    await code.shownPage().getByText("Lines that are still to be read").waitFor();
   });
 
   test("cited Rust shows its finding", async (code) => {

@@ -119,6 +119,9 @@ suite("in Restricted Mode, with no Solidity extension", restricted, (test) => {
     await code.pick("Decide later");
     await code.see(".tab.active", "fees-are-lost.md");
     await code.see(".statusbar-item", "6 findings");
+    await code.see(".snippet-placeholder");
+    await keys.press("Escape");
+    await code.see(".view-line", /^severity:\s*$/);
   });
 });
 

@@ -1,5 +1,6 @@
 // Runs tests in a real VS Code. Each test leaves a picture in test/screenshots.
 
+import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
@@ -31,4 +32,14 @@ export async function takeAction(code, title) {
   // The menu ignores the mouse until it has moved.
   await row.hover({ force: true });
   await row.click({ force: true, position: { x: 40, y: 8 } });
+}
+
+export const read = (code, name) => fs.readFileSync(path.join(code.audit, name), "utf8");
+export const exists = (code, name) => fs.existsSync(path.join(code.audit, name));
+
+export async function until(code, condition) {
+  for (let tries = 0; !condition(); tries += 1) {
+    assert.ok(tries < 300, `never came true: ${condition}`);
+    await code.page.waitForTimeout(100);
+  }
 }

@@ -4,6 +4,7 @@
 
 mod cli;
 mod host;
+mod json_rpc;
 mod lsp;
 mod mcp;
 
@@ -15,7 +16,7 @@ fn main() -> ExitCode {
     cli::exit_code(|| match cli::parse()? {
         Mode::Command(command) => command.run(),
         Mode::Server { root } => lsp::serve(root),
-        Mode::Mcp { cwd, root, allows_poc } => mcp::serve(&cwd, root, allows_poc),
+        Mode::Mcp { cwd, root, tools, allows_poc } => mcp::serve(cwd, root, tools, allows_poc),
         Mode::Supervise { program, arguments } => host::supervise(&program, &arguments),
     })
 }

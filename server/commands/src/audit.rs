@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use findings_text::page::Destination;
 use findings_text::{paths, plural};
 use findings_workspace::{
     FileKind, Filed, FindingFile, Host, Listing, Settings, Snapshot, UNREAD_FINDINGS, Workspace,
@@ -232,7 +233,8 @@ impl Audit {
             }
             for doubt in doubts.iter() {
                 let line = file.text().line_of(doubt.span.start);
-                ctx.warn(format!("{}:{line}: {} [{UNREAD_FINDINGS}]", shown(), doubt.message));
+                let message = format!("{}:{line}: {} [{UNREAD_FINDINGS}]", shown(), doubt.message);
+                ctx.warn_at(Destination::new(&file.path, line), message);
             }
             if let Some(sentence) = set_aside_in(&file.document) {
                 ctx.note(format!("{}:{sentence}.", shown()));

@@ -9,7 +9,7 @@ use findings_text::paths;
 use findings_workspace::{Change, Filed};
 
 use crate::{Format, Frontend, Machine, Note, NoteLevel, Outcome, Question, Unanswered};
-use findings_text::page::{Inline, code, link};
+use findings_text::page::{Destination, Inline, code, link};
 
 pub struct Context<'a> {
     pub(crate) machine: &'a dyn Machine,
@@ -103,7 +103,19 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn tell(&self, level: NoteLevel, message: impl Into<String>) {
-        self.so_far().notes.push(Note { level, message: message.into() });
+        self.so_far().notes.push(Note::new(level, message));
+    }
+
+    /// Warns of something at `place`, which an editor makes a link of. The `message` names it too.
+    pub(crate) fn warn_at(&self, place: Destination, message: impl Into<String>) {
+        self.so_far()
+            .notes
+            .push(Note { place: Some(place), ..Note::new(NoteLevel::Warning, message) });
+    }
+
+    /// The wording for a user who types flags, or else that for one in an editor.
+    pub(crate) fn by_flag_or<T>(&self, with_flags: T, in_editors: T) -> T {
+        if self.frontend.takes_flags() { with_flags } else { in_editors }
     }
 
     /// The value of `argument`. If it was not `given`, the error has the front end put `question` to

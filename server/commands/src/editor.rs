@@ -41,6 +41,9 @@ fn declared(id: CommandId) -> EditorCommand {
         Id::AddToFinding => runs("cite", Change).at(Selection("code")),
         Id::SetSeverity => runs("set", Change).at(Place("file")).with_value("field", "severity"),
         Id::SetStatus => runs("set", Change).at(Place("file")).with_value("field", "status"),
+        Id::SetImpact => {
+            runs("set", Change).at(Place("file")).with_value("field", "program_impact")
+        }
         Id::Approve => runs("set", Change).at(Place("file")).with_value("field", "reviewed_by"),
         Id::SettleReading => runs("set", Change).at(Place("file")).with_value("field", "reading"),
         Id::Dismiss => runs("dismiss", Change).at(Place("file")),

@@ -1,5 +1,6 @@
 //! How a command reads the files that the user named, and makes its changes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,15 +46,10 @@ impl Context<'_> {
 
     /// What each step of `change` did, in a sentence.
     pub(crate) fn describe(&self, change: &Change) -> Vec<String> {
-        let is_moved = |path: &Path| {
-            change
-                .steps
-                .iter()
-                .any(|step| matches!(step, Step::Rename { from, .. } if from == path))
-        };
+        let moved = BTreeSet::from_iter(change.moves().map(|(from, _)| from));
         let describe = |step: &Step| {
             Some(match step {
-                Step::Edit { path, .. } if is_moved(path) => return None,
+                Step::Edit { path, .. } if moved.contains(path.as_path()) => return None,
                 Step::Expect { .. } => return None,
                 Step::Edit { path, .. } => format!("Changed {}", self.display(path)),
                 Step::Rename { from, to } => {

@@ -54,6 +54,11 @@ pub trait Frontend: Sync {
         false
     }
 
+    /// Whether a message may name a flag of the command line.
+    fn takes_flags(&self) -> bool {
+        true
+    }
+
     /// Whether the user was asked for `argument`, and gave nothing.
     fn was_left_blank(&self, _argument: &str) -> bool {
         false
@@ -129,6 +134,26 @@ pub struct Unanswered {
     pub argument: &'static str,
     pub question: Question,
 }
+
+/// The error of a command that goes on only if its flag `argument` is set. An editor asks instead.
+#[derive(Debug)]
+pub struct NeedsConsent {
+    pub argument: &'static str,
+    /// What stands in the way, as a clause.
+    pub cause: String,
+    /// What the user can do instead.
+    pub remedy: String,
+    /// The words on the button that sets the flag.
+    pub consent: &'static str,
+}
+
+impl fmt::Display for NeedsConsent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}, or pass --{}", self.cause, self.remedy, self.argument.replace('_', "-"))
+    }
+}
+
+impl std::error::Error for NeedsConsent {}
 
 impl Question {
     pub fn text(prompt: impl Into<String>) -> Self {

@@ -153,3 +153,23 @@ pub fn read_found(snapshot: &Snapshot, folder: &dyn Host, path: &Path) -> Option
         text => snapshot.admit(path, text, false),
     }
 }
+
+/// The audit that `folder` lies in, and those under it. A folder that is neither marked nor has findings
+/// is no audit, since an agent's plugin runs in every project.
+pub fn audits_at(machine: &dyn Machine, folder: &Path) -> Vec<Root> {
+    let walked = |folder: &Path| {
+        let mut root = Root::new(machine.host(folder), folder, None, None);
+        root.snapshot.set_listing(root.snapshot.walk());
+        root
+    };
+    let around = walked(find_root(machine, folder, &[]));
+    let ws = around.snapshot.workspace();
+    let mut nested = nested_roots(ws.root(), ws.settings(), ws.listing());
+    let unmarked =
+        ws.listing().folders.iter().filter_map(|it| it.strip_suffix("/grimoire/findings"));
+    let unmarked = unmarked.filter(|it| !ws.settings().excludes(it)).map(|it| ws.path_of(it));
+    let is_audit = is_marked(machine, ws.root()) || machine.is_folder(&ws.findings_folder());
+    nested.extend(unmarked.filter(|it| !is_audit && !is_marked(machine, it)));
+    let nested = Vec::from_iter(nested.iter().map(|it| walked(it)));
+    is_audit.then_some(around).into_iter().chain(nested).collect()
+}

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use findings_text::Page;
+use findings_text::page::{Button, Destination};
 use findings_workspace::{Change, Listed};
 use serde::Serialize;
 
@@ -23,6 +24,8 @@ pub struct Outcome {
     pub snippet: Option<String>,
     /// What was done, for an editor that shows neither the page nor the text.
     pub message: Option<String>,
+    /// What an editor may offer beside that message.
+    pub offer: Option<Button>,
     /// What was changed. It has been made already.
     pub change: Change,
     pub notes: Vec<Note>,
@@ -54,6 +57,15 @@ pub struct Places {
 pub struct Note {
     pub level: NoteLevel,
     pub message: String,
+    /// The line that it is about.
+    #[serde(skip)]
+    pub place: Option<Destination>,
+}
+
+impl Note {
+    pub fn new(level: NoteLevel, message: impl Into<String>) -> Self {
+        Self { level, message: message.into(), place: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -113,6 +113,7 @@ impl Context<'_> {
             [only] => self.display(only),
             several => plural(several.len(), "file"),
         };
-        self.note(format!("Kept {what} out of git; `findings init --shared` is for a team that commits its findings."));
+        let way = self.by_flag_or("`findings init --shared` is", "setting up again is");
+        self.note(format!("Kept {what} out of git; {way} for a team that commits its findings."));
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Context as _, Result, bail};
-use findings_text::{listed, one_line, paths};
+use anyhow::{Context as _, Result, bail, ensure};
+use findings_text::{listed, nearest, one_line, paths};
 use serde_json::{Map, Value, json};
 
 use crate::{Definition, Format, Runnable};
@@ -31,14 +31,44 @@ pub enum ToolEffect {
     Runs,
 }
 
+/// Which of the tools a server offers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum ToolSet {
+    #[default]
+    All,
+    /// Those for writing a finding, which the skill names
+    Author,
+}
+
+const AUTHORS_TOOLS: [&str; 11] = [
+    "template", "lookup", "new", "cite", "check", "fix", "rule", "evidence", "dupes", "score",
+    "poc",
+];
+/// The names under which a model may give the files that a tool is to work on.
+const NAMES_FOR_FILES: [&str; 6] = ["path", "paths", "file", "files", "file_path", "finding"];
+
+impl ToolSet {
+    pub fn has(self, tool: &Tool) -> bool {
+        self == Self::All || AUTHORS_TOOLS.contains(&tool.name.as_str())
+    }
+}
+
+/// A command with the arguments that a client gave.
+pub struct Call {
+    pub command: Runnable,
+    pub format: Option<Format>,
+    /// The arguments that the client added, and that mean nothing here.
+    pub ignored: Vec<String>,
+}
+
 /// A new argument reaches agents only once it is named here. `force` never is: only a person may replace
 /// a file that we did not write.
 pub fn tools() -> &'static [Tool] {
     use ToolEffect::{Adds, Changes, Reads, Runs};
     static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         vec![
-            Tool::of("template", Reads, "platform"),
-            Tool::of("lookup", Reads, "code"),
+            Tool::of("template", Reads, "platform full"),
+            Tool::of("lookup", Reads, "code full"),
             Tool::of("check", Reads, "paths deny_warnings platform")
                 .about("Report what is wrong in findings: their form, names, lines and quoted code"),
             Tool::of("evidence", Reads, "paths"),
@@ -119,7 +149,7 @@ impl Tool {
         all.values_mut().for_each(simplify);
         if let formats @ [usual, _, ..] = self.formats().as_slice() {
             let names: Vec<_> = formats.iter().map(Format::to_string).collect();
-            let about = format!("The form of the result [default: {usual}]");
+            let about = format!("Default: {usual}");
             all.insert(
                 "format".to_owned(),
                 json!({ "type": "string", "enum": names, "description": about }),
@@ -135,13 +165,21 @@ impl Tool {
         required.map(|argument| argument.get_id().to_string()).collect()
     }
 
-    /// The command with the arguments `given`, and the format to run it in.
-    pub fn call(&self, mut given: Map<String, Value>) -> Result<(Runnable, Option<Format>)> {
-        given.retain(|_, value| !value.is_null());
-        // A misspelt `paths` would otherwise mean the whole root.
+    /// An argument that is empty counts as absent, since some models fill in every one.
+    pub fn call(&self, mut given: Map<String, Value>) -> Result<Call> {
+        for items in given.values_mut().filter_map(Value::as_array_mut) {
+            items.retain(|it| !is_blank(it));
+        }
+        given.retain(|_, value| !is_blank(value));
         let taken = self.arguments();
-        if let Some(stray) = given.keys().find(|name| !taken.contains_key(*name)) {
-            bail!("`{}` has no argument `{stray}`; it takes {}", self.name, listed(taken.keys()));
+        let ignored = Vec::from_iter(given.keys().filter(|it| !taken.contains_key(*it)).cloned());
+        for stray in &ignored {
+            ensure!(
+                given.remove(stray) == Some(false.into()) || !self.may_be_meant(stray),
+                "`{}` has no argument `{stray}`; it takes {}",
+                self.name,
+                listed(taken.keys())
+            );
         }
         if let Some(absent) = self.required().iter().find(|name| !given.contains_key(*name)) {
             bail!("`{}` needs the argument `{absent}`", self.name);
@@ -156,7 +194,16 @@ impl Tool {
             None => formats.first().copied(),
         };
         given.extend(self.preset.iter().map(|flag| ((*flag).to_owned(), true.into())));
-        Ok(((self.command.from_json)(given.into()).context("an argument is wrong")?, format))
+        let command = (self.command.from_json)(given.into()).context("an argument is wrong")?;
+        Ok(Call { command, format, ignored })
+    }
+
+    /// Whether an argument that it does not take could have been meant to change what it does. To ignore a
+    /// misspelt `paths` would mean the whole root.
+    fn may_be_meant(&self, name: &str) -> bool {
+        let schema = (self.command.schema)().to_value();
+        let own = schema["properties"].as_object().into_iter().flat_map(|it| it.keys());
+        NAMES_FOR_FILES.contains(&name) || nearest(name, own.map(String::as_str)).is_some()
     }
 
     /// The usual one first. There are none if the command goes by the name of its output.
@@ -199,6 +246,16 @@ pub(crate) fn may_steer_an_agent(name: &str) -> bool {
         (paths::is_markdown(name) && is_in_capitals) || file_name.to_lowercase().ends_with(".json");
     paths::is_hidden(name.trim_start_matches(".findings/").trim_start_matches(".audit/"))
         || (is_read && !stem.to_lowercase().contains("report"))
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Number(number) => number.as_u64() == Some(0),
+        _ => false,
+    }
 }
 
 /// Some models' interfaces take only one type for an argument, and know no format such as `uint32`.

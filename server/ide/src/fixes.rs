@@ -66,8 +66,13 @@ fn at_the_cursor<'d>(at: &At, diagnostics: &'d [Diagnostic]) -> Vec<&'d Diagnost
 fn to_fill_in(file: &FindingFile, fix: &Fix) -> Option<Change> {
     let [edit] = fix.edits.as_slice() else { return None };
     let added = Some(edit.text.trim()).filter(|it| edit.span.is_empty() && !it.contains('\n'))?;
+    let is_empty_below = || {
+        let mut preambles = file.document.findings.iter().map(|it| it.preamble);
+        !preambles
+            .any(|it| it.start <= edit.span.start && edit.span.start < file.text().trim(it).end)
+    };
     let room = match added {
-        _ if added.starts_with('#') => "\n\n",
+        _ if added.starts_with('#') && is_empty_below() => "\n\n",
         _ if added.ends_with(':') => " ",
         _ => return None,
     };

@@ -89,7 +89,7 @@ fn report_no_code(ctx: &Context, out: &mut Sink) {
     let totals = Totals::of(ctx, ctx.file);
     if let Some((_, first)) = ctx.file.passages().next().filter(|_| totals.unchecked > 0) {
         let count = plural(totals.unchecked, "reference");
-        out.report(first.anchor(), format!("no source code was found under the root, which leaves {count} unchecked; open the audited code's folder, or pass --root"));
+        out.report(first.anchor(), format!("no source code was found under the root, which leaves {count} unchecked; open the audited code's folder, or name it as the root"));
     }
 }
 

@@ -219,8 +219,7 @@ impl Map {
                     nearest(name, self.contracts.iter().map(|contract| contract.name.as_str()));
                 let remedy =
                     near.filter(|near| *near != name).map(|near| format!("did you mean `{near}`?"));
-                let remedy =
-                    remedy.unwrap_or_else(|| "`findings map --summary` lists them".to_owned());
+                let remedy = remedy.unwrap_or_else(|| "`findings map` lists them".to_owned());
                 return Err(NoSuchContract { name: given.clone(), remedy });
             }
         }

@@ -139,31 +139,40 @@ impl<'a> Form<'a> {
     }
 
     pub fn text(&self) -> String {
+        let of_slot = |slot: &Slot| {
+            let heading = markdown::heading(self.template.level.into(), &slot.section.heading);
+            markdown::blocks(
+                slot.is_shown().then_some(heading).into_iter().chain([self.under(slot)]),
+            )
+        };
+        markdown::blocks(self.slots.iter().map(of_slot))
+    }
+
+    /// Each heading of the template that has any text, with that text.
+    pub fn sections(&self) -> impl Iterator<Item = (&'a str, String)> {
+        let all = self.slots.iter().map(|slot| (slot.section.heading.as_str(), self.under(slot)));
+        all.filter(|(_, text)| !text.is_empty())
+    }
+
+    fn under(&self, slot: &Slot) -> String {
         let level = usize::from(self.template.level);
         // A platform's form has a fixed set of fields, and other sections go inside them.
-        let is_fixed = !self.template.telltales.is_empty();
-        let mut pieces = Vec::new();
-        for Slot { section, own, guests, is_taken } in &self.slots {
-            let is_filled = own.iter().any(|it| !it.body.is_empty() || it.heading_says_more());
-            let is_shown = (section.required && !is_taken) || is_filled;
-            pieces.extend(is_shown.then(|| markdown::heading(level, &section.heading)));
-            pieces.extend(own.iter().flat_map(|part| under_own_slot(part, section, level)));
-            let mut is_inside = is_fixed && is_shown;
-            for part in guests {
-                is_inside &= !matches!(
-                    part.role,
-                    Some(
-                        Role::Poc
-                            | Role::Recommendation
-                            | Role::References
-                            | Role::Tools
-                            | Role::Discussion
-                    )
-                );
-                pieces.push(part.written(level + usize::from(is_inside)));
-            }
-        }
-        markdown::blocks(pieces)
+        let mut is_inside = !self.template.telltales.is_empty() && slot.is_shown();
+        let own = slot.own.iter().flat_map(|part| under_own_slot(part, slot.section, level));
+        let guests = slot.guests.iter().map(|part| {
+            use Role::{Discussion, Poc, Recommendation, References, Tools};
+            is_inside &=
+                !matches!(part.role, Some(Poc | Recommendation | References | Tools | Discussion));
+            part.written(level + usize::from(is_inside))
+        });
+        markdown::blocks(own.chain(guests))
+    }
+}
+
+impl Slot<'_> {
+    fn is_shown(&self) -> bool {
+        let is_filled = self.own.iter().any(|it| !it.body.is_empty() || it.heading_says_more());
+        (self.section.required && !self.is_taken) || is_filled
     }
 }
 

@@ -47,7 +47,7 @@ impl Review {
     pub fn release(&mut self, id: &str) -> Result<(), String> {
         let at = self.position(id)?;
         if self.items[at].entry().is_some() {
-            return Err(format!("{id} has a result; to change it, record it again with --replace"));
+            return Err(format!("{id} has a result; to change it, record another in its place"));
         }
         self.items[at].progress = Progress::Remaining;
         Ok(())

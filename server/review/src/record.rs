@@ -28,6 +28,8 @@ pub struct Judgement {
     pub summary: Option<String>,
     /// Headings, with the text to add under each.
     pub sections: Vec<(String, String)>,
+    /// It comes from an editor, where all is written in the document and there are no flags.
+    pub is_from_an_editor: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -210,7 +212,12 @@ impl Review {
     ) -> Result<ReviewEntry, String> {
         let (id, kind) = (&item.listed.id, grade.kind);
         let lacks = |what: &str, flag: &str| {
-            format!("{id} has no {what}; pass {flag}, or write it in {}", kind.layout().file_name)
+            let or = if judgement.is_from_an_editor {
+                String::new()
+            } else {
+                format!("pass {flag}, or ")
+            };
+            format!("{id} has no {what}; {or}write it in {}", kind.layout().file_name)
         };
         if kind == DocumentKind::Issue && grade.assessed.is_none() {
             return Err(lacks("assessed severity", "--severity"));

@@ -66,8 +66,7 @@ pub(crate) fn raised(
                 .map(|why| why + ", and no test shows the harm")
         }
     };
-    let answer = |flag: Flag| Answer::of(finding.entry(key::RED_FLAGS, flag.key())?);
-    let raise = |flag| match answer(flag) {
+    let raise = |flag: Flag| match flag.answer_in(finding) {
         Some(answer) => (answer.reply == Reply::Yes)
             .then(|| (flag, format!("you answered that it {}", answer.as_ruling()))),
         None => Some((flag, seen(flag)?)),
@@ -82,6 +81,10 @@ impl Flag {
         Self::CommonPattern,
         Self::SpeculativeImpact,
     ];
+
+    pub(crate) fn answer_in(self, finding: &Finding) -> Option<Answer<'_>> {
+        Answer::of(finding.entry(key::RED_FLAGS, self.key())?)
+    }
 
     /// Its key under `red_flags:` in a finding.
     pub const fn key(self) -> &'static str {

@@ -1,8 +1,8 @@
 //! The result as a person reads it, the verdict first.
 
 use findings_syntax::Reply;
-use findings_text::page::{Button, Inline, Item, Tone, toned};
-use findings_text::{CommandId, Page, inline};
+use findings_text::page::{Button, Inline, Item, Tone, outside_editors, strong, toned};
+use findings_text::{CommandId, Page, capitalized, inline};
 
 use crate::{
     Check, CheckResult, GateResult, Question, Quoted, Recommendation, Triage, Verdict, Weight,
@@ -17,8 +17,8 @@ pub fn in_words(id: impl ToString) -> String {
 }
 
 impl Triage {
-    /// Adds the parts that hold anything to `page`. Its buttons answer for the finding at `place`.
-    pub fn describe(&self, page: &mut Page, place: &str) {
+    /// Adds the parts that hold anything to `page`. `button` makes one that acts on its finding.
+    pub fn describe(&self, page: &mut Page, button: &dyn Fn(&str, CommandId) -> Button) {
         let change = |todo: &crate::Todo| {
             let tone = match todo.weight {
                 Weight::Blocking => Tone::Bad,
@@ -30,13 +30,14 @@ impl Triage {
         let quotes =
             |quoted: &[Quoted]| quoted.iter().map(|quote| Item::new(&quote.text)).collect();
 
-        facts(page, "Result", summary(self));
+        facts(page, "Result", summary(self, button));
         list(page, "Warnings", self.warnings.iter().map(Item::new).collect());
         list(
             page,
             "Open questions",
-            self.open_questions.iter().map(|open| question(open, place)).collect(),
+            self.open_questions.iter().map(|open| question(open, button)).collect(),
         );
+        list(page, "Your answers", self.answers.iter().map(|it| question(it, button)).collect());
         facts(page, "Gates", gates(self));
         facts(page, "Changes to make", self.changes.iter().map(change).collect());
         facts(page, "Report", checklist(&self.report_checklist));
@@ -46,19 +47,28 @@ impl Triage {
     }
 }
 
-fn question(open: &Question, place: &str) -> Item {
-    let button = |label: &str, reply: Reply| {
-        Button::new(label, CommandId::AnswerTriage)
-            .with("file", place)
-            .with("question", open.id.as_str())
+fn question(asked: &Question, button: &dyn Fn(&str, CommandId) -> Button) -> Item {
+    let answer = |label: &str, reply: Reply| {
+        button(label, CommandId::AnswerTriage)
+            .with("question", asked.id.as_str())
             .with("answer", reply.to_string())
     };
-    let by_hand = format!(" Record {}.", open.usage());
+    let Some(given) = asked.answer else {
+        let by_hand = outside_editors(format!(" Record {}.", asked.usage()));
+        return Item::new(inline![
+            &asked.question,
+            by_hand,
+            answer("Yes", Reply::Yes),
+            answer("No", Reply::No)
+        ]);
+    };
+    let other = if given == Reply::Yes { Reply::No } else { Reply::Yes };
     Item::new(inline![
-        &open.question,
-        findings_text::page::outside_editors(by_hand),
-        button("Yes", Reply::Yes),
-        button("No", Reply::No)
+        &asked.question,
+        " ",
+        strong(capitalized(&given.to_string())),
+        asked.reason.as_ref().map(|it| format!(": {it}")),
+        answer(&format!("Change to {other}"), other)
     ])
 }
 
@@ -98,7 +108,7 @@ fn gates(triage: &Triage) -> Vec<Fact> {
     facts
 }
 
-fn summary(triage: &Triage) -> Vec<Fact> {
+fn summary(triage: &Triage, button: &dyn Fn(&str, CommandId) -> Button) -> Vec<Fact> {
     let tone = match triage.submission_recommendation {
         Recommendation::Submit => Tone::Good,
         Recommendation::SubmitAfterChanges | Recommendation::NeedsInformation => Tone::Doubtful,
@@ -116,7 +126,10 @@ fn summary(triage: &Triage) -> Vec<Fact> {
         lines.extend([
             fact(
                 "severity",
-                severity.as_deref().unwrap_or("unknown until a listed impact is chosen"),
+                inline![
+                    severity.as_deref().unwrap_or("unknown until a listed impact is chosen"),
+                    button("Choose the impact…", CommandId::SetImpact)
+                ],
             ),
             fact("likelihood", triage.likelihood.as_deref().unwrap_or("not stated")),
             fact("category", triage.target_category.map(in_words).unwrap_or_default()),

@@ -32,25 +32,18 @@ pub fn offered_severities(ws: &Workspace, finding: &Finding) -> Vec<Offered> {
     finding.template.scale().filter_map(offer).collect()
 }
 
-/// The whole file of a new `finding` as an LSP snippet, with a tab stop in each blank.
-pub fn with_tab_stops(ws: &Workspace, finding: &Finding) -> String {
+/// The whole file of a new `finding` as an LSP snippet, with a tab stop in each blank. None offers
+/// choices, since an editor types the first of those at once.
+pub fn with_tab_stops(finding: &Finding) -> String {
     let text = &finding.text;
     let line_end = |offset: usize| text.line_around(offset).end;
-    let names: Vec<String> =
-        offered_severities(ws, finding).into_iter().map(|it| it.name).collect();
-    let is_choice = !names.is_empty() && !names.concat().contains([',', '|', '$', '\\', '}']);
-    let severity = if is_choice { format!("${{N|{}|}}", names.join(",")) } else { "$N".to_owned() };
 
     // Each is what goes in at an offset, with `$N` for its stop.
     let mut stops =
-        Vec::from_iter(finding.blank_severity().map(|line| (line.end, severity.clone())));
+        Vec::from_iter(finding.blank_severity().map(|line| (line.end, "$N".to_owned())));
     let fields = finding.fields.iter().flat_map(|fields| &fields.entries);
     for field in fields.filter(|field| matches!(field.value, Value::Empty)) {
-        let stop = match field.key.value.as_str() {
-            key::SEVERITY => &severity,
-            key::CONTEXT => "\n  - $N",
-            _ => "$N",
-        };
+        let stop = if field.key.value == key::CONTEXT { "\n  - $N" } else { "$N" };
         stops.push((line_end(field.key.span.start), stop.to_owned()));
     }
     for section in &finding.sections {

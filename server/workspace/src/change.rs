@@ -1,5 +1,6 @@
 //! A change to several files, described but not made. The editor or the command line makes it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use findings_text::{Edit, Text};
@@ -113,6 +114,32 @@ impl Change {
     #[must_use]
     pub fn opening(self, path: PathBuf) -> Self {
         Self { open: Some(path), ..self }
+    }
+
+    /// What takes it back once it is made, and fails if a file has changed since. The files that it made stay.
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        let mut texts = BTreeMap::new();
+        for step in &self.steps {
+            if let Step::Edit { path, text, edits } = step {
+                let new = Text::new(Edit::apply(text, edits));
+                texts.entry(path).or_insert((text, Text::default())).1 = new;
+            }
+        }
+        let moves = BTreeMap::from_iter(self.moves());
+        let edited = texts.iter().fold(Self::default(), |change, (path, (old, new))| {
+            let now = moves.get(path.as_path()).copied().unwrap_or(path);
+            change.edit(now, new, vec![Edit::between(new, old)])
+        });
+        moves.iter().fold(edited, |change, (from, to)| change.rename(to, from.to_path_buf()))
+    }
+
+    /// Each file that it moves, and where to.
+    pub fn moves(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Rename { from, to } => Some((from.as_path(), to.as_path())),
+            _ => None,
+        })
     }
 }
 

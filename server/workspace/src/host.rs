@@ -94,7 +94,7 @@ pub struct Remote {
 pub enum ReadError {
     #[error("does not exist")]
     NotFound,
-    #[error("lies outside the root, so it is not read; move it in, or pass another --root")]
+    #[error("lies outside the root, so it is not read; move it in, or choose another root")]
     OutsideRoot,
     #[error(
         "is a link to a hidden file or folder, which may hold secrets, so it is not followed; replace the link"

@@ -90,7 +90,8 @@ pub fn marks_for(ws: &Workspace, version: &Workspace) -> Marks {
     marks
 }
 
-/// The change by which `auditor` marks those lines as read, or takes their marks back.
+/// The change by which `auditor` marks those lines as read, or takes their marks back. A whole file loses
+/// those of every version.
 pub fn marking(
     ws: &Workspace,
     auditor: &str,
@@ -112,7 +113,7 @@ pub fn marking(
         // An older version keeps only what the new one cannot say: the lines that have changed since.
         let near = marks.get_disjoint_mut([&Some(file.name.clone()), &None]).into_iter().flatten();
         for mark in near.flatten().filter(|it| it.is_about(file, &digests)) {
-            let mut old = mark.read();
+            let mut old = if is_read || lines.is_some() { mark.read() } else { BTreeSet::new() };
             for (then, now) in mark.pairs(&digests) {
                 read.extend(old.remove(&then).then_some(now));
             }

@@ -137,3 +137,46 @@ fn an_agent_is_told_once_of_a_guard_that_bears_on_its_claim() {
     audit.write(NAME, finding("`withdraw()` does not check the deadline."));
     assert_eq!(after_writing(&audit, NAME), None);
 }
+
+#[test]
+fn an_agent_hears_of_what_any_tool_changed_and_of_nothing_else() {
+    let theirs = "grimoire/findings/theirs.md";
+    let audit = vault().with(theirs, finding("See src/Vault.sol:900."));
+    let tell = |name: &str| {
+        let event = json!({ "hook_event_name": name, "session_id": "a", "transcript_path": "t", "tool_name": "Bash", "tool_input": { "command": "./write.sh" } });
+        answer(&audit, &[], event)["hookSpecificOutput"]["additionalContext"]
+            .as_str()
+            .map(str::to_owned)
+    };
+    assert_eq!([tell("UserPromptSubmit"), tell("PostToolUse")], [None, None]);
+    audit.write(NAME, finding("`Vault.drainAll()` has no access control."));
+    let told = tell("PostToolUse").unwrap();
+    assert!(told.contains("drainAll") && !told.contains("900"), "{told}");
+    assert_eq!(tell("PostToolUse"), None);
+    let told = tell("Stop").unwrap();
+    assert!(told.contains("drainAll") && !told.contains("900"), "{told}");
+
+    // What the user writes between two turns is not the agent's.
+    audit.write(theirs, finding("See src/Vault.sol:901."));
+    assert_eq!([tell("UserPromptSubmit"), tell("Stop")], [None, None]);
+}
+
+#[test]
+fn an_audit_is_found_in_a_second_root_and_in_a_subfolder() {
+    let (first, second) = (Audit::new(), Audit::new().with("audit/findings.toml", ""));
+    second.write("audit/src/Vault.sol", vault().read("src/Vault.sol"));
+    let tell = |name: &str| {
+        let roots = [first.root(), second.root()];
+        answer(
+            &first,
+            &[],
+            json!({ "hook_event_name": name, "workspace_roots": roots, "loop_count": 3 }),
+        )
+    };
+    tell("beforeSubmitPrompt");
+    second.write(&format!("audit/{NAME}"), finding("`Vault.drainAll()` has no access control."));
+    assert!(tell("postToolUse")["additional_context"].as_str().unwrap().contains("drainAll"));
+    assert!(tell("stop")["followup_message"].as_str().unwrap().contains("drainAll"));
+    assert_eq!(tell("stop"), Value::Null);
+    assert!(first.files().is_empty());
+}

@@ -13,7 +13,7 @@ fn each_file_is_named_and_a_second_run_changes_nothing() {
     let audit = Audit::new();
     let said = audit.run(&ALL).stdout;
     let files = audit.files();
-    assert_eq!(files.len(), 12);
+    assert_eq!(files.len(), 13);
     assert!(
         files
             .keys()
@@ -22,7 +22,8 @@ fn each_file_is_named_and_a_second_run_changes_nothing() {
         "{said}"
     );
     let again = audit.run(&ALL);
-    assert_eq!((again.stderr.as_str(), audit.files()), ("", files));
+    assert!(!again.stderr.contains("of its own"), "{}", again.stderr);
+    assert_eq!(audit.files(), files);
     assert_eq!(audit.json(&["list"]), json!([]));
 }
 
@@ -47,11 +48,11 @@ fn other_settings_and_comments_are_kept() {
     assert_eq!([&claude["model"], &claude["hooks"]["Stop"][0]], [&json!("x"), &hook]);
     assert_eq!(claude["hooks"]["Stop"][1]["hooks"][0]["command"], "findings hook");
     let opencode = audit.read("opencode.jsonc");
-    assert!(["// Why.", "\"go\"", "warningsAsErrors"].iter().all(|it| opencode.contains(it)));
+    assert!(["// Why.", "\"go\"", "author"].iter().all(|it| opencode.contains(it)));
     assert!(
         !audit.path("opencode.json").exists() && audit.read(".cursor/mcp.json").contains("\"mcp\"")
     );
-    let codex = "# Why.\nmodel = \"x\"\n\n[mcp_servers.other]\ncommand = \"o\"\n\n[mcp_servers.findings]\ncommand = \"findings\"\nargs = [\"mcp\"]\n";
+    let codex = "# Why.\nmodel = \"x\"\n\n[mcp_servers.other]\ncommand = \"o\"\n\n[mcp_servers.findings]\ncommand = \"findings\"\nargs = [\"mcp\", \"--tools\", \"author\"]\nenv_vars = [\"XDG_STATE_HOME\"]\n";
     assert_eq!(audit.read(".codex/config.toml"), codex);
 }
 
@@ -79,16 +80,28 @@ fn settings_that_cannot_be_read_stop_everything() {
 }
 
 #[test]
-fn opencodes_own_servers_stay_as_they_were() {
-    for (settings, were_on) in
-        [("{}", false), (r#"{"lsp": false}"#, false), (r#"{"lsp": true}"#, true)]
-    {
-        let audit = Audit::new().with("opencode.json", settings);
-        assert_eq!(audit.run(&["init", "--agent", "opencode"]).code, 0);
-        let written: Value = serde_json::from_str(&audit.read("opencode.json")).unwrap();
-        assert_eq!(written["lsp"]["findings"]["command"], json!(["findings", "server"]));
-        for server in ["rust", "gopls", "typescript"] {
-            assert_eq!(written["lsp"][server]["disabled"] != true, were_on, "{written}");
-        }
-    }
+fn the_settings_of_an_earlier_release_are_brought_up_to_date() {
+    let ours = json!([{ "matcher": "Write|Edit", "hooks": [{ "type": "command", "command": "findings hook" }] }]);
+    let audit = Audit::new()
+        .with(".claude/settings.json", json!({ "hooks": { "PostToolUse": ours } }).to_string())
+        .with(
+            ".mcp.json",
+            r#"{"mcpServers": {"findings": {"command": "findings", "args": ["mcp"]}}}"#,
+        )
+        .with("opencode.json", r#"{"lsp": {"findings": {"command": ["findings", "server"]}}}"#);
+    assert!(!audit.run(&ALL).stderr.contains("of its own"));
+    let claude = audit.read(".claude/settings.json");
+    assert!(claude.contains("UserPromptSubmit") && !claude.contains("matcher"), "{claude}");
+    assert!(!audit.read("opencode.json").contains("lsp"));
+}
+
+#[test]
+fn a_binary_that_the_agent_cannot_find_is_warned_of() {
+    let audit = Audit::new();
+    let warns = |path: &std::path::Path| {
+        let ran = audit.command(&["init", "--agent", "claude"]).env("PATH", path).output().unwrap();
+        String::from_utf8_lossy(&ran.stderr).contains("is not on PATH, so the agent")
+    };
+    assert!(warns(audit.root()));
+    assert!(!warns(std::path::Path::new(env!("CARGO_BIN_EXE_findings")).parent().unwrap()));
 }

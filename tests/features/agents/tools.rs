@@ -13,6 +13,10 @@ struct Agent {
 
 impl Agent {
     fn start(audit: &Audit, flags: &[&str]) -> Self {
+        Self::declaring(audit, flags, json!({}))
+    }
+
+    fn declaring(audit: &Audit, flags: &[&str], capabilities: Value) -> Self {
         let mut command = audit.command(&[&["mcp"], flags].concat());
         let mut server =
             crate::support::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
@@ -21,7 +25,7 @@ impl Agent {
         let client = json!({ "name": "test", "version": "1" });
         agent.ask(
             "initialize",
-            json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client }),
+            json!({ "protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": client }),
         );
         agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
         agent
@@ -33,9 +37,13 @@ impl Agent {
 
     fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        self.next()["result"].take()
+    }
+
+    fn next(&mut self) -> Value {
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
-        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+        serde_json::from_str(&line).unwrap()
     }
 
     fn call(&mut self, name: &str, arguments: Value) -> Value {
@@ -67,10 +75,10 @@ impl Drop for Agent {
 fn a_tool_gives_what_its_command_prints_as_the_disk_is_now() {
     let audit = with_an_invention();
     let mut agent = Agent::start(&audit, &[]);
-    agent.send("not JSON");
-    for name in ["check", "list", "score", "dupes", "tags", "map", "template"] {
+    for name in ["check", "list", "score", "dupes", "tags", "map"] {
         assert_eq!(agent.call(name, json!({}))["data"], audit.json(&[name]), "{name}");
     }
+    assert_eq!(agent.call("template", json!({ "full": true }))["data"], audit.json(&["template"]));
     let invention = audit.json(&["check"])[0]["path"].as_str().unwrap().to_owned();
     let receipt = agent.call("evidence", json!({ "paths": invention }));
     assert_eq!(receipt["data"], audit.json(&["evidence", &invention]));
@@ -212,4 +220,104 @@ fn a_report_cannot_become_an_agents_instructions_or_take_the_repositorys_templat
     }
     assert!(agent.error("report", json!({ "template": "theme" })).contains("may have come with"));
     assert_eq!(agent.call("report", json!({ "output": "draft.md" }))["status"], 0);
+}
+
+fn call(id: usize, name: &str, arguments: Value) -> Value {
+    json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": { "name": name, "arguments": arguments } })
+}
+
+#[test]
+fn every_request_is_answered() {
+    let audit = vault();
+    let mut agent = Agent::start(&audit, &[]);
+    for (line, code) in [
+        ("not JSON", -32700),
+        ("[]", -32600),
+        (r#"{"jsonrpc":"2.0","id":7}"#, -32600),
+        (r#"{"id":7,"method":"ping"}"#, -32600),
+        (r#"{"jsonrpc":"2.0","id":7,"method":"dance"}"#, -32601),
+    ] {
+        agent.send(line);
+        assert_eq!(agent.next()["error"]["code"], code, "{line}");
+    }
+    agent.send(
+        call(8, "new", json!({ "title": "Theft HALF" })).to_string().replace("HALF", r"\ud83d"),
+    );
+    assert_eq!(agent.next()["result"]["structuredContent"]["status"], 0);
+}
+
+#[test]
+fn added_and_empty_arguments_do_no_harm_but_a_misspelt_one_is_refused() {
+    let audit = with_an_invention();
+    let mut agent = Agent::start(&audit, &[]);
+    let plain = agent.call("check", json!({}))["data"].take();
+    let filled = json!({ "paths": [""], "platform": "", "format": "", "wait_for_previous": true, "explanation": "To see" });
+    assert_eq!(agent.call("check", filled)["data"], plain);
+    assert_eq!(
+        agent.call("new", json!({ "title": "Dust", "from": "", "context": [] }))["status"],
+        0
+    );
+    for stray in ["path", "file", "platfrom"] {
+        assert!(agent.error("fix", json!({ stray: NAME })).contains("has no argument"));
+    }
+    assert!(agent.call("map", json!({ "summary": true }))["data"]["modules"].is_array());
+    assert_eq!(
+        agent.call("map", json!({ "contract": "Vault" }))["data"]["contracts"][0]["name"],
+        "Vault"
+    );
+}
+
+#[test]
+fn parallel_calls_on_one_finding_all_take_effect() {
+    let audit = with_an_invention();
+    let mut agent = Agent::start(&audit, &[]);
+    let places = [26, 27, 39, 40, 44].map(|line| format!("src/Vault.sol:{line}"));
+    (2..).zip(&places).for_each(|(id, code)| {
+        agent.send(call(id, "cite", json!({ "code": code, "finding": NAME })))
+    });
+    for _ in &places {
+        assert_eq!(agent.next()["result"]["structuredContent"]["error"], Value::Null);
+    }
+    assert!(places.iter().all(|it| audit.read(NAME).contains(it)), "{}", audit.read(NAME));
+}
+
+#[test]
+fn a_server_that_starts_elsewhere_asks_for_the_clients_roots() {
+    let (home, other, audit) = (Audit::new(), Audit::new(), vault());
+    let mut agent = Agent::declaring(&home, &[], json!({ "roots": {} }));
+    agent.send(call(2, "new", json!({ "title": "Dust" })));
+    let asked = agent.next();
+    assert_eq!(asked["method"], "roots/list");
+    let roots = [&other, &audit]
+        .map(|it| json!({ "uri": tower_lsp::lsp_types::Url::from_file_path(it.root()).unwrap() }));
+    agent.send(json!({ "jsonrpc": "2.0", "id": asked["id"], "result": { "roots": roots } }));
+    agent.next();
+    assert!(audit.path("grimoire/findings/dust.md").exists());
+    assert!(home.files().is_empty() && other.files().is_empty());
+}
+
+#[test]
+fn the_authors_tools_are_those_of_the_skill_and_their_answers_are_short() {
+    let overloads: String =
+        (0..9).map(|it| format!("contract C{it} {{ function swap() public {{}} }}\n")).collect();
+    let audit = vault().with("src/Many.sol", overloads);
+    let mut agent = Agent::start(&audit, &["--tools", "author"]);
+    let (tools, skill) =
+        (agent.tools(), include_str!("../../../editors/agents/skills/findings/SKILL.md"));
+    for name in tools.iter().map(|it| it["name"].as_str().unwrap()) {
+        assert!(
+            skill.contains(&format!("`{name}`")) || skill.contains(&format!("findings {name}")),
+            "{name}"
+        );
+    }
+    // A token of JSON is rarely shorter than three bytes.
+    assert!(json!(tools).to_string().len() < 3 * 2500, "{}", json!(tools).to_string().len());
+    assert!(agent.error("report", json!({})).contains("only the author's tools"));
+    for (name, mut arguments) in
+        [("template", json!({ "platform": "immunefi" })), ("lookup", json!({ "code": "swap" }))]
+    {
+        let short = agent.call(name, arguments.clone()).to_string().len();
+        arguments["full"] = true.into();
+        assert!(2 * short < agent.call(name, arguments).to_string().len(), "{name}");
+    }
 }

@@ -1,6 +1,7 @@
 //! An auditor's day in one of our own editors, over the protocol: from setting up to handing in.
 
 mod beginning;
+mod deciding;
 mod reading;
 mod settling;
 
@@ -29,6 +30,14 @@ fn selecting(client: &Client, name: &str, needle: &str) -> Value {
 fn with(mut argument: Value, more: Value) -> Value {
     argument.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     argument
+}
+
+/// The message of a command that must fail.
+fn refusal(client: &mut Client, command: &str, argument: Value) -> String {
+    let id = client
+        .start("workspace/executeCommand", json!({ "command": command, "arguments": [argument] }));
+    let response = client.response(&id);
+    response["error"]["message"].as_str().unwrap_or_else(|| panic!("{response}")).to_owned()
 }
 
 fn action_titles(client: &mut Client, name: &str, needle: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{THEFT, action_titles, editor, selecting, with};
+use super::{THEFT, action_titles, editor, refusal, selecting, with};
 use crate::support::{Audit, FINDING};
 
 const SECOND: &str = "grimoire/findings/second.md";
@@ -52,7 +52,7 @@ fn one_is_taken_out_another_is_kept_and_the_rest_say_what_they_duplicate() {
 }
 
 #[test]
-fn a_button_of_the_page_merges_the_whole_group() {
+fn a_button_merges_the_whole_group_once_confirmed_and_can_be_undone() {
     let audit = audit();
     let mut client = editor(&audit);
     let page = client.execute("findings.dupes", json!({}))["page"].take();
@@ -62,12 +62,59 @@ fn a_button_of_the_page_merges_the_whole_group() {
     let merges = |it: &&Value| {
         it["command"] == "findings.keepDuplicate" && it["argument"]["decision"] == "merge"
     };
-    client.execute(
-        "findings.keepDuplicate",
-        targets.iter().find(merges).unwrap()["argument"].clone(),
-    );
+    let (before, argument) = (audit.files(), &targets.iter().find(merges).unwrap()["argument"]);
+    let ask = client.execute("findings.keepDuplicate", argument.clone())["ask"].take();
+    assert_eq!(ask["prompt"], "This moves 2 files and changes 1 file, and can be undone.");
+    assert_eq!((&ask["choices"][0]["value"], audit.files()), (&json!(true), before.clone()));
+
+    let agreed = with(argument.clone(), json!({ ask["argument"].as_str().unwrap(): true }));
+    let reply = client.execute("findings.keepDuplicate", agreed);
     assert_eq!(audit.json(&["list"]).as_array().unwrap().len(), 1);
     assert!(audit.read(THEFT).contains("Add a lock too."));
+    assert_eq!(reply["close"].as_array().unwrap().len(), 2);
+
+    client.execute(reply["offer"]["command"].as_str().unwrap(), reply["offer"]["argument"].clone());
+    assert_eq!(audit.files(), before);
+    assert!(refusal(&mut client, "findings.undo", json!({})).contains("no decision to undo"));
+}
+
+#[test]
+fn an_undo_leaves_what_was_written_since() {
+    let audit = audit();
+    let mut client = editor(&audit);
+    client.execute(
+        "findings.keepDuplicate",
+        json!({ "keep": THEFT, "decision": "merge", "confirmed": true }),
+    );
+    audit.write(THEFT, audit.read(THEFT) + "\nMine.\n");
+    let before = audit.files();
+    assert!(refusal(&mut client, "findings.undo", json!({})).contains("nothing was undone"));
+    assert_eq!(audit.files(), before);
+}
+
+#[test]
+fn a_decision_is_saved_unless_the_file_had_unsaved_edits() {
+    let audit = audit();
+    let mut client = editor(&audit);
+    [THEFT, SECOND].iter().for_each(|name| client.open(name));
+    client.replace(SECOND, "Loss", "Total loss");
+    let mut set = |name: &str| {
+        client.execute("findings.setStatus", json!({ "file": name, "value": "fixed" }))
+    };
+    let (clean, dirty) = (set(THEFT), set(SECOND));
+    assert_eq!([&clean["save"], &clean["warnings"]], [&json!([client.uri(THEFT)]), &json!([])]);
+    assert_eq!(dirty["save"], json!([]));
+    assert!(dirty["warnings"][0].as_str().unwrap().contains("not on disk yet"), "{dirty}");
+}
+
+#[test]
+fn the_page_of_a_dismissed_finding_says_that_it_is_gone() {
+    let audit = audit();
+    let mut client = editor(&audit);
+    let source = json!({ "uri": client.uri(SECOND), "quiet": true });
+    assert!(client.execute("findings.score", source.clone())["page"].is_object());
+    client.execute("findings.dismiss", json!({ "file": SECOND, "reason": "Known" }));
+    assert!(refusal(&mut client, "findings.score", source).contains("second.md is gone"));
 }
 
 #[test]

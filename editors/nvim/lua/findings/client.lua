@@ -102,24 +102,41 @@ function M.changed(client)
   end
 end
 
+--- The commands that have not ended, so that a second Enter does not run one twice.
+---@type table<string, boolean>
+local under_way = {}
+
 --- Runs a command, answers its questions and shows its reply.
 ---@param client vim.lsp.Client
 ---@param command string
 ---@param argument table
-function M.execute(client, command, argument)
-  client:request('workspace/executeCommand', { command = command, arguments = { argument } }, function(failure, reply)
+---@param finished? fun(reply: table) Called unless it fails or is cancelled.
+function M.execute(client, command, argument, finished)
+  local key = client.id .. command .. vim.inspect(argument)
+  if under_way[key] then
+    return
+  end
+  under_way[key] = client:request('workspace/executeCommand', {
+    command = command,
+    arguments = { argument },
+  }, function(failure, reply)
+    under_way[key] = nil
     if failure then
       show.error(failure.message)
     elseif reply and reply.ask then
       show.ask(reply.ask, function(answer)
-        M.execute(client, command, vim.tbl_extend('force', argument, { [reply.ask.argument] = answer }))
+        M.execute(client, command, vim.tbl_extend('force', argument, { [reply.ask.argument] = answer }), finished)
       end)
-    elseif reply and reply.page then
-      require('findings.page').open({ client = client, command = command, argument = argument }, reply.page)
-    elseif reply then
+    elseif reply and show.settle(reply) then
+      if reply.page then
+        require('findings.page').open({ client = client, command = command, argument = argument }, reply.page)
+      end
       show.reply(reply, client.offset_encoding, argument.filter)
+      if finished then
+        finished(reply)
+      end
     end
-  end)
+  end) or nil
 end
 
 return M

@@ -19,6 +19,8 @@ local SUBCOMMANDS = {
   severity = { command = 'findings.setSeverity', argument = 'value' },
   status = { command = 'findings.setStatus', argument = 'value' },
   reading = { command = 'findings.settleReading', argument = 'value' },
+  impact = { command = 'findings.setImpact', argument = 'value' },
+  undo = { command = 'findings.undo' },
   approve = { command = 'findings.approve' },
   dismiss = { command = 'findings.dismiss', argument = 'reason' },
   table = { command = 'findings.table', argument = 'sort' },
@@ -95,6 +97,13 @@ function M.run(call)
     argument[subcommand.argument] = words
   end
   require('findings.client').execute(client, command, argument)
+end
+
+--- The subcommand that runs `command`.
+---@param command string
+---@return string?
+function M.name_of(command)
+  return (vim.iter(SUBCOMMANDS):find(function(_, it) return it.command == command end))
 end
 
 ---@param lead string The word being typed.

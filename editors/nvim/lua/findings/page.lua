@@ -32,6 +32,13 @@ local WINDOW_OPTIONS = {
   foldmethod = 'manual', foldtext = '', fillchars = 'fold: ',
 }
 
+--- A fold is known by its heading, whose count may change.
+---@param line string
+---@return string
+local function key_of(line)
+  return (line:gsub('^%W*%d+ ', ''))
+end
+
 ---@param buffer integer
 ---@param page findings.Page
 local function draw(buffer, page)
@@ -42,7 +49,8 @@ local function draw(buffer, page)
     opened[window] = vim.api.nvim_win_call(window, function()
       local heads = {}
       for line = 1, vim.fn.line('$') do
-        heads[vim.fn.getline(line)] = vim.fn.foldlevel(line) > 0 and vim.fn.foldclosed(line) == -1 or nil
+        local is_open = vim.fn.foldlevel(line) > 0 and vim.fn.foldclosed(line) == -1
+        heads[key_of(vim.fn.getline(line))] = is_open or nil
       end
       return { heads = heads, view = vim.fn.winsaveview() }
     end)
@@ -62,7 +70,7 @@ local function draw(buffer, page)
       vim.cmd('normal! zE')
       for _, fold in ipairs(page.view.folds) do
         vim.cmd.fold({ range = { fold[1] + 1, fold[2] + 1 } })
-        if before.heads[page.view.lines[fold[1] + 1]] then
+        if before.heads[key_of(page.view.lines[fold[1] + 1])] then
           vim.cmd.foldopen({ range = { fold[1] + 1 } })
         end
       end
@@ -93,12 +101,18 @@ local function enter()
   if not target then
     return
   end
+  local window = vim.api.nvim_get_current_win()
   require('findings.show').leave_page()
   if target.location then
     vim.lsp.util.show_document(target.location, state.source.client.offset_encoding, { focus = true })
   else
     local argument = vim.tbl_extend('force', { uri = state.source.argument.uri }, target.argument)
-    require('findings.client').execute(state.source.client, target.command, argument)
+    require('findings.client').execute(state.source.client, target.command, argument, function(reply)
+      local leads_away = reply.page or reply.beside or reply.locations or reply.snippet
+      if not leads_away and vim.api.nvim_win_is_valid(window) then
+        vim.api.nvim_set_current_win(window)
+      end
+    end)
   end
 end
 

@@ -6,7 +6,7 @@ local M = {}
 ---@field prompt string
 ---@field optional boolean
 ---@field file? 'open'|'save'
----@field choices { value: string, label: string, detail?: string }[]
+---@field choices { value: string|true, label: string, detail?: string }[]
 
 ---@class findings.Row
 ---@field location lsp.Location
@@ -26,10 +26,10 @@ end
 
 --- Calls `answered` unless the user cancels.
 ---@param question findings.Question
----@param answered fun(answer: string)
+---@param answered fun(answer: string|true)
 function M.ask(question, answered)
   local function finish(answer)
-    if answer and (question.optional or vim.trim(answer) ~= '') then
+    if answer and (answer == true or question.optional or vim.trim(answer) ~= '') then
       answered(answer)
     elseif answer then
       vim.notify('Nothing was done: that needs an answer.', vim.log.levels.WARN)
@@ -38,6 +38,9 @@ function M.ask(question, answered)
   if #question.choices == 0 then
     local completion = type(question.file) == 'string' and 'file' or nil
     return vim.ui.input({ prompt = question.prompt .. ': ', completion = completion }, finish)
+  end
+  if question.choices[1].value == true then
+    table.insert(question.choices, { label = 'Cancel' })
   end
   local function label(choice)
     local line = type(choice.detail) == 'string' and ('%s: %s'):format(choice.label, choice.detail) or choice.label
@@ -132,16 +135,46 @@ local function fill_in(uri, snippet)
   end
 end
 
+--- Puts what a command changed on disk, and drops the hidden buffers of what it dismissed.
+---@param reply { save?: string[], close?: string[] }
+---@return boolean # Whether all was saved.
+function M.settle(reply)
+  for _, uri in ipairs(reply.save or {}) do
+    local buffer = vim.uri_to_bufnr(uri)
+    if vim.bo[buffer].modified then
+      vim.api.nvim_buf_call(buffer, function() vim.cmd('silent! write!') end)
+    end
+    if vim.bo[buffer].modified then
+      M.error(vim.uri_to_fname(uri) .. ' was changed, but could not be saved; save it yourself')
+      return false
+    end
+  end
+  for _, uri in ipairs(reply.close or {}) do
+    local buffer = vim.uri_to_bufnr(uri)
+    if not vim.bo[buffer].modified and #vim.fn.win_findbuf(buffer) == 0 then
+      vim.api.nvim_buf_delete(buffer, {})
+    end
+  end
+  return true
+end
+
+---@param reply table
+local function tell(reply)
+  local name = reply.offer and require('findings').name_of(reply.offer.command)
+  local offer = name and ('%s with `:Findings %s`.'):format(reply.offer.label, name) or false
+  local said = joined({ reply.done or reply.message or false, offer }, ' ')
+  if reply.warnings and #reply.warnings > 0 then
+    local lead = reply.done and said .. ' Before you submit it:' or said
+    vim.notify(vim.trim(lead .. '\n- ' .. table.concat(reply.warnings, '\n- ')), vim.log.levels.WARN)
+  elseif said ~= '' then
+    vim.notify(said, ({ vim.log.levels.WARN, vim.log.levels.ERROR })[reply.status])
+  end
+end
+
 ---@param reply table
 ---@param encoding string
 ---@param filter? string
 function M.reply(reply, encoding, filter)
-  for _, uri in ipairs(reply.save or {}) do
-    local buffer = vim.uri_to_bufnr(uri)
-    if vim.bo[buffer].modified then
-      vim.api.nvim_buf_call(buffer, function() vim.cmd('silent write!') end)
-    end
-  end
   if reply.snippet then
     fill_in(reply.opened, reply.snippet)
   end
@@ -151,11 +184,8 @@ function M.reply(reply, encoding, filter)
       vim.fn.setreg('+', reply.copy)
     end
   end
-  if reply.warnings and #reply.warnings > 0 then
-    vim.notify(reply.done .. ' Before you submit it:\n- ' .. table.concat(reply.warnings, '\n- '), vim.log.levels.WARN)
-  elseif reply.message then
-    vim.notify(reply.message, ({ vim.log.levels.WARN, vim.log.levels.ERROR })[reply.status])
-  elseif reply.beside then
+  tell(reply)
+  if reply.beside then
     vim.cmd('tab split')
     vim.lsp.util.show_document(reply.beside[1], encoding, { focus = true })
     vim.cmd('rightbelow vsplit')

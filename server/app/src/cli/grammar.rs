@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 use clap_complete::Shell;
-use findings_commands::{Definition, Format, GROUPS, all};
+use findings_commands::{Definition, Format, GROUPS, ToolSet, all};
 
 /// These concern the program and no audit, so they are the command line's alone.
 pub const COMPLETIONS: &str = "completions";
@@ -85,6 +85,7 @@ fn own_commands() -> [Command; 4] {
         Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell));
     let stdio = Arg::new("stdio").long("stdio").action(ArgAction::SetTrue);
     let allow_poc = Arg::new("allow-poc").long("allow-poc").action(ArgAction::SetTrue);
+    let tools = Arg::new("tools").long("tools").value_name("SET").default_value("all");
     let words =
         Arg::new("words").required(true).num_args(1..).value_parser(value_parser!(OsString));
     [
@@ -95,6 +96,7 @@ fn own_commands() -> [Command; 4] {
             .arg(stdio.help("Accepted for clients that pass it; there is no other transport")),
         Command::new(MCP)
             .about("Give a coding agent the commands as MCP tools, on stdin and stdout")
+            .arg(tools.value_parser(value_parser!(ToolSet)).help("Which tools to offer"))
             .arg(allow_poc.help("Let the agent run PoCs, and with them the audited code")),
         Command::new(SUPERVISE).hide(true).arg(words),
     ]

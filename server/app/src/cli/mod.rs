@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::ArgMatches;
-use findings_commands::{Context, Definition, Ending, Format, Runnable};
+use findings_commands::{Context, Definition, Ending, Format, Runnable, ToolSet};
 use findings_text::paths;
 
 use self::terminal::Terminal;
@@ -21,7 +21,7 @@ use crate::host::Computer;
 pub enum Mode {
     Command(Request),
     Server { root: Option<PathBuf> },
-    Mcp { cwd: PathBuf, root: Option<PathBuf>, allows_poc: bool },
+    Mcp { cwd: PathBuf, root: Option<PathBuf>, tools: ToolSet, allows_poc: bool },
     Supervise { program: OsString, arguments: Vec<OsString> },
 }
 
@@ -43,7 +43,8 @@ pub fn parse() -> Result<Mode> {
     match name.as_str() {
         grammar::SERVER => return Ok(Mode::Server { root }),
         grammar::MCP => {
-            return Ok(Mode::Mcp { cwd, root, allows_poc: matches.get_flag("allow-poc") });
+            let tools = matches.get_one("tools").copied().unwrap_or_default();
+            return Ok(Mode::Mcp { cwd, root, tools, allows_poc: matches.get_flag("allow-poc") });
         }
         grammar::SUPERVISE => {
             let mut words = matches.get_many::<OsString>("words").into_iter().flatten().cloned();

@@ -37,7 +37,7 @@ pub fn tell(message: &str) {
     let _ = write_line(io::stderr().lock(), &printable(message));
 }
 
-pub fn tell_note(Note { level, message }: &Note) {
+pub fn tell_note(Note { level, message, .. }: &Note) {
     let lead = match level {
         NoteLevel::Info => "",
         NoteLevel::Warning => "warning: ",

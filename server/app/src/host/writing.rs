@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use findings_commands::can_replace;
+use findings_commands::{NeedsConsent, can_replace};
 use findings_text::{Edit, encoding};
 use findings_workspace::{ReadError, Step};
 use tempfile::TempPath;
@@ -247,7 +247,14 @@ fn replaced(step: &Step, path: &Path) -> Result<Option<Vec<u8>>> {
         Step::Write { is_forced, contents, .. } => {
             ensure!(
                 *is_forced || old.as_ref().is_some_and(|old| can_replace(old, contents)),
-                "{shown} is not a file that findings wrote, or may have been edited since, and would be lost; move it away, or pass --force"
+                NeedsConsent {
+                    argument: "force",
+                    cause: format!(
+                        "{shown} is not a file that findings wrote, or may have been edited since, and would be lost"
+                    ),
+                    remedy: "move it away".to_owned(),
+                    consent: "Replace",
+                }
             );
         }
         _ => bail!("{shown} exists already; move it away first"),

@@ -1,12 +1,12 @@
 //! Makes a change: through the editor for a file that is open there, and on disk for the others,
 //! so that nothing is left in a buffer that the user cannot see.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use findings_text::encoding::Encoding;
-use findings_text::{Text, paths};
+use findings_text::{Edit, Text, paths};
 use findings_workspace::{Change, Step};
 use tower_lsp::lsp_types::{self as lsp, DocumentChangeOperation, DocumentChanges, OneOf};
 
@@ -25,7 +25,6 @@ pub fn make(state: &State, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let (mut in_editor, mut on_disk) = (Vec::new(), Vec::new());
-    let is_whole = is_made_whole_in_editor(state, steps);
     for step in steps {
         match step {
             Step::Edit { path, .. } if state.open_text(path).is_some() => {
@@ -36,13 +35,8 @@ pub fn make(state: &State, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
                 "{} changed meanwhile, or was never saved; save it, and try again",
                 path.display()
             ),
-            Step::Edit { .. } if is_whole => {
-                writing::foresee(folders, step)?;
-                in_editor.push(step.clone());
-            }
             Step::Rename { from, to }
-                if is_whole
-                    || (state.open_text(from).is_some() && state.traits().renames_files) =>
+                if state.open_text(from).is_some() && state.traits().renames_files =>
             {
                 writing::foresee(folders, step)?;
                 on_disk.extend(to.parent().map(|folder| Step::Folder { path: folder.to_owned() }));
@@ -74,41 +68,22 @@ pub fn make(state: &State, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
     result
 }
 
-/// A change that moves a finding away and touches an open file is one edit of the editor's, so that
-/// one undo takes all of it back. The client then saves it. An editor would misread a closed file
-/// that is not plain UTF-8.
-fn is_made_whole_in_editor(state: &State, steps: &[Step]) -> bool {
-    let is_open = |path: &Path| state.open_text(path).is_some();
-    let is_legible = |step: &Step| match step {
-        Step::Edit { path, text, .. } => is_open(path) || text.encoding() == Encoding::Utf8,
-        _ => true,
-    };
-    state.traits().saves_files
-        && state.traits().renames_files
-        && steps.iter().any(|step| matches!(step, Step::Rename { .. }))
-        && steps
-            .iter()
-            .filter(|it| !matches!(it, Step::Expect { .. }))
-            .flat_map(Step::paths)
-            .any(is_open)
-        && steps.iter().all(is_legible)
-}
-
-/// The files that a change to several has edited, by the names that they have after it. Left unsaved,
-/// the disk would hold half of it.
-pub fn to_save(state: &State, steps: &[Step]) -> Vec<lsp::Url> {
-    let now = |path: &Path| {
-        let moved = steps.iter().find_map(|step| match step {
-            Step::Rename { from, to } if from == path => Some(to.as_path()),
-            _ => None,
-        });
-        state.documents.uri(moved.unwrap_or(path))
-    };
-    let edited = steps.iter().filter_map(|step| match step {
-        Step::Edit { path, .. } if steps.len() > 1 || !paths::is_markdown(path) => now(path),
-        _ => None,
-    });
-    edited.collect()
+/// The files that `change` has edited and that the client is to save, by the names that they have after it;
+/// and a finding that it is not to save, since that would save the user's own unsaved edits too. Of a change
+/// to several files all are saved, or the disk would hold half of it.
+pub fn to_save<'a>(state: &State, change: &'a Change) -> (Vec<lsp::Url>, Option<&'a Path>) {
+    if let [Step::Edit { path, text, edits }] = change.steps.as_slice()
+        && paths::is_markdown(path)
+        && state.open_text(path).is_some()
+        && !disk::read_text(path).is_ok_and(|it| it == *text || *it == Edit::apply(text, edits))
+    {
+        return (Vec::new(), Some(path));
+    }
+    let moves = BTreeMap::from_iter(change.moves());
+    let edited =
+        change.steps.iter().filter(|it| matches!(it, Step::Edit { .. })).flat_map(Step::paths);
+    let now = edited.map(|path| moves.get(path).copied().unwrap_or(path));
+    (now.filter_map(|it| state.documents.uri(it)).collect(), None)
 }
 
 /// Shows the file that `change` opens, if there is one, or else says where it is.

@@ -28,7 +28,7 @@ pub struct ClientTraits {
     pub wants_optional_questions: bool,
     /// The form in which it shows a page, if it has links and buttons.
     pub pages: Option<PageForm>,
-    /// It saves the files that a reply names, so a change may be made in buffers that are not open.
+    /// It saves the files that a reply names.
     pub saves_files: bool,
     pub refreshes_hints: bool,
     pub refreshes_tokens: bool,

@@ -1,7 +1,6 @@
 //! Reads the client's messages and passes on only what tower-lsp can take, since it stops at the
 //! first frame that it cannot decode.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
 use serde::Deserialize;
@@ -12,11 +11,9 @@ use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Id, Request, Response};
 
 use super::guard::REFUSE;
+use crate::json_rpc::{INVALID_REQUEST, MAX_MESSAGE, PARSE_ERROR, mended};
 
-const MAX_MESSAGE: u64 = 64 << 20;
 const MAX_HEADER_LINE: u64 = 8 << 10;
-const PARSE_ERROR: i64 = -32700;
-const INVALID_REQUEST: i64 = -32600;
 
 /// The cleaned stream, and a signal that it has ended: at `exit`, at the end of stdin, or at a
 /// header after which the next message cannot be found.
@@ -56,12 +53,10 @@ fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
     } else if input.take(length).read_to_end(&mut bytes)? < length as usize {
         return Ok(None);
     }
-    // The strict conversion is several times faster, and nearly always succeeds.
-    let text = str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), Cow::from);
-    let text = mend_surrogates(&text);
+    let text = mended(bytes);
     Ok(match serde_json::from_str::<Value>(&text) {
         Ok(message) if message["method"] == "exit" => None,
-        Ok(message) => Some(replacement(message).unwrap_or_else(|| text.into_owned())),
+        Ok(message) => Some(replacement(message).unwrap_or(text)),
         Err(error) => Some(refusal(&Value::Null, PARSE_ERROR, &error.to_string())),
     })
 }
@@ -110,42 +105,6 @@ fn replacement(mut message: Value) -> Option<String> {
 }
 
 /// The refusal travels as a request to the guard, so that its answer takes its turn on stdout.
-fn refusal(id: &Value, code: i64, message: &str) -> String {
+fn refusal(id: &Value, code: i32, message: &str) -> String {
     json!({ "jsonrpc": "2.0", "id": id, "method": REFUSE, "params": { "code": code, "message": message } }).to_string()
-}
-
-/// Replaces each `\uD83D` that lacks its other half with `\uFFFD`, which is as long in UTF-16.
-fn mend_surrogates(text: &str) -> Cow<'_, str> {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix(r"\u")?, 16).ok();
-    let mut mended = Cow::Borrowed(text);
-    if !text.contains(r"\u") {
-        return mended;
-    }
-    let mut next = 0;
-    for (at, _) in text.match_indices('\\') {
-        if at >= next {
-            next = match (unit(at), unit(at + 6)) {
-                (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at + 12,
-                (Some(0xD800..=0xDFFF), _) => {
-                    mended.to_mut().replace_range(at..at + 6, r"\uFFFD");
-                    at + 6
-                }
-                _ => at + 2,
-            };
-        }
-    }
-    mended
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_lone_surrogates_are_replaced() {
-        assert_eq!(
-            mend_surrogates(r"\ud83d \ud83d\ude00 \ude00 \\ud83d"),
-            r"\uFFFD \ud83d\ude00 \uFFFD \\ud83d"
-        );
-    }
 }

@@ -15,7 +15,7 @@ use findings_commands::Machine;
 use findings_commands::loading::{self, Root, SettingsFile};
 use findings_syntax::Finding;
 use findings_text::{Text, paths};
-use findings_workspace::Snapshot;
+use findings_workspace::{Change, Snapshot};
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
@@ -57,6 +57,8 @@ pub struct World {
     pub begun: BTreeSet<PathBuf>,
     /// The files that the editor is moving for us, whose references we have mended already.
     pub moving: BTreeSet<PathBuf>,
+    /// The last changes of several files, each under its number and with its root; `None` once it is undone.
+    pub undoable: BTreeMap<usize, Option<(PathBuf, Change)>>,
     /// The roots whose code the user has agreed to run.
     pub trusted: BTreeSet<PathBuf>,
     /// The open documents that have been seen on disk, if the client may never close them.

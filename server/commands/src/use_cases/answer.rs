@@ -148,7 +148,8 @@ impl Command for AnswerTriage {
 
     fn run(self, ctx: &Context) -> Result<Outcome> {
         let audit = Audit::open_one(ctx, &self.file)?;
-        let open = super::triage::open_questions(ctx, &audit, self.program.as_deref())?;
+        let triage = super::triage::of(ctx, &audit, self.program.as_deref())?;
+        let open = &triage.open_questions;
         if open.is_empty() && self.question.is_none() {
             ctx.note("No question of the triage is open.");
             return Ok(Outcome::default());
@@ -163,9 +164,10 @@ impl Command for AnswerTriage {
             self.question.or(only),
             Question::pick("Which question?", choices),
         )?;
-        let question = open.iter().find(|open| open.id == id);
-        let question = question
-            .with_context(|| format!("`{id}` is not an open question; run the triage again"))?;
+        let question = open.iter().chain(&triage.answers).find(|it| it.id == id);
+        let question = question.with_context(|| {
+            format!("`{id}` is not a question of the triage; run the triage again")
+        })?;
         let word = ctx.ask(
             "answer",
             self.answer,

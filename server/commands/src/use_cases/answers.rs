@@ -29,7 +29,11 @@ pub(super) fn take(
     }
     let wanted = |(_, finding): Filed| ids.is_empty() || ids.iter().any(|id| is_named(finding, id));
     let button = |label: &str| {
-        dry_run.then(|| Button::new(label, CommandId::TakeAnswers).with("files", json!(files)))
+        dry_run.then(|| {
+            Button::new(label, CommandId::TakeAnswers)
+                .with("files", json!(files))
+                .with("confirmed", true)
+        })
     };
     // Only an editor shows this as Markdown, and its page has room for what is not taken.
     let is_page = ctx.format == Some(Format::Markdown);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use findings_report::Caveat;
-use findings_report::export::{Input, export, is_below_medium, targets};
+use findings_report::export::{BODY, Input, export, is_below_medium, targets};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,7 +14,7 @@ use crate::command::Command;
 use crate::{Context, Format, Outcome, Question};
 use findings_evidence::receipt;
 use findings_lint::Level;
-use findings_text::page::Button;
+use findings_text::page::{Button, Destination};
 use findings_text::{CommandId, Page, listed, plural};
 use findings_workspace::{Filed, Workspace};
 
@@ -31,7 +31,7 @@ pub(crate) struct Export {
     /// For weaudit, the name that the file will be saved under, without .weaudit [default: the first auditor's]
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
-    /// Print only what goes into one input of the platform's form: title, severity, links, body, poc…
+    /// Print only what goes into one input of the platform's form: title, severity, links, body, poc, or a section such as root-cause
     #[arg(long, value_name = "NAME")]
     field: Option<String>,
     /// Take the findings below Medium, as one numbered QA report
@@ -88,20 +88,25 @@ impl Command for Export {
             _ => format!("Copied {what}for {label}, with {}.", plural(wrong, "wrong reference")),
         };
         let mut page = Page::new(format!("{label}'s form"));
+        let mut offer = None;
         if let ([inputs], [(file, finding)]) = (&exported.forms[..], &findings[..]) {
-            let copy = Button::new("Copy", CommandId::Export)
-                .with("paths", format!("{}:{}", file.path.display(), finding.line()))
-                .with("to", target.as_str());
-            for Input { name, label, text } in inputs {
-                page.heading(2, label);
-                page.buttons([copy.clone().with("field", name.as_str())]);
-                page.code_block("markdown", text);
+            let button = |label, command| {
+                let place = file.destination(finding).to_string();
+                Button::new(label, command).with("paths", place).with("to", target.as_str())
+            };
+            offer = input.is_none().then(|| button("Copy box by box", CommandId::Form));
+            for Input { name, label, text, is_in_body } in inputs {
+                page.heading(if *is_in_body { 3 } else { 2 }, label);
+                page.buttons([button("Copy", CommandId::Export).with("field", name.as_str())]);
+                if name != BODY || !inputs.iter().any(|it| it.is_in_body) {
+                    page.code_block("markdown", text);
+                }
             }
         } else {
             page.code_block("markdown", &exported.text);
         }
         let text = input.map_or(exported.text.clone(), |it| it.text.clone());
-        Ok(Outcome::of_text(text).page(page).message(message))
+        Ok(Outcome { offer, ..Outcome::of_text(text).page(page).message(message) })
     }
 }
 
@@ -144,11 +149,11 @@ pub(super) fn warn_of(ctx: &Context, notes: &[Caveat]) {
             ctx.warn(message);
             continue;
         };
-        let place = format!("{}:{line}", ctx.display(path));
+        let (place, to) = (format!("{}:{line}", ctx.display(path)), Destination::new(path, *line));
         match counts.get(message.as_str()) {
-            Some(..=MOST_REPEATS) => ctx.warn(format!("{place} {message}")),
+            Some(..=MOST_REPEATS) => ctx.warn_at(to, format!("{place} {message}")),
             Some(count) => {
-                ctx.warn(format!("{place}, like {} others, {message}", count - 1));
+                ctx.warn_at(to, format!("{place}, like {} others, {message}", count - 1));
                 counts.remove(message.as_str());
             }
             None => {}

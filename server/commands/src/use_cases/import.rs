@@ -16,7 +16,7 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::loading;
-use crate::{Context, Format, NoteLevel, Outcome};
+use crate::{Context, Format, NeedsConsent, NoteLevel, Outcome};
 use findings_syntax::MAX_DOCUMENT;
 
 /// Take in the client's answers, or the findings of a report, weAudit or a scanner
@@ -130,6 +130,12 @@ impl Importer<'_> {
             (self.snapshot.workspace(), found.change.steps.iter().flat_map(Step::paths));
         written.filter_map(|it| ws.document(it)).for_each(|it| self.ledger.add(it));
         self.imported.known.extend(found.known.iter().map(|path| ctx.display(path)));
+        let remedy = ctx.by_flag_or("; pass --force to import that as a new finding", "");
+        for name in &found.outdated {
+            ctx.warn(format!(
+                "{name} is kept as it is, though its source now reads differently{remedy}"
+            ));
+        }
         found.notes.iter().for_each(|note| ctx.warn(note));
         Ok(())
     }
@@ -149,15 +155,31 @@ impl Importer<'_> {
             || old.as_ref().is_ok_and(|old| self.force || program.may_replace(&old.text));
         ensure!(
             is_free,
-            "{name} has been edited since it was imported, so it is kept; move it aside, import again and carry your edits over, or pass --force"
+            NeedsConsent {
+                argument: "force",
+                cause: format!("{name} has been edited since it was imported, so it is kept"),
+                remedy: "move it aside, import again and carry your edits over".to_owned(),
+                consent: "Replace",
+            }
         );
         let old = old.as_ref().ok().map(|old| &old.text);
         self.make(&Change::default().replace(path.clone(), old, &program.text))?;
         self.imported.created.push(ctx.display(&path));
         ctx.note(&program.summary);
         program.notes.iter().for_each(|note| ctx.warn(note));
-        if ws.settings().program.as_ref() != Some(name) {
-            ctx.note(format!("Add program = \"{name}\" to findings.toml, or pass it to `findings triage --program`."));
+        match &ws.settings().program {
+            Some(own) if own == name => {}
+            None if !ctx.frontend.takes_flags() && !self.dry_run => {
+                super::settings::set(ctx, &ws, "program", name)?;
+                ctx.note("Findings are now triaged under it.");
+            }
+            _ => {
+                let or = ctx.by_flag_or(
+                    ", or pass it to `findings triage --program`",
+                    " to triage under it",
+                );
+                ctx.note(format!("Add program = \"{name}\" to findings.toml{or}."));
+            }
         }
         Ok(())
     }

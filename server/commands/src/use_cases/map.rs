@@ -89,10 +89,9 @@ impl Command for Map {
             return place(ctx, file);
         }
         let is_part = self.summary || !self.contract.is_empty();
-        let is_whole_format = matches!(ctx.format, Some(Format::Json | Format::Mermaid));
         ensure!(
-            self.leads || !(is_part && is_whole_format),
-            "JSON and Mermaid hold the whole map; leave out --summary and --contract"
+            self.leads || !is_part || ctx.format != Some(Format::Mermaid),
+            "a diagram holds the whole map; leave out `summary` and `contract`"
         );
 
         let (audit, map) = open(ctx, &self.paths)?;
@@ -102,6 +101,18 @@ impl Command for Map {
         }
         let view = View::new(&map).with_findings(&ws);
         Ok(match ctx.format {
+            Some(Format::Json) if self.summary => {
+                Outcome::of_data(&json!({ "modules": map.modules }))
+            }
+            Some(Format::Json) if is_part => {
+                let (chosen, mut all) = (map.select(&self.contract)?, data(&ws, &view, ctx));
+                let is_chosen = |id: &String| chosen.iter().any(|it| it.id == *id);
+                all.contracts.retain(|it| is_chosen(&it.contract.id));
+                let edges = map.edges.iter().filter(|it| is_chosen(&it.from) || is_chosen(&it.to));
+                Outcome::of_data(
+                    &json!({ "contracts": all.contracts, "edges": Vec::from_iter(edges) }),
+                )
+            }
             Some(Format::Json) => Outcome::of_data(&data(&ws, &view, ctx)),
             Some(Format::Mermaid) => Outcome::of_text(view.mermaid()),
             _ if self.summary => Outcome::of_page(view.overview()),
@@ -126,7 +137,7 @@ pub(super) fn open(ctx: &Context, given: &[PathBuf]) -> Result<(Audit, Arc<findi
     let names: Option<Vec<String>> =
         given.iter().map(|path| paths::name_under(audit.root(), path)).collect();
     let names =
-        names.context("only code under the root is mapped; pass a --root that holds every path")?;
+        names.context("only code under the root is mapped; choose a root that holds every path")?;
     let map = map_of(ctx, &audit.workspace(), &names)?;
     Ok((audit, map))
 }
@@ -137,7 +148,7 @@ pub(super) fn one_contract<'m>(
     map: &'m findings_map::Map,
     names: Vec<String>,
 ) -> Result<&'m Contract> {
-    ensure!(names.len() <= 1, "this is for one contract; give --contract once");
+    ensure!(names.len() <= 1, "this is for one contract; name only one");
     let with_code =
         map.contracts.iter().filter(|contract| contract.has_code()).map(|contract| &contract.id);
     let name =

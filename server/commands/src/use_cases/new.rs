@@ -115,7 +115,7 @@ impl Command for New {
 fn with_tab_stops(ws: &Workspace, change: &Change) -> Option<String> {
     let [Step::Create { path, text }] = change.steps.as_slice() else { return None };
     let file = ws.fork().admit(path, Ok(Text::new(text.as_str())), true)?;
-    Some(blanks::with_tab_stops(ws, file.findings().next()?.1))
+    Some(blanks::with_tab_stops(file.findings().next()?.1))
 }
 
 /// `draft`, with the severity that the user picks if it has none.

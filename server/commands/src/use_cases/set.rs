@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use findings_syntax::{Finding, Severity, Status, key};
+use findings_syntax::{Finding, Severity, Status, key, yaml};
 use findings_workspace::blanks::offered_severities;
 use findings_workspace::{Change, Filed, Workspace, team};
 use schemars::JsonSchema;
@@ -27,10 +27,13 @@ pub(crate) struct Set {
     /// The finding; in a report, as FILE:LINE
     #[arg(required = true)]
     file: PathBuf,
-    /// severity, status, reviewed_by, poc_controls, remark or reading
+    /// severity, status, program_impact, reviewed_by, poc_controls, remark or reading
     field: Option<String>,
     /// Such as high or fixed. For reviewed_by, a name [default: yours]; for poc_controls, a test; for remark, resolved; for reading, title, no-finding or other
     value: Option<String>,
+    /// The program file whose impacts an editor offers
+    #[arg(skip)]
+    program: Option<PathBuf>,
 }
 
 impl Command for Set {
@@ -51,7 +54,13 @@ impl Command for Set {
             self.field,
             Question::pick_word(
                 "What is to be set?",
-                [key::SEVERITY, key::STATUS, key::REVIEWED_BY, key::POC_CONTROLS],
+                [
+                    key::SEVERITY,
+                    key::STATUS,
+                    key::PROGRAM_IMPACT,
+                    key::REVIEWED_BY,
+                    key::POC_CONTROLS,
+                ],
             ),
         )?;
         let done = |value: &str| {
@@ -61,6 +70,14 @@ impl Command for Set {
         };
         if field == key::REVIEWED_BY {
             return Ok(done(&approve(ctx, &ws, filed, self.value)?));
+        }
+        if field == key::PROGRAM_IMPACT {
+            let which = || super::triage::which_impact(ctx, &ws, filed, self.program.as_deref());
+            let impact = self.value.map_or_else(|| ctx.ask("value", None, which()?), Ok)?;
+            let edit = finding.set_field(key::PROGRAM_IMPACT, &yaml::quote(&impact));
+            ctx.apply(ws.root(), &Change::editing(file, vec![edit]))?;
+            ctx.note(format!("The impact of {} is now \"{impact}\".", ctx.place_of(filed)));
+            return Ok(done(&impact));
         }
         if field == key::POC_CONTROLS {
             let test = ctx.ask("value", self.value, Question::text("Which test is a control?"))?;

@@ -70,7 +70,11 @@ impl Command for Pin {
         set(ctx, &ws, "commit", &commit)?;
         ctx.note(format!("Pinned the audit to {}.", short_commit(&commit)));
         if let Some(old) = old.filter(|_| ws.findings().next().is_some()).map(short_commit) {
-            ctx.warn(format!("the findings' lines were of {old}; `findings drift --from {old} --apply` moves them"));
+            let remedy = ctx.by_flag_or(
+                format!("`findings drift --from {old} --apply` moves them"),
+                "pin that again, and review the fixes to move them".to_owned(),
+            );
+            ctx.warn(format!("the findings' lines were of {old}; {remedy}"));
         }
         Ok(Outcome::of_data(&json!({ "commit": commit })))
     }
@@ -94,7 +98,7 @@ pub(super) fn which_platform(ws: &Workspace) -> Question {
     )
 }
 
-fn set(ctx: &Context, ws: &Workspace, key: &str, value: &str) -> Result<()> {
+pub(super) fn set(ctx: &Context, ws: &Workspace, key: &str, value: &str) -> Result<()> {
     let path = ws.path_of(FILE_NAME);
     let change = match ws.file(FILE_NAME) {
         Err(ReadError::NotFound) => Change::default().create(path, with_setting("", key, value)?),

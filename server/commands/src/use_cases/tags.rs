@@ -60,7 +60,7 @@ impl Command for Tags {
             let is_under_root = ctx.machine.exists(path) && path.starts_with(ws.root());
             ensure!(
                 is_under_root,
-                "{} is not under the root; check the path, or pass --root",
+                "{} is not under the root; check the path, or choose another root",
                 ctx.display(path)
             );
         }

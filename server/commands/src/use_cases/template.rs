@@ -19,6 +19,9 @@ use crate::{Context, Outcome};
 pub(crate) struct Template {
     /// Such as sherlock [default: the audit's]
     platform: Option<String>,
+    /// Give an agent each rule's wording and the listed impacts too
+    #[arg(skip)]
+    full: bool,
 }
 
 impl Command for Template {
@@ -35,9 +38,15 @@ impl Command for Template {
         let skeleton = dialect.skeleton("TITLE", None, None, &[], None);
         let longest_title = Platform::named(name).and_then(|it| it.form().longest_title);
         let level = |it: &Level| json!({ "name": it.name, "definition": it.definition });
-        let rule =
-            |it: &Invalidator| json!({ "id": it.id, "name": it.name, "rule": it.describe() });
-        let impacts = criteria.impacts.iter();
+        let is_short = ctx.is_for_an_agent && !self.full;
+        let rule = |it: &Invalidator| match is_short {
+            true => json!(format!("{} ({})", it.name, it.id)),
+            false => json!({ "id": it.id, "name": it.name, "rule": it.describe() }),
+        };
+        let impacts = criteria.impacts.iter().filter(|_| !is_short);
+        if is_short && !(criteria.invalidators.is_empty() && criteria.impacts.is_empty()) {
+            ctx.note("With `full` you get each rule's wording, and the listed impacts.");
+        }
         let data = json!({
             "platform": name,
             "folder": ctx.display(&ws.findings_folder()),

@@ -39,7 +39,7 @@ pub enum Refusal {
     )]
     UnclosedFence(String),
     #[error(
-        "{0} and {1} cite lines of different commits; bring them to one with `findings drift --apply` first"
+        "{0} and {1} cite lines of different commits; re-anchor them to one first, as `findings drift` describes"
     )]
     DifferentCommits(String, String),
     #[error("the added text would change which findings {0} holds; make this change by hand")]

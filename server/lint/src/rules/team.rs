@@ -14,7 +14,7 @@ pub(super) const OPEN_REMARK: Rule = Rule {
     id: "open-remark",
     level: Level::Info,
     summary: "A remark, or a line that is addressed to a colleague, has not been resolved.",
-    why: "It is a question about the finding that nobody has answered, and `report --final` waits for it. To resolve it is to delete it. A `<!-- comment -->` or a `%% remark %%` never reaches the client, but a line such as `@ada is this right?` would.",
+    why: "It is a question about the finding that nobody has answered, and the final report waits for it. To resolve it is to delete it. A `<!-- comment -->` or a `%% remark %%` never reaches the client, but a line such as `@ada is this right?` would.",
     bad: "## Impact\n\nEvery deposit is lost. <!-- really every one? -->",
     good: "## Impact\n\nEvery deposit is lost.",
     check: Check::Finding(|ctx, finding, out| {
@@ -26,7 +26,7 @@ const LAPSED_APPROVAL: Rule = Rule {
     id: "lapsed-approval",
     level: Level::Info,
     summary: "An entry of `reviewed_by` is no approval of the text as it is.",
-    why: "The colleague approved other words, and `report --final` does not count it.",
+    why: "The colleague approved other words, and the final report does not count it.",
     bad: "---\ntitle: Fees can be claimed twice\nreviewed_by: Bo @ 1a2b3c4d5e6f\n---",
     good: "---\ntitle: Fees can be claimed twice\n---",
     check: Check::Finding(|_, finding, out| {

@@ -55,7 +55,7 @@ impl<'m> View<'m> {
             }
             top += height + GAP;
         }
-        let (arcs, height) = (self.arcs(&drawn), top + 2 * ROW);
+        let (arcs, height) = (self.arcs(&drawn), top + 5 * ROW / 2);
         picture.svg = format!(
             "<svg class=\"system\" xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" \
              aria-label=\"Modules and contracts\"><style>{STYLE}</style>{shapes}{arcs}{}</svg>",
@@ -154,6 +154,8 @@ impl<'m> View<'m> {
             edge -= 6 * unread.len();
         }
         let name = shortened(&contract.name, (edge - LEFT - 24) * 2 / 15);
+        let is_core = self.map.modules.iter().any(|it| it.core_contracts.contains(&contract.id));
+        let core = if is_core { " core" } else { "" };
         let about = format!(
             "{}:{}. Findings: {}",
             contract.file,
@@ -161,7 +163,7 @@ impl<'m> View<'m> {
             Some(self.tally(contract)).filter(|it| !it.is_empty()).unwrap_or("none".into())
         );
         format!(
-            "<g class=\"contract\" data-node=\"{middle}\"{}><title>{}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"3\"/><text x=\"{}\" y=\"{}\">{}</text>{badges}</g>",
+            "<g class=\"contract{core}\" data-node=\"{middle}\"{}><title>{}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"3\"/><text x=\"{}\" y=\"{}\">{}</text>{badges}</g>",
             place.unwrap_or_default(),
             escape(&about),
             LEFT + 3,
@@ -270,11 +272,14 @@ fn legend(top: usize) -> String {
         ("source", "inherits or uses", LEFT + 120),
         ("risky", "risky boundary", LEFT + 250),
     ];
-    let badges = format!(
-        "<text class=\"note\" x=\"{LEFT}\" y=\"{}\">A badge counts findings by severity: 2 H is two High ones.</text>",
-        top + 24
-    );
-    entries.map(entry).concat() + &badges
+    let note = |(words, below): (&str, usize)| {
+        format!("<text class=\"note\" x=\"{LEFT}\" y=\"{}\">{words}</text>", top + below)
+    };
+    let notes = [
+        ("A badge counts findings: 2 H is two High ones. No badge means no finding.", 24),
+        ("A name in bold is a core contract of its module.", 40),
+    ];
+    entries.map(entry).concat() + &notes.map(note).concat()
 }
 
 #[cfg(test)]

@@ -80,7 +80,7 @@ pub enum AnswersError {
     #[error(transparent)]
     Encoding(#[from] encoding::EncodingError),
     #[error(
-        "answers none of this audit's findings: {0}. They are matched by id, so give each its own with `report --assign-ids` before you send a draft"
+        "answers none of this audit's findings: {0}. They are matched by id, so assign ids before you send a draft"
     )]
     OtherAudit(String),
 }

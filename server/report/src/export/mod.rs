@@ -9,7 +9,7 @@ use findings_syntax::slug;
 use findings_text::nearest;
 use findings_workspace::{Filed, Workspace};
 
-pub use self::platform::Input;
+pub use self::platform::{BODY, Input};
 pub use self::qa::is_below_medium;
 pub use self::table::sheet;
 use crate::record::{Audience, Peers, Record};
@@ -39,7 +39,7 @@ pub enum ExportError {
     #[error("there is no target `{name}`; {hint}")]
     UnknownTarget { name: String, hint: String },
     #[error(
-        "a Grimoire file holds one finding, and there are {0}; choose one with --id, or split a report with `findings import`"
+        "a Grimoire file holds one finding, and there are {0}; name one, or split a report with `findings import`"
     )]
     Several(usize),
     #[error("cannot write the CSV: {0}")]
@@ -113,7 +113,7 @@ pub fn export(
         notes.map(|message| Caveat::on(file, finding, message))
     });
     let how_to_save = (target == "weaudit").then(|| {
-        Caveat::general(format!("save this as .vscode/{author}.weaudit, or pass --author NAME: weAudit shows only the entries of the author that a file is named after"))
+        Caveat::general(format!("save this as .vscode/{author}.weaudit, or export it for another author: weAudit shows only the entries of the author that a file is named after"))
     });
     let closed = template
         .zip(asks.closed)

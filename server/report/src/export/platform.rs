@@ -1,7 +1,7 @@
 //! The text to paste into a platform's form or a GitHub issue.
 
 use findings_platforms::{Platform, SubmissionForm};
-use findings_syntax::{Role, Template, key};
+use findings_syntax::{Role, Template, key, slug};
 use findings_text::{Edit, Span, one_line};
 use findings_workspace::{Filed, Workspace};
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
@@ -19,15 +19,19 @@ pub(super) struct Submission {
 /// What goes into one input of a form.
 #[derive(Debug, serde::Serialize)]
 pub struct Input {
-    /// `title`, `severity`, `links`, `body`, `poc`, or the key of a finding's field.
+    /// `title`, `severity`, `links`, `body`, `poc`, the key of a finding's field, or a section's heading as a slug.
     pub name: String,
     pub label: String,
     pub text: String,
+    /// It is one section of the body, for a form that has a box for each.
+    pub is_in_body: bool,
 }
+
+pub const BODY: &str = "body";
 
 impl Input {
     pub(super) fn new(name: &str, label: &str, text: String) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), text }
+        Self { name: name.to_owned(), label: label.to_owned(), text, is_in_body: false }
     }
 }
 
@@ -104,12 +108,18 @@ pub(super) fn write(
     }
     if asks.gathers_lows && super::is_below_medium(&chosen) {
         record.notes.push(format!(
-            "is below Medium, and {label} takes all of those together as one submission; `--qa` writes that"
+            "is below Medium, and {label} takes all of those together as one submission; export them as a QA report"
         ));
     }
     let poc = asks.poc_apart.then(|| form.take(Role::Poc)).flatten().filter(|it| !it.is_empty());
     let quiet = |text: String| if target == "github" { without_mentions(&text) } else { text };
-    inputs.push(Input::new("body", "Body", quiet(markdown::blocks([facts, form.text()]))));
+    let sections = form.sections().filter(|_| target != "github");
+    let sections = Vec::from_iter(sections.map(|(heading, text)| Input {
+        is_in_body: true,
+        ..Input::new(&slug(heading), heading, text)
+    }));
+    inputs.push(Input::new(BODY, "Body", quiet(markdown::blocks([facts, form.text()]))));
+    inputs.extend(sections.into_iter().filter(|it| poc.is_none() || it.name != "poc"));
     inputs.extend(poc.map(|it| Input::new("poc", "Proof of Concept", it)));
     Submission { text: quiet(markdown::blocks(pieces) + "\n"), inputs }
 }

@@ -105,18 +105,22 @@ impl Ledger {
         for &is_exact in passes {
             let mut left = FxHashMap::default();
             candidates.retain(|Candidate { fingerprint: own, .. }| {
-                let (known, key) = if is_exact { (&self.by_content, &own.content) } else { (&self.by_identity, &own.identity) };
-                let mut keys = std::iter::once(key).chain(own.former_identity.as_ref().filter(|_| !is_exact));
+                let (known, key) = if is_exact {
+                    (&self.by_content, &own.content)
+                } else {
+                    (&self.by_identity, &own.identity)
+                };
+                let mut keys =
+                    std::iter::once(key).chain(own.former_identity.as_ref().filter(|_| !is_exact));
                 let found = keys.find_map(|key| {
                     let (key, entries) = known.get_key_value(key)?;
-                    left.entry(key).or_insert_with(|| entries.iter()).rfind(|it| claimed.insert(**it))
+                    left.entry(key)
+                        .or_insert_with(|| entries.iter())
+                        .rfind(|it| claimed.insert(**it))
                 });
                 let Some(path) = found.map(|it| &self.files[*it]) else { return true };
                 if !is_exact {
-                    import.notes.push(format!(
-                        "{} is kept as it is, though its source now reads differently; pass --force to import that as a new finding",
-                        ws.name_of(path)
-                    ));
+                    import.outdated.push(ws.name_of(path));
                 }
                 import.known.push(path.to_path_buf());
                 false
@@ -124,7 +128,7 @@ impl Ledger {
         }
         import.known.sort();
         import.known.dedup();
-        import.notes.dedup();
+        import.outdated.dedup();
         candidates
     }
 }

@@ -47,6 +47,8 @@ pub struct Import {
     pub change: Change,
     /// The files of the findings that were imported before.
     pub known: Vec<PathBuf>,
+    /// The names of those among them whose source has changed since.
+    pub outdated: Vec<String>,
     pub notes: Vec<String>,
     /// The copies of the images that the new findings show.
     pub images: Vec<Step>,

@@ -1,12 +1,13 @@
 //! What the validation report says of one finding.
 
 use findings_platforms::criteria::State;
+use findings_syntax::Reply;
 use findings_text::page::{Tone, outside_editors, strong, toned};
 use findings_text::{CommandId, Page, capitalized, inline};
 
 use super::{Scored, minus};
 use crate::deductions::definition;
-use crate::{CEILING, FLOOR, Phase, Rating, Score, Standing, Verdict};
+use crate::{CEILING, FLOOR, Flag, Phase, Rating, Score, Standing, Verdict};
 
 type Writer = fn(&mut Page, &Scored);
 
@@ -30,10 +31,14 @@ fn invalidators(page: &mut Page, entry @ Scored { score, .. }: &Scored) {
                         .button(label, CommandId::DismissInvalidator)
                         .with("rule", score.criteria.key_of(rule))
                 };
-                let is_open = state != State::Dismissed && !raised.is_answered;
-                let buttons = is_open.then(|| {
-                    inline![button("Does not apply…"), button("Applies").with("applies", true)]
-                });
+                let (no, yes) =
+                    (button("Does not apply…"), button("Applies").with("applies", true));
+                let buttons = match (raised.is_answered, state) {
+                    (false, State::Dismissed) => None,
+                    (true, State::Dismissed) => Some(inline![yes]),
+                    (false, _) => Some(inline![no, yes]),
+                    (true, _) => Some(inline![no]),
+                };
                 inline![
                     strong(format!("{}: {}", rule.id, rule.name)),
                     " — ",
@@ -77,7 +82,7 @@ fn signals(page: &mut Page, entry @ Scored { score, .. }: &Scored) {
             Rating::Weak => ("⚠️ ", Tone::Doubtful),
             Rating::Missing => ("❌ ", Tone::Bad),
         };
-        let rate = (quality.rating != Rating::Strong).then(|| {
+        let rate = (quality.rating != Rating::Strong || quality.is_own).then(|| {
             entry
                 .button("Rate it yourself…", CommandId::RateSignal)
                 .with("signal", quality.signal.key())
@@ -156,6 +161,13 @@ fn reasoning(page: &mut Page, entry @ Scored { score, .. }: &Scored) {
             clear
         ]
     }));
+    let cleared = Flag::ALL.into_iter().filter_map(|flag| {
+        let answer = flag.answer_in(entry.finding).filter(|it| it.reply == Reply::No)?;
+        let button = entry.button("Applies", CommandId::AnswerFlag).with("flag", flag.key());
+        let said = format!(": you answered that it {}.", answer.as_ruling());
+        Some(inline![strong(flag.label()), said, button.with("applies", true)])
+    });
+    page.titled_list("Red flags that you have answered:", cleared);
 }
 
 fn improvements(page: &mut Page, Scored { score, .. }: &Scored) {

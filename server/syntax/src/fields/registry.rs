@@ -74,13 +74,13 @@ fields! {
     VERIFICATION = "verification", Public,
         "What you found of the fix, if it is not in a section called Verification.";
     AUDITED_COMMIT = "audited_commit", Private,
-        "The commit that was audited, after `drift --apply --accept-changed` has moved the finding on. The report quotes that commit.";
+        "The commit that was audited, once the finding has been moved on to changed code. The report quotes that commit.";
     CLAIMED_SEVERITY = "claimed_severity", Private,
         "What an imported finding's own text said, where its report filed it under another severity.";
     SOURCE_ID = "source_id", Private,
         "The id that an imported finding had in its report, where another finding has that id already.";
     FORMER_ID = "former_id", Private,
-        "The id that it had before `findings report --renumber`, by which an earlier draft names it.";
+        "The id that it had before the findings were renumbered, by which an earlier draft names it.";
     CONFIDENCE = "confidence", Public,
         "How sure the finding is: a word, or a number from 0 to 100.";
     MODULE_ID = "module_id", Public,
@@ -126,7 +126,7 @@ fields! {
     POC_STATUS = "poc_status", Private,
         "Records that the PoC was checked by reading, and not run.";
     ANSWERS_TAKEN = "answers_taken", Internal,
-        "Digests of the client's answers that `findings import --update` took, so that none is taken twice.";
+        "Digests of the client's answers that were taken, so that none is taken twice.";
     FROM_TAG = "from_tag", Internal,
         "A digest of the `@audit` tag that the finding was made from, which is closed by it.";
     IMPORTED = "imported", Internal,

@@ -6,7 +6,7 @@ mod lines;
 use findings_text::{Edit, Span};
 
 use crate::template::SEVERITY_LABEL;
-use crate::{Citation, Finding, key, yaml};
+use crate::{BlockKind, Citation, Finding, key, yaml};
 
 impl Finding {
     /// Adds the template's section number `slot`, in the template's order. `body` may be empty.
@@ -24,6 +24,12 @@ impl Finding {
         let section = format!("{heading}\n\n{}", body.trim_end());
         let section = section.trim_end();
         let after = self.sections.iter().rposition(|it| it.slot.is_some_and(|other| other < slot));
+        if let Some(start) = self
+            .orphaned_account()
+            .filter(|_| wanted.role.describes() && after.is_none() && body.is_empty())
+        {
+            return Edit::insert(start, format!("{section}\n\n"));
+        }
         let later = &self.sections[after.map_or(0, |index| index + 1)..];
         let closes = |it: &&crate::Section| {
             it.slot.is_some_and(|other| other > slot) || it.role == Some(crate::Role::Discussion)
@@ -40,6 +46,21 @@ impl Finding {
             }
             None => self.append(self.content_end(), section),
         }
+    }
+
+    /// Where the text above the first heading starts, if it is more than a label or a byline.
+    fn orphaned_account(&self) -> Option<usize> {
+        let is_account = |block: &&crate::Block| {
+            let text = self.slice(block.span);
+            let is_label = text.starts_with(SEVERITY_LABEL)
+                || self
+                    .claim
+                    .as_ref()
+                    .is_some_and(|it| block.span.covers(it.span) && text.len() < 40);
+            !is_label && !matches!(block.kind, BlockKind::Comment | BlockKind::Heading { .. })
+        };
+        let first = self.blocks_in(self.preamble).iter().find(is_account)?;
+        Some(self.text.line_around(first.span.start).start).filter(|_| !self.in_report)
     }
 
     /// Adds a section that the template does not have, after all others.

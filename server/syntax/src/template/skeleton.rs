@@ -2,7 +2,7 @@
 
 use findings_text::one_line;
 
-use crate::{Severity, Template, yaml};
+use crate::{Role, Severity, Template, yaml};
 
 /// With `.md`, a file name of 60 characters.
 const MAX_SLUG: usize = 57;
@@ -11,7 +11,7 @@ const MAX_SLUG: usize = 57;
 pub(crate) const SEVERITY_LABEL: &str = "**Severity:**";
 
 impl Template {
-    /// A new finding with every section of the template, empty.
+    /// A new finding with the sections of the template, empty. Few have references, so that one is left out.
     pub fn skeleton(
         &self,
         title: &str,
@@ -39,12 +39,12 @@ impl Template {
                 let (title, severity) = (field("title", Some(&title)), field("severity", severity));
                 format!("---\n{title}{severity}{fields}---\n")
             }
-            Some(severity) if self.byline => format!("auditor\n\n{severity}\n\n# {title}\n"),
             Some(severity) => format!("# {title}\n\n{SEVERITY_LABEL} {severity}\n"),
             None => format!("# {title}\n\n{SEVERITY_LABEL} \n"),
         };
         let marks = self.heading_marks();
-        text.extend(self.sections.iter().map(|it| format!("\n{marks} {}\n", it.heading)));
+        let sections = self.sections.iter().filter(|it| it.required || it.role != Role::References);
+        text.extend(sections.map(|it| format!("\n{marks} {}\n", it.heading)));
         if !self.frontmatter && !fields.is_empty() {
             text.push_str(&format!("\n<!-- findings\n{fields}-->\n"));
         }

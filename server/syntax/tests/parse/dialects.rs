@@ -27,7 +27,8 @@ fn every_skeleton_reads_back_as_its_dialect() {
         );
         assert_eq!((read.field_text("type"), read.citations.len()), (Some("dos"), 1));
         assert!(
-            read.sections.iter().enumerate().all(|(at, it)| it.slot == Some(at) && it.is_empty),
+            read.sections.iter().all(|it| it.slot.is_some() && it.is_empty)
+                && read.sections.is_sorted_by_key(|it| it.slot),
             "{text}"
         );
         assert_eq!(

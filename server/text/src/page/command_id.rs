@@ -20,7 +20,7 @@ command_ids! {
     Init, InitAgent, SwitchPlatform, Pin, Scope, MarkReviewed, MarkFileReviewed, MarkUnreviewed,
     MarkFileUnreviewed, Template, Lookup,
     // Writing and checking
-    New, NewFromSelection, NewFromTag, AddToFinding, SetSeverity, SetStatus, Approve, SettleReading, Dismiss, Check,
+    New, NewFromSelection, NewFromTag, AddToFinding, SetSeverity, SetStatus, SetImpact, Approve, SettleReading, Dismiss, Check,
     FixAll, Evidence, List, ListDocument, Table, CopyTable, Citing, Drift, RunPocsOnFix, Tags, Permalink,
     // Judging
     Score, DismissInvalidator, AnswerFlag, RateSignal, AnswerTriage, Dupes, SettleDuplicate,

@@ -111,7 +111,8 @@ impl Webview {
                 };
                 super::lines::code_runs(text).map(part).collect()
             }
-            Piece::Code(code) => tag("code", &escape(code)),
+            // A path may break after each of its folders.
+            Piece::Code(code) => tag("code", &escape(code).replace('/', "/<wbr>")),
             Piece::ToHeading(heading) => tag("code", &escape(heading)),
             Piece::Strong(inner) => self.tagged("strong", inner),
             Piece::ByReader(inner, _) => self.inline(inner),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use findings_commands::{Cursor, Definition, EditorCommand, Format, Question, Unanswered};
 use findings_ide::At;
-use findings_text::{Span, listed};
+use findings_text::{Span, listed, paths};
 use findings_workspace::Workspace;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -42,7 +42,11 @@ impl Arguments {
 
     /// The client keeps a page or a view current, so nothing is to be shown of the run itself.
     pub fn is_quiet(&self) -> bool {
-        self.given.get("quiet") == Some(&Value::Bool(true))
+        self.is_set("quiet")
+    }
+
+    pub fn is_set(&self, flag: &str) -> bool {
+        self.given.get(flag) == Some(&Value::Bool(true))
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -106,7 +110,15 @@ impl Arguments {
         let path = self.path(state);
         let at = self.at(state, ws, path.as_deref());
         let kind = at.as_ref().ok().and_then(|at| Some(at.file?.kind));
-        let is_narrowed = self.given.get("only") == Some(&Value::Bool(true));
+        let is_gone =
+            |it: &PathBuf| paths::is_markdown(it) && !it.exists() && state.open_text(it).is_none();
+        if let Some(path) = path.as_ref().filter(|it| is_gone(it)) {
+            anyhow::bail!(
+                "the finding {} is gone: it was dismissed, moved or deleted",
+                ws.name_of(path)
+            );
+        }
+        let is_narrowed = self.is_set("only");
         Ok(Some(match cursor {
             Cursor::Ignored => return Ok(None),
             Cursor::DocumentIfAny(_, wanted) if kind != Some(wanted) => return Ok(None),

@@ -14,6 +14,7 @@ use serde_json::Value;
 use tower_lsp::lsp_types::{MessageActionItem, MessageType};
 
 use super::arguments::Arguments;
+use super::decisions;
 use crate::lsp::applying;
 use crate::lsp::progress::ProgressBar;
 use crate::lsp::state::State;
@@ -25,6 +26,7 @@ pub struct Editor<'a> {
     pub arguments: &'a Arguments,
     /// The files that the command makes are blank findings.
     pub begins_findings: bool,
+    pub has_made: AtomicBool,
     /// Set when the user cancels, or the editor goes away.
     pub cancelled: &'a Arc<AtomicBool>,
 }
@@ -53,7 +55,14 @@ impl Frontend for Editor<'_> {
     }
 
     fn make(&self, folders: &[PathBuf], steps: &[Step]) -> Result<()> {
+        if steps.is_empty() {
+            return Ok(());
+        }
         ensure!(!self.arguments.is_quiet(), "a quiet command changes nothing; leave out `quiet`");
+        // A question has the command run again, so none is put once it has changed anything.
+        if self.wants_optional_questions() && !self.has_made.swap(true, Ordering::Relaxed) {
+            decisions::ensure_confirmed(self.arguments, steps)?;
+        }
         if self.begins_findings {
             let made = steps.iter().filter(|step| matches!(step, Step::Create { .. }));
             self.state.world().begun.extend(made.flat_map(Step::paths).map(Path::to_owned));
@@ -71,6 +80,11 @@ impl Frontend for Editor<'_> {
 
     fn wants_optional_questions(&self) -> bool {
         self.state.traits().wants_optional_questions
+    }
+
+    /// A program that names a format gets what the command line would print.
+    fn takes_flags(&self) -> bool {
+        self.arguments.text("format").is_some()
     }
 
     fn was_left_blank(&self, argument: &str) -> bool {

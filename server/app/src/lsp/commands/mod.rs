@@ -3,6 +3,7 @@
 //! here, and none in a client.
 
 mod arguments;
+mod decisions;
 mod editor;
 mod page;
 mod reply;
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, anyhow};
 use findings_commands::{
-    Context, EditorCommand, Shown, Unanswered, editor_commands, writable_folders,
+    Context, EditorCommand, NeedsConsent, Shown, Unanswered, editor_commands, writable_folders,
 };
 use findings_workspace::Snapshot;
 use serde_json::Value;
@@ -20,6 +21,7 @@ use tower_lsp::jsonrpc::{self, Error, ErrorCode};
 use tower_lsp::lsp_types::ExecuteCommandParams;
 
 use self::arguments::Arguments;
+use self::decisions::UNDO;
 use self::editor::Editor;
 use super::applying::{self, APPLY_ACTION};
 use super::state::State;
@@ -30,8 +32,9 @@ const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 /// A request, with the snapshot of the moment that it was made.
 pub struct CommandJob {
-    /// `None` for [`APPLY_ACTION`].
+    /// `None` for [`APPLY_ACTION`] and [`UNDO`].
     command: Option<EditorCommand>,
+    is_undo: bool,
     arguments: Arguments,
     snapshot: Snapshot,
     /// A root was loading, so the snapshot may lack findings, and is taken again after that.
@@ -49,7 +52,9 @@ impl Drop for CancelOnDrop {
 }
 
 pub fn names() -> impl Iterator<Item = String> {
-    editor_commands().map(|command| command.id.to_string()).chain([APPLY_ACTION.to_owned()])
+    editor_commands()
+        .map(|command| command.id.to_string())
+        .chain([APPLY_ACTION, UNDO].map(str::to_owned))
 }
 
 pub fn prepare(
@@ -57,7 +62,8 @@ pub fn prepare(
     params: ExecuteCommandParams,
 ) -> jsonrpc::Result<(CommandJob, CancelOnDrop)> {
     let command = editor_commands().find(|command| command.id.to_string() == params.command);
-    if command.is_none() && params.command != APPLY_ACTION {
+    let is_undo = params.command == UNDO;
+    if command.is_none() && params.command != APPLY_ACTION && !is_undo {
         return Err(Error::invalid_params(format!("there is no command `{}`", params.command)));
     }
     let arguments = Arguments::new(params.arguments.into_iter().next());
@@ -65,7 +71,14 @@ pub fn prepare(
     let snapshot = snapshot_for(state, &arguments)?;
     let cancelled = Arc::new(AtomicBool::new(false));
     Ok((
-        CommandJob { command, arguments, snapshot, is_early, cancelled: cancelled.clone() },
+        CommandJob {
+            command,
+            is_undo,
+            arguments,
+            snapshot,
+            is_early,
+            cancelled: cancelled.clone(),
+        },
         CancelOnDrop(cancelled),
     ))
 }
@@ -99,16 +112,32 @@ impl CommandJob {
             return Err(Error::request_cancelled());
         }
         let reply = match &self.command {
+            None if self.is_undo => decisions::undo(state, &self.arguments),
             None => self.apply_action(state),
             Some(command) => self.run_command(state, command),
         };
-        reply.or_else(|error| match error.downcast_ref::<Unanswered>() {
-            Some(unanswered) if state.traits().is_ours => Ok(reply::ask(unanswered)),
-            _ if self.cancelled.load(Ordering::Relaxed) => {
-                Err(Error { code: ErrorCode::RequestCancelled, ..failure(format!("{error:#}")) })
+        let is_for_a_person = self.arguments.text("format").is_none();
+        reply.or_else(|error| {
+            match (error.downcast_ref::<Unanswered>(), error.downcast_ref::<NeedsConsent>()) {
+                (Some(unanswered), _) if state.traits().is_ours => Ok(reply::ask(unanswered)),
+                (_, Some(needed)) if is_for_a_person && self.can_ask_for(state, needed) => {
+                    Ok(reply::confirm(needed))
+                }
+                (_, Some(NeedsConsent { cause, remedy, .. })) if is_for_a_person => {
+                    Err(failure(format!("{cause}; {remedy}")))
+                }
+                _ if self.cancelled.load(Ordering::Relaxed) => Err(Error {
+                    code: ErrorCode::RequestCancelled,
+                    ..failure(format!("{error:#}"))
+                }),
+                _ => Err(failure(format!("{error:#}"))),
             }
-            _ => Err(failure(format!("{error:#}"))),
         })
+    }
+
+    /// A command that has no such flag would put the same question again.
+    fn can_ask_for(&self, state: &State, needed: &NeedsConsent) -> bool {
+        state.traits().wants_optional_questions && !self.arguments.is_set(needed.argument)
     }
 
     fn run_command(&self, state: &Arc<State>, command: &EditorCommand) -> Result<Value> {
@@ -118,7 +147,14 @@ impl CommandJob {
             .map_err(|error| anyhow!("an argument is wrong: {error}"))?;
         let (root, named_format) = (snapshot.root(), arguments.format(command.definition)?);
         let begins_findings = command.shown == Shown::NewFinding;
-        let editor = Editor { state, snapshot, arguments, begins_findings, cancelled };
+        let editor = Editor {
+            state,
+            snapshot,
+            arguments,
+            begins_findings,
+            has_made: false.into(),
+            cancelled,
+        };
         let format = named_format.or(reply::format_for(command));
         let context =
             Context::new(&Computer, &editor, root.to_owned(), Some(root.to_owned()), format);
@@ -133,8 +169,17 @@ impl CommandJob {
             outcome.notes.len(),
             outcome.change.steps.len()
         );
+        if !outcome.change.steps.is_empty() {
+            // The user's next request must see what this one stored, such as a PoC's result.
+            state.catch_up();
+        }
         applying::reveal(state, root, &outcome.change)?;
-        reply::of(state, command, outcome, named_format, arguments.is_quiet())
+        let undo = decisions::offer_undo(state, root, &outcome.change);
+        let mut reply = reply::of(state, command, outcome, named_format, arguments.is_quiet())?;
+        if let Some(undo) = undo.filter(|_| named_format.is_none()) {
+            reply["offer"] = undo;
+        }
+        Ok(reply)
     }
 
     fn apply_action(&self, state: &Arc<State>) -> Result<Value> {

@@ -34,7 +34,7 @@ pub fn of(state: &State, page: &Page, outcome: &Outcome) -> Value {
     reply
 }
 
-fn target(state: &State, target: PageTarget) -> Value {
+pub fn target(state: &State, target: PageTarget) -> Value {
     match target {
         PageTarget::Place(place) => {
             let start = Position::new(place.line.saturating_sub(1) as u32, 0);

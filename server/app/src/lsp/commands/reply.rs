@@ -1,10 +1,14 @@
 //! From a command's outcome to what the client is sent. docs/protocol.md describes the shapes.
 
+use std::path::Path;
+
 use anyhow::Result;
 use findings_commands::{
-    EditorCommand, Ending, Format, Note, NoteLevel, Outcome, Places, Printed, Shown, Unanswered,
+    EditorCommand, Ending, Format, NeedsConsent, Note, NoteLevel, Outcome, Places, Printed, Shown,
+    Unanswered,
 };
-use findings_text::capitalized;
+use findings_text::page::{PageTarget, Tone, link, toned};
+use findings_text::{Page, capitalized, paths};
 use findings_workspace::{Change, Listed, Step};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::MessageType;
@@ -29,9 +33,19 @@ pub fn ask(Unanswered { argument, question }: &Unanswered) -> Value {
     json!({ "ask": { "argument": argument, "prompt": prompt, "choices": choices, "optional": optional, "file": file } })
 }
 
+/// A question whose one choice sets a flag.
+pub fn confirm(NeedsConsent { argument, cause, consent, .. }: &NeedsConsent) -> Value {
+    let choices = [json!({ "value": true, "label": consent })];
+    json!({ "ask": { "argument": argument, "prompt": sentence(cause), "choices": choices, "optional": false, "file": null } })
+}
+
 pub fn changed(state: &State, change: &Change) -> Value {
     let opened = change.open.as_ref().and_then(|path| state.documents.uri(path));
-    json!({ "opened": opened, "save": applying::to_save(state, &change.steps) })
+    let is_dismissed =
+        |path: &&Path| state.snapshot_for(path).is_some_and(|it| it.workspace().is_dismissed(path));
+    let gone = change.moves().map(|(_, to)| to).filter(is_dismissed);
+    let close = Vec::from_iter(gone.filter_map(|it| state.documents.uri(it)));
+    json!({ "opened": opened, "save": applying::to_save(state, change).0, "close": close })
 }
 
 /// A command that failed with nothing to show is an error. If the client named a `format`, it is a
@@ -54,7 +68,7 @@ pub fn of(
     let error = match std::mem::take(&mut outcome.ending) {
         Ending::Failed(error) if !has_result => {
             // A question is followed by another run, which will say the same.
-            if !error.is::<Unanswered>() {
+            if !error.is::<Unanswered>() && !error.is::<NeedsConsent>() {
                 show_warnings(state, &outcome.notes);
             }
             return Err(error);
@@ -62,6 +76,17 @@ pub fn of(
         Ending::Failed(error) => Some(format!("{error:#}")),
         _ => None,
     };
+    if let (_, Some(path)) = applying::to_save(state, &outcome.change)
+        && state.traits().saves_files
+        && outcome.change.open.is_none()
+    {
+        let name = path.to_string_lossy();
+        let unsaved = format!(
+            "{} had unsaved edits, so this change is not on disk yet; save the file",
+            paths::file_name(&name)
+        );
+        outcome.notes.push(Note::new(NoteLevel::Warning, unsaved));
+    }
     let mut reply = match (format, printed) {
         (None, _) => for_a_person(state, shown, &outcome, status, error.as_deref()),
         (_, Some(Printed::Json(json))) => json!({ "data": serde_json::from_str::<Value>(&json)? }),
@@ -69,7 +94,13 @@ pub fn of(
         (_, None) => json!({}),
     };
     if let Some(page) = reply.get_mut("page") {
-        page["live"] = (command.is_live && outcome.change.steps.is_empty()).into();
+        page["live"] =
+            (command.is_live && shown == Shown::Page && outcome.change.steps.is_empty()).into();
+    }
+    if let Some(button) = outcome.offer.take().filter(|_| format.is_none()) {
+        let label = button.label.clone();
+        reply["offer"] = super::page::target(state, PageTarget::Command(button));
+        reply["offer"]["label"] = label.into();
     }
     reply["notes"] = notes;
     reply["status"] = status.into();
@@ -87,8 +118,11 @@ fn for_a_person(
     error: Option<&str>,
 ) -> Value {
     let change = &outcome.change;
-    let reply = match (shown, &outcome.page, &outcome.places, &outcome.text) {
-        (Shown::Page, Some(page), ..) => json!({ "page": super::page::of(state, page, outcome) }),
+    let shows_warnings = state.traits().pages.is_some();
+    let mut reply = match (shown, &outcome.page, &outcome.places, &outcome.text) {
+        (Shown::Page, Some(page), ..) => {
+            json!({ "page": super::page::of(state, page, outcome), "save": applying::to_save(state, change).0 })
+        }
         (Shown::Locations, _, Some(places), _) => locations(state, places),
         (Shown::Findings, _, Some(places), _) => return findings(state, outcome, places),
         (Shown::SideBySide, _, Some(places), _) => {
@@ -124,16 +158,47 @@ fn for_a_person(
             return json!({ "copy": text, "message": message(outcome, true), "done": message(outcome, false), "warnings": warnings(&outcome.notes) });
         }
         _ => {
-            let message = message(outcome, true);
+            let message = message(outcome, !shows_warnings);
             tell_other_clients(state, status, &message);
-            return json!({ "message": message, "save": applying::to_save(state, &change.steps) });
+            let mut reply = changed(state, change);
+            if !message.is_empty() || !shows_warnings {
+                reply["message"] = message.into();
+            }
+            if shows_warnings {
+                add_warnings(state, &mut reply, outcome);
+            }
+            return reply;
         }
     };
-    show_warnings(state, &outcome.notes);
+    if shows_warnings {
+        add_warnings(state, &mut reply, outcome);
+    } else {
+        show_warnings(state, &outcome.notes);
+    }
     if let Some(error) = error {
         state.show(MessageType::ERROR, unlinked(&sentence(error)));
     }
     reply
+}
+
+/// A notification has room for one warning and for no link. So the others get a page, unless that would
+/// cover the command's own.
+fn add_warnings(state: &State, reply: &mut Value, outcome: &Outcome) {
+    let all = Vec::from_iter(outcome.notes.iter().filter(|it| it.level > NoteLevel::Info));
+    let fits = all.len() <= 1 && all.iter().all(|it| it.place.is_none());
+    if fits || reply.get("message").is_none() {
+        reply["warnings"] = warnings(&outcome.notes).into();
+        return;
+    }
+    let mut page = Page::new("Warnings");
+    page.heading(1, toned(Tone::Doubtful, findings_text::plural(all.len(), "warning")));
+    page.paragraph(message(outcome, false));
+    page.list(all.iter().map(|note| {
+        let text = sentence(&note.message);
+        let (first, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
+        findings_text::inline![link(first, note.place.clone()), rest]
+    }));
+    reply["page"] = super::page::of(state, &page, &Outcome::default());
 }
 
 fn locations(state: &State, Places { title, items, facts }: &Places) -> Value {

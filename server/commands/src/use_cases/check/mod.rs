@@ -62,7 +62,7 @@ impl Command for Check {
         // An agent must not take an empty list for a clean audit when nothing was checked.
         if matches!(format, Format::Text | Format::Short) || ctx.is_for_an_agent {
             let findings = audits.iter().map(|it| it.findings().len()).sum();
-            ctx.note(output::summary(&files, findings, audits.iter().map(totals).sum()));
+            ctx.note(output::summary(ctx, &files, findings, audits.iter().map(totals).sum()));
         }
         if matches!(format, Format::Sarif | Format::Github) {
             files.iter_mut().for_each(|file| file.path = from_top_of_repository(ctx, &file.path));

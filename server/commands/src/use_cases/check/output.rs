@@ -1,5 +1,6 @@
 //! Diagnostics for people and for programs.
 
+use crate::Context;
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
 use findings_lint::{Diagnostic, Level, Safety};
 use findings_report::sarif::Checked;
@@ -105,7 +106,7 @@ pub fn github(files: &[Checked]) -> String {
     json(files).into_iter().map(line).collect()
 }
 
-pub fn summary(files: &[Checked], findings: usize, references: Totals) -> String {
+pub fn summary(ctx: &Context, files: &[Checked], findings: usize, references: Totals) -> String {
     let all = || files.iter().flat_map(|file| &file.diagnostics);
     if findings == 0 && references.is_empty() && all().next().is_none() {
         return NO_FINDINGS.to_owned();
@@ -125,6 +126,7 @@ pub fn summary(files: &[Checked], findings: usize, references: Totals) -> String
     let fixable = |safety| all().filter(|diagnostic| diagnostic.bulk_fix(safety).is_some()).count();
     let fixes = match (fixable(Safety::SafeOnly), fixable(Safety::AllowUnsafe)) {
         (_, 0) => String::new(),
+        (_, all) if !ctx.frontend.takes_flags() => format!(" Quick fixes mend {all}."),
         (0, all) => format!(" `--fix --unsafe-fixes` mends {all}."),
         (safe, all) if safe == all => format!(" `--fix` mends {safe}."),
         (safe, all) => {

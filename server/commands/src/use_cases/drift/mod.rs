@@ -24,6 +24,9 @@ use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Outcome, Question};
 
+const UNPINNED: &str =
+    "no commit is pinned; pin the audited one, which sets `commit` in findings.toml";
+
 /// The fix review: what the client changed in each finding's code, and beside it
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -116,7 +119,7 @@ impl Command for Drift {
         gaps.iter().for_each(|cause| ctx.warn(format!("some citations are left out: {cause}")));
 
         if self.unexplained {
-            let changes = self.unexplained(&ws).context("no commit is pinned; pass --from REV")?;
+            let changes = self.unexplained(&ws).context(UNPINNED)?;
             return Ok(Outcome::of_data(&changes).page(page::of_unexplained(&ws, &self, &changes)));
         }
         if self.run_pocs {
@@ -276,7 +279,7 @@ impl Drift {
             }
             targets => format!("Re-anchored {count} to {targets}."),
         });
-        if is_any_held && !self.accept_changed {
+        if is_any_held && !self.accept_changed && ctx.frontend.takes_flags() {
             ctx.note(
                 "Once you have reviewed the changed code, --accept-changed moves its findings too.",
             );
@@ -299,8 +302,7 @@ impl<'a> Comparison<'a> {
     fn gaps(&self) -> Vec<String> {
         let unreadable = self.0.iter().flat_map(|it| &it.drift.unreadable);
         let causes: BTreeSet<String> = unreadable.map(ToString::to_string).collect();
-        let unpinned = "no commit is pinned; pass --from REV, or set `commit` in findings.toml";
-        causes.into_iter().chain(self.has_unpinned().then(|| unpinned.to_owned())).collect()
+        causes.into_iter().chain(self.has_unpinned().then(|| UNPINNED.to_owned())).collect()
     }
 }
 

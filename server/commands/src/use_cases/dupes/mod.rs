@@ -104,7 +104,9 @@ impl Command for Dupes {
             resolve::ask_about_each_group(ctx, &ws, &pool, &survey)?;
             return Ok(Outcome::default());
         }
-        if !survey.groups.is_empty() || survey.similar.iter().any(|pair| !pair.is_settled) {
+        let is_open =
+            !survey.groups.is_empty() || survey.similar.iter().any(|pair| !pair.is_settled);
+        if is_open && ctx.frontend.takes_flags() {
             ctx.note("Add --resolve to decide group by group.");
         }
         Ok(Outcome::of_page(output::page(ctx, &ws, &pool, &survey)))

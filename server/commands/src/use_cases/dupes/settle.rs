@@ -40,7 +40,7 @@ impl<'a> One<'a> {
 
     /// The one that was named. The members of this finding's group are offered first.
     pub fn other(&self) -> Result<Filed<'a>> {
-        ensure!(self.others.len() <= 1, "this is about two findings; give --other once");
+        ensure!(self.others.len() <= 1, "this is about two findings; name one other");
         if let Some(name) = self.others.first() {
             return self.called(name);
         }
@@ -74,8 +74,9 @@ impl<'a> One<'a> {
         });
         ensure!(
             !rest.is_empty(),
-            "{} is in no group of duplicates; name the others with --other",
-            label(self.ws, self.this)
+            "{} is in no group of duplicates{}",
+            label(self.ws, self.this),
+            self.ctx.by_flag_or("; name the others with --other", " any more")
         );
         Ok(rest)
     }

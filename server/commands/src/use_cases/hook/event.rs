@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use findings_text::paths;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,6 +13,9 @@ const PATCH_KEYS: [&str; 4] = ["command", "patch", "patchText", "input"];
 /// What stands before a file's name in a patch: in Codex's form, and in a unified diff.
 const PATCH_HEADERS: [&str; 5] =
     ["*** Add File: ", "*** Update File: ", "*** Move to: ", "+++ b/", "+++ "];
+const ESCAPED_BY_GEMINI: &str = "Where this shows &lt; or &gt;, the file has the plain sign.";
+/// How the names of the agents' tools that only read begin.
+const READING_TOOLS: [&str; 4] = ["read", "grep", "glob", "list"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -20,9 +24,12 @@ pub(super) struct Event {
     session_id: Option<String>,
     /// Cursor has this instead.
     conversation_id: Option<String>,
+    /// Claude Code has the first of these two and not the second, which is Codex's.
+    transcript_path: Value,
+    turn_id: Value,
     cwd: Option<PathBuf>,
     /// Cursor has these instead of `cwd`.
-    workspace_roots: Vec<PathBuf>,
+    workspace_roots: Vec<String>,
     tool_name: Option<String>,
     tool_input: Value,
     /// The turn has been prolonged by a hook already.
@@ -35,7 +42,8 @@ pub(super) struct Event {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Moment {
-    AfterWriting,
+    StartOfTurn,
+    AfterTool,
     EndOfTurn,
     /// There is nothing to check, or no way to answer.
     Other,
@@ -43,17 +51,25 @@ pub(super) enum Moment {
 
 impl Event {
     pub fn moment(&self) -> Moment {
-        let only_read =
-            self.tool_name.as_ref().is_some_and(|it| it.to_lowercase().starts_with("read"));
-        // A turn is prolonged only once, so that an error which cannot be mended makes no loop.
-        let may_prolong = self.stop_hook_active != Some(true)
-            && self.loop_count.is_none_or(|count| count == 0)
-            && self.status.as_ref().is_none_or(|status| status == "completed");
+        let tool = self.tool_name.as_deref().unwrap_or_default().to_lowercase();
+        let only_read = READING_TOOLS.iter().any(|it| tool.starts_with(it));
         match self.hook_event_name.as_str() {
-            "PostToolUse" | "AfterTool" if !only_read => Moment::AfterWriting,
-            "Stop" | "SubagentStop" | "AfterAgent" | "stop" if may_prolong => Moment::EndOfTurn,
+            "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" => Moment::StartOfTurn,
+            "PostToolUse" | "AfterTool" | "postToolUse" if !only_read => Moment::AfterTool,
+            "Stop" | "SubagentStop" | "AfterAgent" | "stop" => Moment::EndOfTurn,
             _ => Moment::Other,
         }
+    }
+
+    /// A turn is prolonged only once, so that a problem which cannot be mended makes no loop.
+    pub fn may_prolong(&self) -> bool {
+        self.stop_hook_active != Some(true)
+            && self.status.as_ref().is_none_or(|status| status == "completed")
+    }
+
+    /// Cursor may count over a whole conversation, so this is asked only where no turn was followed.
+    pub fn is_first_end(&self) -> bool {
+        self.loop_count.is_none_or(|count| count == 0)
     }
 
     /// What tells this run of the agent from others. It is empty if the event does not say.
@@ -61,9 +77,20 @@ impl Event {
         self.session_id.as_ref().or(self.conversation_id.as_ref()).map_or("", String::as_str)
     }
 
-    /// Where the agent works. It is empty if the event does not say.
-    pub fn folder(&self) -> &Path {
-        self.cwd.as_ref().or(self.workspace_roots.first()).map_or(Path::new(""), PathBuf::as_path)
+    /// Where the agent works, and its other roots. If the event does not say, there is one empty path.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let roots = self.workspace_roots.iter().map(|it| native(it).into());
+        let mut all = Vec::from_iter(self.cwd.clone().into_iter().chain(roots));
+        all.retain(|it| !it.as_os_str().is_empty());
+        all.resize(all.len().max(1), PathBuf::new());
+        all
+    }
+
+    /// Whether the tool was given a command in which the name of the file at `path` stands.
+    pub fn commands_name(&self, path: &Path) -> bool {
+        let command = self.tool_input["command"].to_string();
+        let mut words = command.split(|it: char| it.is_whitespace() || "\"'\\<>;|&".contains(it));
+        words.any(|word| path.file_name().is_some_and(|name| name == paths::file_name(word)))
     }
 
     /// The files that the tool call wrote.
@@ -83,13 +110,34 @@ impl Event {
 
     /// What brings `text` to the model. Codex refuses an answer with any other key.
     pub fn answer(&self, text: &str) -> Value {
+        let is_claude = !self.transcript_path.is_null() && self.turn_id.is_null();
+        let context = |name: &str, text: &str| json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": text } });
         match self.hook_event_name.as_str() {
-            "Stop" | "SubagentStop" => json!({ "decision": "block", "reason": text }),
+            // Claude Code would show a block to its user as the hook's failure.
+            "Stop" | "SubagentStop" if !is_claude => json!({ "decision": "block", "reason": text }),
             "AfterAgent" => json!({ "decision": "deny", "reason": text }),
             "stop" => json!({ "followup_message": text }),
-            name => {
-                json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": text } })
+            "postToolUse" => json!({ "additional_context": text }),
+            name @ "AfterTool" if text.contains(['<', '>']) => {
+                context(name, &format!("{text}\n{ESCAPED_BY_GEMINI}"))
             }
+            name => context(name, text),
         }
+    }
+}
+
+/// Cursor writes `C:\audit` as `/c:/audit`.
+fn native(root: &str) -> &str {
+    match root.as_bytes() {
+        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => &root[1..],
+        _ => root,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_slash_before_a_drive_is_dropped() {
+        assert_eq!(["/c:/audit", "/code/audit"].map(super::native), ["c:/audit", "/code/audit"]);
     }
 }

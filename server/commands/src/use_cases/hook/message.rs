@@ -29,7 +29,8 @@ pub(super) struct Message<'a> {
     moment: Moment,
     /// Paths are shown from here.
     folder: &'a Path,
-    least: Level,
+    /// Some of the problems may be in other people's findings.
+    has_others: bool,
     problems: Vec<Problem>,
     claims: Vec<String>,
 }
@@ -41,14 +42,20 @@ struct Problem {
 }
 
 impl<'a> Message<'a> {
-    pub const fn new(moment: Moment, folder: &'a Path, least: Level) -> Self {
-        Self { moment, folder, least, problems: Vec::new(), claims: Vec::new() }
+    pub const fn new(moment: Moment, folder: &'a Path) -> Self {
+        Self { moment, folder, has_others: false, problems: Vec::new(), claims: Vec::new() }
     }
 
-    pub fn add(&mut self, audit: &Audit) {
+    /// As [`Message::add`], for findings that the agent may not have touched.
+    pub fn add_others(&mut self, audit: &Audit, least: Level) {
+        self.has_others = true;
+        self.add(audit, least);
+    }
+
+    pub fn add(&mut self, audit: &Audit, least: Level) {
         let of_files = audit.workspace().par_map(&audit.files(), |ws, file| {
             let mut all = findings_lint::check(ws, file);
-            all.retain(|diagnostic| diagnostic.level >= self.least);
+            all.retain(|diagnostic| diagnostic.level >= least);
             all.iter().map(|diagnostic| self.problem(ws, file, diagnostic)).collect::<Vec<_>>()
         });
         self.problems.extend(of_files.into_iter().flatten());
@@ -102,6 +109,9 @@ impl<'a> Message<'a> {
         let count = plural(self.problems.len(), "problem");
         let mut lines = vec![match self.moment {
             _ if shown.is_empty() => return Vec::new(),
+            Moment::EndOfTurn if !self.has_others => format!(
+                "findings: what you changed in this turn still has {count}. Mend each, or tell the user why it stays."
+            ),
             Moment::EndOfTurn => format!(
                 "findings: the audit still has {count}. Mend those in findings that you wrote, and tell the user of the others."
             ),

@@ -5,7 +5,9 @@
 mod claims;
 mod event;
 mod message;
+mod turn;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +19,7 @@ use serde::Deserialize;
 
 use self::event::{Event, Moment};
 use self::message::Message;
+use self::turn::Turn;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::loading::{self, Root};
@@ -27,7 +30,7 @@ use crate::{Context, Format, Outcome};
 #[serde(default)]
 #[command(after_help = "The exit status is always 0. `findings init --agent NAME` sets it up.")]
 pub(crate) struct Hook {
-    /// At the end of a turn, name the warnings that remain too
+    /// At the end of a turn whose start it was not told of, name warnings too
     #[arg(long)]
     deny_warnings: bool,
 }
@@ -48,34 +51,69 @@ impl Command for Hook {
 
 impl Hook {
     fn message(&self, ctx: &Context, event: &Event) -> Result<Option<String>> {
-        let folder = ctx.cwd.join(event.folder());
-        let (paths, least) = match event.moment() {
-            Moment::Other => return Ok(None),
-            Moment::AfterWriting => {
-                let written =
-                    event.written().into_iter().map(|it| paths::normalize(&folder.join(it)));
-                (written.filter(|path| is_finding(ctx, path)).collect(), Level::Warning)
-            }
-            Moment::EndOfTurn => {
-                let least = if self.deny_warnings { Level::Warning } else { Level::Error };
-                (Vec::from_iter(audit_around(ctx, &folder)), least)
-            }
-        };
-        if paths.is_empty() {
+        let moment = event.moment();
+        if moment == Moment::Other {
             return Ok(None);
         }
-        let mut message = Message::new(event.moment(), &folder, least);
-        for audit in Audit::open_all(ctx, &paths, Opening::reaching(Reach::WholeRoot))? {
-            message.add(&audit);
-            if event.moment() == Moment::AfterWriting {
+        let folders = Vec::from_iter(event.folders().iter().map(|it| ctx.cwd.join(it)));
+        let written = event.written().into_iter().map(|it| paths::normalize(&folders[0].join(it)));
+        let written = BTreeSet::from_iter(written);
+        // With no earlier look at an audit, the end of a turn can only speak of all of it.
+        let (mut changed, mut unknown) = (written.clone(), Vec::new());
+        for Root { snapshot, .. } in audits(ctx, &folders) {
+            let mut turn = Turn::look(ctx, &snapshot.workspace(), event.session());
+            match moment {
+                Moment::AfterTool => {
+                    let is_first = !turn.is_known();
+                    changed.extend(turn.take_news(|path| {
+                        written.contains(path) || (is_first && event.commands_name(path))
+                    }));
+                }
+                Moment::EndOfTurn if turn.is_known() => changed.extend(turn.take_all()),
+                Moment::EndOfTurn => {
+                    unknown.extend(event.is_first_end().then(|| snapshot.root().to_owned()));
+                    continue;
+                }
+                _ => drop(turn.take_all()),
+            }
+            // In a folder that cannot be written, only what a tool names is checked.
+            let _ = turn.store(ctx);
+        }
+        if moment == Moment::EndOfTurn && !event.may_prolong() {
+            return Ok(None);
+        }
+
+        let mut message = Message::new(moment, &folders[0]);
+        let changed = Vec::from_iter(changed.into_iter().filter(|it| is_finding(ctx, it)));
+        for audit in open(ctx, &changed)? {
+            message.add(&audit, Level::Warning);
+            if moment == Moment::AfterTool {
                 let untold = claims::untold(ctx, &audit, event.session());
                 let told = message.add_claims(&untold);
                 // In a folder that cannot be written, the agent hears of them again.
                 let _ = claims::remember(ctx, &audit, told);
             }
         }
+        for audit in open(ctx, &unknown)? {
+            message
+                .add_others(&audit, if self.deny_warnings { Level::Warning } else { Level::Error });
+        }
         Ok(message.finish())
     }
+}
+
+fn open(ctx: &Context, paths: &[PathBuf]) -> Result<Vec<Audit>> {
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    Audit::open_all(ctx, paths, Opening::reaching(Reach::WholeRoot))
+}
+
+/// Those around and under each of `folders`, each once.
+fn audits(ctx: &Context, folders: &[PathBuf]) -> impl Iterator<Item = Root> {
+    let folders = ctx.root.as_ref().map_or(folders, std::slice::from_ref);
+    let all = folders.iter().flat_map(|it| loading::audits_at(ctx.machine, it));
+    BTreeMap::from_iter(all.map(|it| (it.snapshot.root().to_owned(), it))).into_values()
 }
 
 fn read_event(ctx: &Context) -> Result<Event> {
@@ -83,23 +121,10 @@ fn read_event(ctx: &Context) -> Result<Event> {
         .context("stdin is no event of an agent's hook; to check a file, run `findings check`")
 }
 
-/// The root of the files in `folder`, with its settings and nothing else read.
-fn root_of(ctx: &Context, folder: &Path) -> Root {
-    let root = ctx.root.as_deref().unwrap_or_else(|| loading::find_root(ctx.machine, folder, &[]));
-    Root::new(ctx.machine.host(root), root, None, None)
-}
-
 /// Whether a check of its whole root would take the file for a finding or a report.
 fn is_finding(ctx: &Context, path: &Path) -> bool {
     let Some(folder) = path.parent().filter(|_| paths::is_markdown(path)) else { return false };
-    let Root { snapshot, .. } = root_of(ctx, folder);
+    let root = ctx.root.as_deref().unwrap_or_else(|| loading::find_root(ctx.machine, folder, &[]));
+    let Root { snapshot, .. } = Root::new(ctx.machine.host(root), root, None, None);
     loading::read_found(&snapshot, &**snapshot.host(), path).is_some()
-}
-
-/// A plugin's hook runs in every project, and one that is no audit is left alone.
-fn audit_around(ctx: &Context, folder: &Path) -> Option<PathBuf> {
-    let Root { snapshot, .. } = root_of(ctx, folder);
-    let is_audit = loading::is_marked(ctx.machine, snapshot.root())
-        || ctx.machine.is_folder(&snapshot.workspace().findings_folder());
-    is_audit.then(|| snapshot.root().to_owned())
 }

@@ -9,10 +9,10 @@ use clap::ValueEnum;
 use findings_text::{Text, listed};
 use findings_workspace::Change;
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
 use crate::{Context, Question};
@@ -37,8 +37,7 @@ macro_rules! settings {
 }
 
 const OPENCODE: &str = "opencode.json";
-/// Those that OpenCode 1.19 has built in.
-const OPENCODES_SERVERS: &str = settings!("opencode-servers.txt");
+const HOOKS: &str = plugin!("hooks/hooks.json");
 const SKILL: &str = plugin!("skills/findings/SKILL.md");
 const SHARED_SKILL: (&str, &str) = (".agents/skills/findings/SKILL.md", SKILL);
 
@@ -80,22 +79,26 @@ impl Agent {
     const fn files(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Claude => &[
-                (".claude/settings.json", plugin!("hooks/hooks.json")),
+                (".claude/settings.json", HOOKS),
                 (".mcp.json", plugin!(".mcp.json")),
                 (".claude/skills/findings/SKILL.md", SKILL),
             ],
             Self::Codex => &[
-                (".codex/hooks.json", settings!("codex-hooks.json")),
+                (".codex/hooks.json", HOOKS),
                 (".codex/config.toml", settings!("codex.toml")),
                 SHARED_SKILL,
             ],
             Self::Gemini => &[(".gemini/settings.json", settings!("gemini.json")), SHARED_SKILL],
             Self::Cursor => &[
                 (".cursor/hooks.json", settings!("cursor-hooks.json")),
-                (".cursor/mcp.json", plugin!(".mcp.json")),
+                (".cursor/mcp.json", settings!("cursor-mcp.json")),
                 SHARED_SKILL,
             ],
-            Self::Opencode => &[(OPENCODE, settings!("opencode.json")), SHARED_SKILL],
+            Self::Opencode => &[
+                (OPENCODE, settings!("opencode.json")),
+                (".opencode/plugins/findings.js", plugin!("opencode.js")),
+                SHARED_SKILL,
+            ],
         }
     }
 }
@@ -111,8 +114,7 @@ pub(super) fn set_up(ctx: &Context, root: &Path, agents: &[Agent]) -> Result<Cha
         let shown = ctx.display(&path);
         let old = ctx.read_text_if_any(&path)?;
         let mut kept = Vec::new();
-        let old_or_empty = old.clone().or_else(|| (name == OPENCODE).then(|| Text::new("{}\n")));
-        let new = match &old_or_empty {
+        let new = match &old {
             Some(old) => completed(name, old, wanted, &mut kept).with_context(|| {
                 format!("nothing was written; mend {shown}, and run this again")
             })?,
@@ -122,6 +124,9 @@ pub(super) fn set_up(ctx: &Context, root: &Path, agents: &[Agent]) -> Result<Cha
             ctx.warn(format!("{shown} has {part} of its own, which is left as it is; see that it is yours, or remove it and run this again"));
         }
         change = change.replace(path, old.as_ref(), &new);
+    }
+    if !agents.is_empty() && ctx.machine.find_program(NAME).is_none() {
+        ctx.warn("`findings` is not on PATH, so the agent cannot start the hook or the server; install it there");
     }
     Ok(change)
 }
@@ -139,7 +144,7 @@ pub(super) fn summary(ctx: &Context, change: &Change, agents: &[Agent]) -> Strin
 
 /// `old` with what it lacks of `wanted`. The parts in which it says something else are added to `kept`.
 fn completed(name: &str, old: &Text, wanted: &str, kept: &mut Vec<String>) -> Result<String> {
-    if name.ends_with(".md") {
+    if name.ends_with(".md") || name.ends_with(".js") {
         kept.extend((!old.lines().eq(wanted.lines())).then(|| "a text".to_owned()));
         return Ok(old.to_string());
     }
@@ -149,26 +154,31 @@ fn completed(name: &str, old: &Text, wanted: &str, kept: &mut Vec<String>) -> Re
     let document = CstRootNode::parse(old, &ParseOptions::default())?;
     let top = document.object_value_or_create().context("it is not an object")?;
     if name == OPENCODE {
-        keep_other_servers_off(&top);
+        drop_language_server(&top);
     }
     complete(&top, &serde_json::from_str(wanted)?, kept)?;
     Ok(document.to_string())
 }
 
-/// With no `lsp`, OpenCode runs no language server. With one, it also runs all of its own, and some of
-/// those download themselves or build the audited code. So they stay off unless the user had them on.
-fn keep_other_servers_off(top: &CstObject) {
-    let value = top.get("lsp").and_then(|it| it.value()?.to_serde_value());
-    let were_on = match &value {
-        Some(Value::Object(servers)) => !servers.keys().eq([NAME]),
-        Some(Value::Bool(are_on)) => *are_on,
-        Some(_) => return,
-        None => false,
+/// An `lsp` that names only us is from an earlier release. With one, OpenCode also runs all of its own
+/// servers, and some of those download themselves or build the audited code.
+fn drop_language_server(top: &CstObject) {
+    let is_ours = |it: &CstObjectProp| {
+        let servers = it.value().and_then(|it| it.to_serde_value());
+        servers.is_some_and(|it| it.as_object().is_some_and(|it| it.keys().eq([NAME])))
     };
-    let servers = top.object_value_or_set("lsp");
-    for id in OPENCODES_SERVERS.lines().filter(|_| !were_on) {
-        servers.append(id, input(&json!({ "disabled": true })));
+    top.get("lsp").filter(is_ours).into_iter().for_each(CstObjectProp::remove);
+}
+
+/// Whether `entry` starts our server as `wanted` does, or with no options.
+fn is_our_server(entry: &Value, wanted: &Value) -> bool {
+    let mut plain = wanted.clone();
+    for words in plain.as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
+        if let Value::Array(words) = words {
+            words.truncate(words.iter().position(|it| it == "mcp").map_or(0, |at| at + 1));
+        }
     }
+    entry == wanted || *entry == plain
 }
 
 fn complete(object: &CstObject, wanted: &Value, kept: &mut Vec<String>) -> Result<()> {
@@ -180,14 +190,26 @@ fn complete(object: &CstObject, wanted: &Value, kept: &mut Vec<String>) -> Resul
         match (wanted, own.object_value(), own.array_value()) {
             _ if key == NAME => {
                 let entry = own.value().and_then(|it| it.to_serde_value());
-                kept.extend((entry.as_ref() != Some(wanted)).then(|| format!("a server `{NAME}`")));
+                let is_ours = entry.is_some_and(|it| is_our_server(&it, wanted));
+                kept.extend((!is_ours).then(|| format!("a server `{NAME}`")));
             }
             (Value::Object(_), Some(inner), _) => complete(&inner, wanted, kept)?,
             (Value::Array(hooks), _, Some(list)) => {
-                let has_ours =
-                    list.to_serde_value().is_some_and(|it| it.to_string().contains(HOOK));
-                if !has_ours {
+                let runs_us = |it: &Value| it.to_string().contains(HOOK);
+                if !list.to_serde_value().as_ref().is_some_and(runs_us) {
                     hooks.iter().for_each(|hook| drop(list.append(input(hook))));
+                }
+                // Any tool may write a finding.
+                for group in list.elements().iter().filter_map(|it| it.as_object()) {
+                    let value = group.to_serde_value().unwrap_or_default();
+                    let is_ours = value["hooks"]
+                        .as_array()
+                        .is_some_and(|it| it.iter().all(runs_us) && !it.is_empty());
+                    group
+                        .get("matcher")
+                        .filter(|_| is_ours)
+                        .into_iter()
+                        .for_each(CstObjectProp::remove);
                 }
             }
             (Value::Object(_), ..) => bail!("`{key}` is not an object"),

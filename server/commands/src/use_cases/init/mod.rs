@@ -145,7 +145,7 @@ fn start_audit(ctx: &Context, root: &Path, mut platform: Option<String>) -> Resu
         |head: &&str| audit.findings().is_empty() || is_checked_out(&audit.workspace(), head);
     let shipped = shipped_reports(&audit);
     let pin = head.as_deref().filter(is_fresh);
-    ctx.apply(root, &Change::creating(file, starter(platform.as_deref(), pin, &shipped)))?;
+    ctx.apply(root, &Change::default().create(file, starter(platform.as_deref(), pin, &shipped)))?;
 
     for name in &shipped {
         ctx.note(format!(

@@ -11,6 +11,7 @@ use findings_workspace::{Filed, Place, Symbol, Workspace, history, quoting};
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use self::facts::Behaviour;
 use crate::arguments::one_or_many;
@@ -27,10 +28,16 @@ pub(crate) struct Lookup {
     #[arg(required = true)]
     #[serde(deserialize_with = "one_or_many")]
     code: Vec<String>,
+    /// Give an agent all of each match, where a name has many
+    #[arg(skip)]
+    full: bool,
 }
 
+/// An agent gets only the places of more matches than this.
+const MOST_MATCHES_IN_FULL: usize = 2;
+
 /// Its citation and its lines are those of the audited commit.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Row<'a> {
     name: Option<String>,
     citation: String,
@@ -47,6 +54,9 @@ struct Row<'a> {
     /// What a contract has from its bases, and does not declare again.
     inherits: Vec<Declared>,
     findings: Vec<Covering<'a>>,
+    /// It has only its place.
+    #[serde(skip)]
+    is_short: bool,
 }
 
 #[derive(Serialize)]
@@ -79,18 +89,40 @@ impl Command for Lookup {
         let audit = Audit::open(ctx, &[], Opening::default())?;
         let (ws, mut meant) = (audit.workspace(), Vec::new());
         for one in written {
-            meant.extend(meant_by(ctx, &ws, one.trim())?);
+            let all = meant_by(ctx, &ws, one.trim())?;
+            let is_short = ctx.is_for_an_agent && !self.full && all.len() > MOST_MATCHES_IN_FULL;
+            if is_short {
+                ctx.note(format!("`{one}` has {} matches, so only their places are given. Look up the one that you mean by its citation.", all.len()));
+            }
+            meant.extend(all.into_iter().map(|it| (it, is_short)));
         }
-        let rows = ws.par_map(&meant, |ws, it| row(ctx, ws, it));
+        let rows = ws.par_map(&meant, |ws, (it, is_short)| row(ctx, ws, it, *is_short));
         let rows = rows.into_iter().collect::<Result<Vec<Row>>>()?;
-        Ok(Outcome::of_data(&rows).page(page(ctx, rows)))
+        let shown = |row: &Row| match row.is_short {
+            true => json!({ "name": row.name, "citation": row.citation }),
+            false => json!(row),
+        };
+        let data = Vec::from_iter(rows.iter().map(shown));
+        Ok(Outcome::of_data(&data).page(page(ctx, rows)))
     }
 }
 
-fn row<'a>(ctx: &Context, ws: &Workspace<'a>, meant: &Meant) -> Result<Row<'a>> {
+fn row<'a>(ctx: &Context, ws: &Workspace<'a>, meant: &Meant, is_short: bool) -> Result<Row<'a>> {
     let Place { file, lines } = meant.place.clone();
     let (outline, pin) = (file.outline(), ws.settings().commit.as_deref());
     let audited = quoting::at_pin(ws, &file, lines, pin)?;
+    let place = Row {
+        name: meant.name(),
+        citation: audited.label(),
+        file: audited.file.name.clone(),
+        start_line: audited.lines.map(|it| it.first),
+        end_line: audited.lines.map(|it| it.last),
+        is_short,
+        ..Row::default()
+    };
+    if is_short {
+        return Ok(place);
+    }
     let within = lines.unwrap_or(Lines::new(1, file.text.line_count()));
     let is_whole = lines.is_none() || outline.contracts().any(|it| it.lines == within);
     let declared = |it: Symbol| Declared {
@@ -116,11 +148,6 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, meant: &Meant) -> Result<Row<'a>> 
         ctx.warn(format!("the link may be dead: {doubt}"));
     }
     Ok(Row {
-        name: meant.name(),
-        citation: audited.label(),
-        file: audited.file.name.clone(),
-        start_line: audited.lines.map(|it| it.first),
-        end_line: audited.lines.map(|it| it.last),
         commit: audited.pin.commit().map(str::to_owned),
         permalink: permalink.map(|it| it.url),
         snippet: if is_whole { None } else { quoting::snippet(ws, &audited) },
@@ -128,6 +155,7 @@ fn row<'a>(ctx: &Context, ws: &Workspace<'a>, meant: &Meant) -> Result<Row<'a>> 
         declares: declares.map(declared).collect(),
         inherits: contract.iter().flat_map(|it| inherited(ws, it)).map(declared).collect(),
         findings: findings.collect(),
+        ..place
     })
 }
 
@@ -174,7 +202,7 @@ fn page(ctx: &Context, rows: Vec<Row>) -> Page {
             let title = link(finding.rated_heading(), file.destination(finding));
             inline![title, " (", code(ctx.place_of(filed)), ")"]
         };
-        if row.findings.is_empty() {
+        if row.findings.is_empty() && !row.is_short {
             page.paragraph("No finding cites it.");
         }
         page.titled_list("Cited by", row.findings.iter().map(covering));

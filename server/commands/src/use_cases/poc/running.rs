@@ -110,7 +110,7 @@ impl<'a> Subject<'a> {
         trial: Trial,
         tests: Tests,
     ) -> Result<Attempt> {
-        let assembled = self.assemble(ws, trial.commit);
+        let assembled = self.assemble(ctx, ws, trial.commit);
         let pasted = assembled.as_ref().ok().and_then(Option::as_ref);
         let name = pasted.map_or(&self.poc.name, |it| &it.name);
         // The framework reads the disk, so text that is not saved must not count as tested.
@@ -183,7 +183,12 @@ impl<'a> Subject<'a> {
     }
 
     /// The file that a pasted PoC runs in; else why there is none, and the remedy.
-    fn assemble(&self, ws: &Workspace, commit: Option<&str>) -> Result<Option<Assembled>, String> {
+    fn assemble(
+        &self,
+        ctx: &Context,
+        ws: &Workspace,
+        commit: Option<&str>,
+    ) -> Result<Option<Assembled>, String> {
         const MOST_NAMED: usize = 3;
         let Some((pasted, (_, finding))) = self.poc.pasted.as_ref().zip(self.filed) else {
             return Ok(None);
@@ -199,7 +204,8 @@ impl<'a> Subject<'a> {
             };
             let likeliest = findings_poc::candidates(ws, pasted).into_iter().take(MOST_NAMED);
             format!(
-                "{cause}; pass --into with one, such as {}",
+                "{cause}; {}, such as {}",
+                ctx.by_flag_or("pass --into with one", "run it alone and pick one"),
                 listed(likeliest.chain([NEW_FILE.to_owned()]))
             )
         })

@@ -6,7 +6,8 @@ use findings_workspace::FileKind;
 use serde_json::{Value, json};
 
 use crate::{
-    Cursor, Definition, EditorCommand, Shown, Tool, ToolEffect, all, editor_commands, tools,
+    Cursor, Definition, EditorCommand, Shown, Tool, ToolEffect, ToolSet, all, editor_commands,
+    tools,
 };
 
 pub(super) fn data() -> Vec<Value> {
@@ -82,7 +83,8 @@ fn as_a_tool(tool: &Tool, schema: &Value) -> Inline {
     let all = schema["properties"].as_object().into_iter().flat_map(|it| it.keys());
     let left: Vec<_> = all.filter(|name| !taken.contains_key(*name)).map(code).collect();
     let left = (!left.is_empty()).then(|| inline![" It does not take ", Inline::listed(left), "."]);
-    inline!["The agent's tool ", code(&tool.name), format!(" {effect}."), left]
+    let set = ToolSet::Author.has(tool).then_some(" It is one of the author's tools.");
+    inline!["The agent's tool ", code(&tool.name), format!(" {effect}."), left, set]
 }
 
 fn in_editors(command: &Definition) -> impl Iterator<Item = EditorCommand> {

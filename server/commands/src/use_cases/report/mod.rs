@@ -182,7 +182,7 @@ impl Report {
                     Self::FORMATS,
                     &path.extension().unwrap_or_default().to_string_lossy(),
                 );
-                format.with_context(|| format!("cannot tell a format from the name {}; end it in .md, .html, .pdf or .docx, or pass --format", path.display()))
+                format.with_context(|| format!("cannot tell a format from the name {}; end it in .md, .html, .pdf or .docx{}", path.display(), ctx.by_flag_or(", or pass --format", "")))
             }
         }
     }
@@ -281,9 +281,14 @@ fn drawn(ctx: &Context, root: &Path, findings: &[Filed], report: &str) -> Drawn 
     for (source, why) in left {
         let source = one_line(&source);
         let holder = findings.iter().find(|(_, it)| one_line(it.slice(it.span)).contains(&source));
-        let holder = holder.map_or("the report".to_owned(), |it| ctx.place_of(*it));
-        let start = shortened(&source, 40);
-        ctx.warn(format!("{holder} has a diagram that is shown as typed, \"{start}\": {why}"));
+        let fault =
+            format!("has a diagram that is shown as typed, \"{}\": {why}", shortened(&source, 40));
+        match holder {
+            Some(it) => {
+                ctx.warn_at(it.0.destination(it.1), format!("{} {fault}", ctx.place_of(*it)))
+            }
+            None => ctx.warn(format!("the report {fault}")),
+        }
     }
     drawn
 }

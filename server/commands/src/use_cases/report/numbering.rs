@@ -51,7 +51,9 @@ impl Numbered {
     pub fn preview(self, asked: &Report) -> Outcome {
         let (mut page, data) = self.changes.unwrap_or_default();
         let paths = Vec::from_iter(asked.paths.iter().map(|it| it.display().to_string()));
-        let button = Button::new("Renumber", CommandId::Renumber).with("paths", paths);
+        let button = Button::new("Renumber", CommandId::Renumber)
+            .with("paths", paths)
+            .with("confirmed", true);
         page.buttons((!self.change.steps.is_empty()).then_some(button));
         let text = page.text();
         Outcome::of_data(&data).page(page).text(text)

@@ -15,7 +15,7 @@ use super::folder::{anchored_root, index_text, project_root};
 use crate::arguments::{Spelt, Word};
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
-use crate::{Context, Outcome};
+use crate::{Context, NeedsConsent, Outcome};
 
 /// List a report's findings in a new folder among the project's tests
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -172,7 +172,7 @@ fn test_folder(
     );
     let framework = project.as_ref().map_or(frameworks[0], |project| project.framework);
     if project.is_none() && stated.is_none() {
-        warnings.push(format!("no project was found for the cited code, so {framework} and test/ are assumed; pass --framework and --test-dir to choose"));
+        warnings.push(format!("no project was found for the cited code, so {framework} and test/ are assumed; name the framework and the test folder to choose others"));
     }
     let tests = stated
         .or_else(|| project.map(|project| project.test_folder(ws)))
@@ -192,7 +192,7 @@ fn audited_commit(
     let Some(revision) = given.clone().or_else(|| findings_review::stated_commit(report)) else {
         let head = history::tree(ws, repository, "HEAD").map(|tree| tree.commit.clone());
         warnings.push(format!(
-            "the report names no commit{}; pass --commit to have it checked",
+            "the report names no commit{}; name one, or pin the audit, to have it checked",
             if head.is_ok() { ", so HEAD is assumed" } else { "" }
         ));
         return Ok(head.unwrap_or_else(|_| "unknown".to_owned()));
@@ -208,7 +208,15 @@ fn audited_commit(
     };
     match problem {
         Some(problem) if is_certain && !options.any_checkout => {
-            bail!("{problem}, or pass --any-checkout")
+            let (cause, remedy) =
+                problem.split_once("; ").unwrap_or((&problem, "check that commit out"));
+            let (cause, remedy) = (cause.to_owned(), remedy.to_owned());
+            bail!(NeedsConsent {
+                argument: "any_checkout",
+                cause,
+                remedy,
+                consent: "Review this checkout"
+            })
         }
         problem => warnings.extend(problem),
     }

@@ -95,6 +95,7 @@ impl Command for Record {
             duplicate_of: self.of,
             summary: self.summary,
             sections: self.section.into_iter().map(|word| word.0).collect(),
+            is_from_an_editor: !ctx.frontend.takes_flags(),
         };
         let item = open.record(ctx, &id, &judgement, self.replace)?;
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use findings_text::{Lines, listed, plural};
 use findings_workspace::{ReadLines, Size, SourceFile, Workspace, history, marks};
 use schemars::JsonSchema;
@@ -17,7 +17,7 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::position::Position;
-use crate::{Context, Outcome};
+use crate::{Context, Outcome, Question};
 
 /// List the files under audit with their sizes, and mark what you have reviewed
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -159,8 +159,10 @@ impl Scope {
             }
         }
         let auditor = self.auditor.clone().or_else(|| ctx.machine.user_name(ws.root()));
-        let auditor = auditor.context(
-            "cannot tell whose marks these are; set git's user.name, or pass --auditor NAME",
+        let auditor = ctx.ask(
+            "auditor",
+            auditor,
+            Question::text("Whose marks are these? Git has no user.name"),
         )?;
         let is_read = self.unreviewed.is_empty();
         let change = marks::marking(ws, &auditor, &places, is_read).map_err(|why| anyhow!(why))?;

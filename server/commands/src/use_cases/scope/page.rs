@@ -39,6 +39,7 @@ pub(super) fn of(now: &Workspace, rows: &[Row], commit: Option<&str>, marks: &Ma
         page.paragraph(toned(Tone::Quiet, SIZES));
         return page;
     }
+    let is_a_team = marks.auditors().len() > 1 || now.settings().report.auditors.len() > 1;
     let row = |row: &Row| {
         let (all, [sloc, nsloc]) = (lines_of(row), sizes(row));
         let by = row.progress.by_auditor.iter().map(|(name, read)| (name.as_str(), read.len()));
@@ -49,8 +50,28 @@ pub(super) fn of(now: &Workspace, rows: &[Row], commit: Option<&str>, marks: &Ma
         |name| rows.iter().filter_map(|it| it.progress.by_auditor.get(name)).flatten().count();
     let by = each(marks.auditors().into_iter().map(|name| (name, read_by(name))), all);
     let total = [strong("Total"), sloc, nsloc, share(sum(|it| it.progress.read.len()), all), by];
-    page.table(["File", "SLOC", "nSLOC", "Reviewed", "By"], rows.iter().map(row).chain([total]));
+    let all_rows = rows.iter().map(row).chain([total]);
+    if is_a_team {
+        page.table(["File", "SLOC", "nSLOC", "Reviewed", "By"], all_rows);
+    } else {
+        let reviewed = format!("Reviewed by {}", listed(marks.auditors()));
+        page.table(
+            ["File", "SLOC", "nSLOC", &reviewed],
+            all_rows.map(|[a, b, c, d, _]| [a, b, c, d]),
+        );
+    }
     page.paragraph(toned(Tone::Quiet, SIZES));
+    let edited = rows.iter().filter_map(|row| {
+        let file = now.file(&row.file.name).ok().filter(|it| it.text != row.file.text)?;
+        let own = marks.progress(&file);
+        let (read, unread) = (own.read.len(), own.unread.len());
+        let differs = (read, unread) != (row.progress.read.len(), row.progress.unread.len());
+        let share = percentage(read, read + unread);
+        differs.then(|| {
+            inline![name(now, row, 1), format!(": {share} of the working copy is reviewed")]
+        })
+    });
+    page.titled_list("The table measures that commit, and these have changed since", edited);
 
     let stretch = |row: &Row, runs: &[Lines]| {
         inline![name(now, row, runs[0].first), ": ", shortened(&listed(runs), 80)]
@@ -59,7 +80,7 @@ pub(super) fn of(now: &Workspace, rows: &[Row], commit: Option<&str>, marks: &Ma
         rows.iter().filter(|it| !it.progress.read.is_empty() && !it.progress.unread.is_empty());
     let unread = begun.map(|row| stretch(row, &row.progress.unread_runs()));
     page.titled_list("Lines that are still to be read", unread);
-    if marks.auditors().len() > 1 || now.settings().report.auditors.len() > 1 {
+    if is_a_team {
         let alone = rows.iter().flat_map(|row| {
             let each = row.progress.read_alone().into_iter();
             each.map(|(auditor, runs)| inline![stretch(row, &runs), format!(" ({auditor})")])

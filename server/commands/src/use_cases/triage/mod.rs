@@ -3,18 +3,16 @@
 mod ledger;
 mod revision;
 
-use findings_text::Text;
-use findings_workspace::parse_program;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use findings_platforms::program::ProgramError;
-use findings_syntax::Finding;
-
-use findings_text::{Page, plural};
+use findings_syntax::{Finding, Severity};
+use findings_text::page::Button;
+use findings_text::{Page, Text, plural};
 use findings_triage::ledger::{Inputs, LedgerRead};
 use findings_triage::{Case, Verdict};
-use findings_workspace::{Filed, Workspace};
+use findings_workspace::{Filed, Workspace, parse_program};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +20,7 @@ use self::ledger::{LedgerFile, Saved};
 use self::revision::Revised;
 use crate::audit::{Audit, Opening};
 use crate::command::Command;
-use crate::{Context, Outcome};
+use crate::{Context, Outcome, Question, Unanswered};
 
 /// Check a report's eligibility and readiness under a bounty program
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -98,9 +96,10 @@ impl Command for Triage {
         )?;
         let filed = choose(&audit, self.finding.as_deref(), &ctx.display(&ctx.named(&given)))?;
         let output = self.triage(ctx, &audit, filed, ledger)?;
+        let page = page(ctx, filed, self.program.as_deref(), &output);
         let is_eligible =
             matches!(output.triage.verdict, Verdict::Ready | Verdict::ReadyWithChanges);
-        Ok(Outcome::of_data(&output).page(page(ctx, filed, &output)).with_errors_if(!is_eligible))
+        Ok(Outcome::of_data(&output).page(page).with_errors_if(!is_eligible))
     }
 }
 
@@ -161,14 +160,33 @@ impl Triage {
     }
 }
 
-/// The questions that the triage of the one finding of `audit` leaves open.
-pub(super) fn open_questions(
+/// The triage of the one finding of `audit`.
+pub(super) fn of(
     ctx: &Context,
     audit: &Audit,
     program: Option<&Path>,
-) -> Result<Vec<findings_triage::Question>> {
+) -> Result<findings_triage::Triage> {
     let command = Triage { program: program.map(Path::to_owned), ..Triage::default() };
-    Ok(command.triage(ctx, audit, audit.finding(ctx)?, None)?.triage.open_questions)
+    Ok(command.triage(ctx, audit, audit.finding(ctx)?, None)?.triage)
+}
+
+/// The impacts of the program that suit the finding's asset, each with its severity.
+pub(super) fn which_impact(
+    ctx: &Context,
+    ws: &Workspace,
+    (file, finding): Filed,
+    program: Option<&Path>,
+) -> Result<Question> {
+    let program_file = ProgramFile::read(ctx, ws, program)?;
+    let program = parse_program(&ws.name_of(&program_file.path), &program_file.text)
+        .map_err(|why| anyhow!(program_file.fault(ctx, &why)))?;
+    let case = Case::new(ws, file, finding, &program);
+    let suited = || program.impacts.iter().filter(|it| case.suits_asset(it));
+    let question = Question::pick(
+        "Which impact does the report show?",
+        suited().map(|it| (it.line(), it.line())),
+    );
+    Ok(question.detailed(suited().map(|it| Severity::name_of(it.severity))))
 }
 
 fn choose<'a>(audit: &'a Audit, wanted: Option<&str>, shown: &str) -> Result<Filed<'a>> {
@@ -202,9 +220,7 @@ impl ProgramFile {
         let (path, text) = match (given, &ws.settings().program) {
             (Some(given), _) => (ctx.named(given), ctx.read_text(&ctx.named(given))),
             (None, Some(name)) => (ws.path_of(name), ws.file(name).map(|file| file.text.clone())),
-            (None, None) => bail!(
-                "no program is set; add `program = \"FILE\"` to findings.toml or pass --program FILE, after `findings import` has made the file"
-            ),
+            (None, None) => return Err(Self::lacking(ctx, ws)),
         };
         let text = text.map_err(|why| anyhow!("the program file {} {why}", ctx.display(&path)))?;
         // Opening the audit has warned of the file that the settings name.
@@ -214,16 +230,37 @@ impl ProgramFile {
         Ok(Self { path, text })
     }
 
+    /// The question for one of the root's program files; if there is none, what to do.
+    fn lacking(ctx: &Context, ws: &Workspace) -> anyhow::Error {
+        let is_program = |name: &&String| {
+            (name.ends_with(".yaml") || name.ends_with(".yml"))
+                && ws.file(name).is_ok_and(|it| parse_program(name, &it.text).is_ok())
+        };
+        let files = ws.listing().files.iter().filter(|_| ctx.frontend.can_ask());
+        let question = Question::pick_word("Under which program?", files.filter(is_program));
+        if !question.choices.is_empty() {
+            return Unanswered { argument: "program", question }.into();
+        }
+        anyhow!(ctx.by_flag_or(
+            "no program is set; add `program = \"FILE\"` to findings.toml or pass --program FILE, after `findings import` has made the file",
+            "no program is set; import the program's record, or write a program file and add `program = \"FILE\"` to findings.toml",
+        ))
+    }
+
     fn fault(&self, ctx: &Context, why: &ProgramError) -> String {
         format!("{} {why}", ctx.display(&self.path))
     }
 }
 
-fn page(ctx: &Context, filed: Filed, output: &Output) -> Page {
+fn page(ctx: &Context, filed: Filed, program: Option<&Path>, output: &Output) -> Page {
     let mut page = Page::marked("Triage");
     page.heading(1, format!("Triage: {}", filed.1.title_line()));
     page.paragraph(ctx.link_to(filed));
-    output.triage.describe(&mut page, &filed.0.destination(filed.1).to_string());
+    output.triage.describe(&mut page, &|label, command| {
+        Button::new(label, command)
+            .with("file", filed.0.destination(filed.1).to_string())
+            .with("program", program.map(|it| it.display().to_string()))
+    });
     if let Some(revised) = &output.revision {
         revised.describe(&mut page);
     }

@@ -118,7 +118,7 @@ mod tests {
         let text =
             text_of(&after_action(files, "Insert the Grimoire template"), "grimoire/findings/a.md");
         assert!(
-            text.starts_with("---\ntitle: \nseverity: \n") && text.ends_with("## References\n"),
+            text.starts_with("---\ntitle: \nseverity: \n") && text.ends_with("## Recommendation\n"),
             "{text}"
         );
         assert_eq!(action_titles(files).iter().filter(|it| it.contains("Sherlock")).count(), 1);

@@ -14,8 +14,11 @@ pub fn is_premature(finding: &Finding, diagnostic: &Diagnostic) -> bool {
     let is_ahead = written.is_none_or(|end| {
         end < at || finding.section_at(at).is_some_and(|it| it.span.touches(end))
     });
-    let is_about_the_whole =
-        diagnostic.span == finding.anchor() && diagnostic.rule.starts_with("missing-");
+    // A new finding has all its headings, so one that is missing was deleted.
+    let has_lost_a_heading = diagnostic.rule == "missing-section" && written.is_some();
+    let is_about_the_whole = diagnostic.span == finding.anchor()
+        && diagnostic.rule.starts_with("missing-")
+        && !has_lost_a_heading;
     (is_blank_field && written.is_none()) || (is_on_heading && is_ahead) || is_about_the_whole
 }
 
@@ -39,19 +42,17 @@ mod tests {
         assert!(finding.is_unfinished() && finding.written_up_to().is_none(), "{platform}");
         let shown =
             findings_lint::check(&ws, file).into_iter().filter(|it| !is_premature(finding, it));
-        (with_tab_stops(&ws, finding), shown.map(|it| it.rule).collect())
+        (with_tab_stops(finding), shown.map(|it| it.rule).collect())
     }
 
     #[test]
     fn a_new_finding_has_a_stop_in_each_blank_and_no_diagnostic() {
         for platform in ["grimoire", "sherlock", "code4rena", "cantina", "codehawks", "immunefi"] {
             let (snippet, shown) = begun(platform);
-            assert!(snippet.contains("\\$5") && snippet.contains("${1|"), "{platform}: {snippet}");
+            assert!(snippet.contains("\\$5") && !snippet.contains("High"), "{platform}: {snippet}");
             assert_eq!(shown, [""; 0], "{platform}");
         }
-        assert!(
-            begun("sherlock").0.contains("**Severity:** ${1|High,Medium|}\n\n### Summary\n\n$2\n")
-        );
+        assert!(begun("sherlock").0.contains("**Severity:** $1\n\n### Summary\n\n$2\n"));
         assert!(begun("grimoire").0.contains("type: $2\ncontext:\n  - $3\n---"));
     }
 }

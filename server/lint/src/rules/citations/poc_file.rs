@@ -69,17 +69,26 @@ fn missing_poc_file(ctx: &Context, finding: &Finding, out: &mut Sink) {
                     let file = Step::Create { path: ctx.path_of(written), text };
                     diagnostic.file_fix(format!("Create `{written}`"), file);
                 }
-                // A file with a like name is more often another finding's proof than a slip.
                 if let Some(meant) = meant {
+                    let is_first = is_slip_for(written, &meant);
                     diagnostic.unsafe_fix(
                         format!("Change to `{meant}`"),
                         Edit::replace(path.span, meant),
                     );
+                    if is_first {
+                        diagnostic.fixes.reverse();
+                    }
                 }
             }
             _ => {}
         }
     }
+}
+
+/// A name that differs in its number is another finding's proof, as `H02.t.sol` is beside `H01.t.sol`.
+fn is_slip_for(written: &str, name: &str) -> bool {
+    let digits = |path| paths::file_name(path).matches(char::is_numeric);
+    digits(written).eq(digits(name))
 }
 
 /// `Vault.t.sol` is no slip for `Vault.sol`.
@@ -123,10 +132,12 @@ mod tests {
     }
 
     #[test]
-    fn making_the_file_comes_before_attaching_another() {
-        let case = case(&MISSING_POC_FILE, &format!("{START}@pocs/drian.t.sol\n ^^^^^^^^^^^^^^^^"));
-        let titles: Vec<_> =
-            case.diagnostics().remove(0).1.fixes.into_iter().map(|it| it.title).collect();
-        assert_eq!(titles, ["Create `pocs/drian.t.sol`", "Change to `pocs/drain.t.sol`"]);
+    fn a_slip_is_mended_first_and_another_number_is_made_first() {
+        let first_fix = |path: &str| {
+            let text = format!("--- pocs/h01.t.sol\n{START}@{path}\n {}", "^".repeat(path.len()));
+            case(&MISSING_POC_FILE, &text).diagnostics().remove(0).1.fixes.remove(0).title
+        };
+        assert_eq!(first_fix("pocs/drian.t.sol"), "Change to `pocs/drain.t.sol`");
+        assert_eq!(first_fix("pocs/h02.t.sol"), "Create `pocs/h02.t.sol`");
     }
 }

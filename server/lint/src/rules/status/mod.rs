@@ -58,7 +58,7 @@ fn shared_id(ctx: &Context, out: &mut Sink) {
             others.find(|(_, other)| other.field_text(key::ID) == Some(&id.value))
         {
             let message = format!(
-                "`{}` is also the id of {}; remove one, and `findings report --assign-ids` gives it another",
+                "`{}` is also the id of {}; remove one, and assign ids to give it another",
                 id.value,
                 ctx.name_of(&file.path)
             );
