@@ -73,7 +73,7 @@ export class Workbench {
     const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     const [url, browser] = await Promise.all([addressOf(server.stdout), chromium.launch({ executablePath, args: BROWSER_FLAGS })]);
     const page = await browser.newPage({ viewport: { width: 1360, height: 780 }, permissions: ["clipboard-read", "clipboard-write"] });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
     await page.goto(`${url}?folder=${audit}`);
     return new Workbench(page, audit, async () => {
       await browser.close();

@@ -47,7 +47,7 @@ suite("from a bare repository, whose project lies in a subfolder", bare, (test) 
     fs.rmSync(path.join(code.audit, "findings.toml"));
     await code.see(".getting-started-step:not(:has(.codicon.complete))", "Pin the audited commit");
     write(code.audit, "findings.toml", settings);
-    await code.see(".statusbar-item", "sherlock");
+    await code.shown(".welcome-view .monaco-button", "Set Up").waitFor({ state: "hidden" });
   });
 
   test("a selection becomes a finding with a severity, tab stops and no errors", async (code, keys) => {
@@ -356,8 +356,9 @@ suite("the client's answers", answered, (test) => {
   }
 
   test("a Word file shows what would be taken and what would not", async (code) => {
-    await code.see(".statusbar-item", "4 findings");
-    await code.open("theft-of-all-deposits");
+    await (await code.see(".statusbar-item", "4 findings")).click();
+    await (await code.see(".monaco-list-row", "Theft of all")).click();
+    await code.see(".tab.active", "theft-of-all");
     await preview(code, "draft.docx", "some depositors lose part");
   });
 

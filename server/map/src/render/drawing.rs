@@ -155,7 +155,7 @@ impl<'m> View<'m> {
         }
         let name = shortened(&contract.name, (edge - LEFT - 24) * 2 / 15);
         let is_core = self.map.modules.iter().any(|it| it.core_contracts.contains(&contract.id));
-        let core = if is_core { " core" } else { "" };
+        let core = if is_core { " class=\"name\"" } else { "" };
         let about = format!(
             "{}:{}. Findings: {}",
             contract.file,
@@ -163,7 +163,7 @@ impl<'m> View<'m> {
             Some(self.tally(contract)).filter(|it| !it.is_empty()).unwrap_or("none".into())
         );
         format!(
-            "<g class=\"contract{core}\" data-node=\"{middle}\"{}><title>{}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"3\"/><text x=\"{}\" y=\"{}\">{}</text>{badges}</g>",
+            "<g class=\"contract\" data-node=\"{middle}\"{}><title>{}</title><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"3\"/><text{core} x=\"{}\" y=\"{}\">{}</text>{badges}</g>",
             place.unwrap_or_default(),
             escape(&about),
             LEFT + 3,

@@ -257,7 +257,7 @@ impl Writer<'_> {
             paragraph.property =
                 paragraph.property.set_borders(ParagraphBorders::with_empty().set(line));
         }
-        let paragraph = self.inlines.add(paragraph, events);
+        let paragraph = self.inlines.add_with(paragraph, events, &inline::in_size_of_paragraph);
         let paragraph = match anchor {
             Some(anchor) => self.inlines.marked(paragraph, anchor),
             None => paragraph,

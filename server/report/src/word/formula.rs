@@ -47,6 +47,8 @@ fn one(node: Node) -> String {
     let text = node.text().unwrap_or_default();
     match node.tag_name().name() {
         "annotation" | "mphantom" | "none" | "mprescripts" => String::new(),
+        // LibreOffice would take it for the sign of a subscript.
+        "mi" | "mo" if text == "_" => run("<m:nor/>", text),
         "mi" if text.chars().count() == 1 && !node.has_attribute("mathvariant") => run("", text),
         "mn" | "mo" => run(&property("sty", "p"), text),
         "mi" | "mtext" => run("<m:nor/>", text),

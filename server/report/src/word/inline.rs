@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use docx_rs::{
     BookmarkStart, BuildXML, FieldCharType, Hyperlink, HyperlinkData, InstrPAGEREF, InstrText,
-    Paragraph, ParagraphChild, Pic, Run, Shading, VertAlignType,
+    Paragraph, ParagraphChild, Pic, Run, RunFonts, Shading, VertAlignType,
 };
 use findings_syntax::slug;
 use pulldown_cmark::{Event, Tag, TagEnd};
@@ -167,7 +167,7 @@ impl<'a> Inlines<'a> {
             Run::new().add_field_char(FieldCharType::End, false),
         ];
         let link = Hyperlink {
-            children: self.add(Paragraph::new(), words).children,
+            children: Paragraph::new().add_run(Run::new().add_text(self::words(words))).children,
             ..self.link(&format!("#{anchor}"))
         };
         field.into_iter().fold(paragraph.add_hyperlink(link), Paragraph::add_run)
@@ -272,6 +272,14 @@ impl Look {
 
 pub(super) fn code(text: &str) -> Run {
     Run::new().add_text(text).style("VerbatimChar")
+}
+
+/// The style of code has a size of its own, which is too small in a heading.
+pub(super) fn in_size_of_paragraph(mut run: Run) -> Run {
+    match run.run_property.style.take_if(|it| it.val == "VerbatimChar") {
+        Some(_) => run.fonts(RunFonts::new().ascii("Consolas").hi_ansi("Consolas")),
+        None => run,
+    }
 }
 
 pub(super) fn raised(mut run: Run) -> Run {

@@ -14,6 +14,8 @@ use super::{colour, severity_named};
 /// In twentieths of a point: a wide character of a cell, and the cell's margins.
 const CHARACTER: usize = 104;
 const MARGINS: usize = 220;
+/// Capitals and digits are wider still, above all in bold.
+const SPARE: usize = 2;
 /// A longer word, such as a path or a digest, may be broken.
 const LONGEST_WORD: usize = 26;
 /// A row with more characters may go on over the end of a page.
@@ -89,7 +91,7 @@ fn widths(rows: &[Vec<String>], columns: usize, room: usize) -> Vec<usize> {
         let word = cells.clone().flat_map(|it| it.split(' ')).map(|it| it.chars().count()).max();
         let whole = cells.map(|it| it.chars().count()).max();
         let width =
-            |characters: Option<usize>| CHARACTER * characters.unwrap_or(0).max(2) + MARGINS;
+            |characters: Option<usize>| CHARACTER * (characters.unwrap_or(0) + SPARE) + MARGINS;
         (width(word.min(Some(LONGEST_WORD))), width(whole))
     };
     let (least, most): (Vec<usize>, Vec<usize>) = (0..columns).map(of_column).unzip();

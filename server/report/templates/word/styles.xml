@@ -83,12 +83,12 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="TOC1">
     <w:name w:val="toc 1"/><w:basedOn w:val="Normal"/>
-    <w:pPr><w:spacing w:before="140" w:after="40"/><w:ind w:right="600"/></w:pPr>
+    <w:pPr><w:spacing w:before="140" w:after="40"/></w:pPr>
     <w:rPr><w:b/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TOC2">
     <w:name w:val="toc 2"/><w:basedOn w:val="Normal"/>
-    <w:pPr><w:spacing w:before="30" w:after="30"/><w:ind w:left="900" w:right="600" w:hanging="600"/></w:pPr>
+    <w:pPr><w:spacing w:before="30" w:after="30"/><w:ind w:left="900" w:hanging="600"/></w:pPr>
     <w:rPr><w:sz w:val="19"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Figure">
