@@ -1,4 +1,4 @@
-"""Reads the published findings, and runs the binary on them. docs/accuracy.md gives the format."""
+"""Reads the published findings, and runs the binary on them. README.md gives the format."""
 
 from __future__ import annotations
 

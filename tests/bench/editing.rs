@@ -12,7 +12,7 @@ use crate::{FINDINGS, cpu_of, percentile, timed};
 #[derive(Clone, Copy)]
 pub enum Server {
     Findings,
-    /// Ours, for a client that is not ours, which gets nothing until the root has loaded.
+    /// Ours, for a client that is not ours, whose first answer has every error and warning.
     ForOthers,
     Rumdl,
 }
@@ -22,6 +22,8 @@ pub struct Subject {
     /// The one nearest to 3 KB that cites lines.
     pub finding: String,
     citation: String,
+    /// What the citation means, as `lookup` takes it.
+    pub cited_lines: String,
     cited_file: String,
     /// The largest file, and the line after the title of its middle finding.
     report: (String, usize),
@@ -79,6 +81,7 @@ impl Subject {
         Self {
             finding: text(&finding["path"]),
             citation: text(&citation["text"]),
+            cited_lines: format!("{}:{}", text(&citation["file"]), citation["start_line"]),
             cited_file: text(&citation["file"]),
             report,
         }

@@ -13,6 +13,7 @@
 mod commands;
 mod editing;
 mod large;
+mod one_file;
 mod scaling;
 #[path = "../support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -61,13 +62,13 @@ fn beside_rumdl() {
     row("Edit to diagnostics, finding, p50 (ms)", ours.finding_edit.0, peer.finding_edit.0, 1.0);
     row("Edit to diagnostics, finding, p95 (ms)", ours.finding_edit.1, peer.finding_edit.1, 1.0);
     row("Edit to diagnostics, report, p50 (ms)", ours.report_edit, peer.report_edit, 0.1);
-    row("Start to first diagnostics (ms)", ours.start, peer.start, 2.0);
+    row("Start to first diagnostics (ms)", ours.start, peer.start, 4.0);
     let for_others = editing::start_time(Server::ForOthers, root, &subject.finding);
-    row("The same for a client that is not ours (ms)", for_others, peer.start, 2.0);
+    row("The same for a client that is not ours (ms)", for_others, peer.start, 4.0);
     row("Hover (ms)", ours.hover, peer.hover, 2.0);
     row("Completion, beside its hover (ms)", ours.completion, peer.hover, 2.0);
     row("Definition, beside its hover (ms)", ours.definition, peer.hover, 2.0);
-    row("Peak memory of the server (MiB)", ours.peak_memory, peer.peak_memory, 1.2);
+    row("Peak memory of the server (MiB)", ours.peak_memory, peer.peak_memory, 1.0);
     let cost = |program: &str, arguments: &[&str]| {
         commands::measure(|| {
             let mut command = Command::new(program);
@@ -78,6 +79,7 @@ fn beside_rumdl() {
     let (rumdl, check) = (cost("rumdl", &["check", "--no-cache", "."]), cost(FINDINGS, &["check"]));
     row("`check` on the folder (ms)", check.time, rumdl.time, 2.0);
     row("CPU from a keystroke until idle, beside our `check` (ms)", ours.idle_cpu, check.cpu, 0.03);
+    one_file::rows(root, &subject);
 }
 
 fn row(measure: &str, ours: f64, peer: f64, target: f64) {

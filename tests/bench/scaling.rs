@@ -35,7 +35,12 @@ fn many_findings() {
         "export --to json",
         "export --to sarif",
         "report",
+        "report --final",
+        "report --renumber",
         "report --assign-ids --output out/report.html",
+        "report --output out/report.docx",
+        &format!("check {FIRST}"),
+        &format!("set {FIRST} reviewed_by Ada"),
         "poc --last .",
         "lookup Vault0.depositVault0",
         "new Dust --severity low",
@@ -79,6 +84,12 @@ fn many_sources() {
     tenfold("The same, all reviewed", &["scope"], |times| {
         let audit = generated::audit(300, 120 * times);
         audit.json(&["scope", "--reviewed", "src", "--auditor", "a"]);
+        audit
+    });
+    tenfold("The same, renamed since", &["scope"], |times| {
+        let audit = generated::audit(300, 120 * times);
+        audit.json(&["scope", "--reviewed", "src", "--auditor", "a"]);
+        fs::rename(audit.path("src"), audit.path("contracts")).unwrap();
         audit
     });
 }

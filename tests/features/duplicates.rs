@@ -266,3 +266,22 @@ fn a_withdrawn_finding_is_never_the_keeper() {
         audit.run(&["dupes", "--settle", CALL, "--other", THEFT, "--decision", "dismiss"]);
     assert!(refused.code == 2 && audit.path(CALL).exists(), "{refused:?}");
 }
+
+#[test]
+fn one_file_among_many_gets_every_warning_and_is_told_of_the_advice_that_it_lacks() {
+    let with_id = |audit: &Audit, name: &str| {
+        audit.write(name, audit.read(name).replace("severity:", "id: F-01\nseverity:"));
+    };
+    let audit = audit();
+    [CALL, PANEL].into_iter().for_each(|name| with_id(&audit, name));
+    let checked = || audit.run(&["check", CALL, "--format", "short"]);
+    assert!(checked().stdout.contains(RULE));
+
+    (0..110).for_each(|it| audit.write(&format!("grimoire/findings/{it}.md"), FINDING));
+    let output = checked();
+    assert!(output.stdout.contains("shared-id") && !output.stdout.contains(RULE), "{output:#?}");
+    assert!(output.stderr.contains("Duplicates were not looked for"), "{output:#?}");
+
+    audit.write("findings.toml", format!("[rules]\n{RULE} = \"warning\"\n"));
+    assert!(checked().stdout.contains(RULE));
+}

@@ -1,5 +1,5 @@
 //! What users stored with an earlier release still opens whole. `fixtures/stored-format-1` was
-//! written by commit c3904d1, and must never be regenerated.
+//! written by commit c3904d1 and `stored-format-2` by 2ea9711. Neither may ever be regenerated.
 
 use serde_json::json;
 
@@ -58,19 +58,57 @@ fn what_was_imported_is_still_known() {
     assert_eq!(imported["known"].as_array().unwrap().len(), 2);
 }
 
-/// The folder of a result is named after the user's secret and the root, so the test places it.
+/// The folder of PoC results, which is named after the user's secret and the root.
+#[cfg(target_os = "linux")]
+fn results_folder(audit: &Audit) -> String {
+    use sha2::{Digest, Sha256};
+
+    audit.write("../home/.local/state/findings/secret", "secret");
+    let digest = Sha256::digest(format!("secret{}", audit.root().display()));
+    format!(".findings/poc/{}", hex::encode(&digest[..12]))
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_poc_result_is_found_and_is_still_current() {
-    use sha2::{Digest, Sha256};
-
-    let audit = stored().with("../home/.local/state/findings/secret", "secret");
-    let digest = Sha256::digest(format!("secret{}", audit.root().display()));
-    let folder = hex::encode(&digest[..12]);
+    let audit = stored();
     audit.write(
-        &format!(".findings/poc/{folder}/grimoire/pocs/WithdrawReentrancy.t.sol.json"),
+        &format!("{}/grimoire/pocs/WithdrawReentrancy.t.sol.json", results_folder(&audit)),
         include_str!("../../fixtures/stored-format-1-poc-run.json"),
     );
     let last = &audit.json(&["poc", THEFT, "--last"])[0];
     assert_eq!((&last["outcome"], &last["stale"]), (&json!("executed_pass"), &json!(false)));
+}
+
+/// The escrow at the commit that `stored-format-2` was written on.
+#[cfg(target_os = "linux")]
+fn stored_with_history() -> Audit {
+    use crate::support::git;
+
+    let layers = ["escrow-poc/code", "escrow-poc/hardhat", "escrow-poc/hardhat-pasted"];
+    let audit = layers.into_iter().fold(Audit::new(), Audit::with_fixture);
+    git(&audit, &["init", "--quiet"]);
+    git(&audit, &["add", "contracts", "test", "package.json", "hardhat.config.js"]);
+    git(&audit, &["commit", "--quiet", "--message", "Audited"]);
+    audit.with_fixture("stored-format-2")
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn marks_the_clients_answers_and_proofs_by_commit_are_kept() {
+    let audit = stored_with_history();
+    let folder = audit.path(&results_folder(&audit));
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::rename(audit.path("results"), folder.join("pasted")).unwrap();
+
+    assert_eq!(audit.json(&["scope"])[0]["read_by_one"], json!({ "ada": "12-17" }));
+    let report = audit.run(&["report"]).stdout;
+    for kept in [
+        "**Status:** Acknowledged",
+        "We will restrict it to the buyer.",
+        "Passes on the audited code (b1d6e42); fails with the recommended change",
+    ] {
+        assert!(report.contains(kept), "{kept}: {report}");
+    }
+    assert_eq!(audit.json(&["import", "--update", "answers.csv"])["updated"], json!([]));
 }

@@ -42,6 +42,11 @@ impl Audit {
 
     /// A copy of a folder in `fixtures/`.
     pub fn fixture(name: &str) -> Self {
+        Self::new().with_fixture(name)
+    }
+
+    #[must_use]
+    pub fn with_fixture(self, name: &str) -> Self {
         fn copy(from: &Path, to: &Path) {
             fs::create_dir_all(to).unwrap();
             for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -53,9 +58,8 @@ impl Audit {
                 }
             }
         }
-        let audit = Self::new();
-        copy(&Self::repository().join("fixtures").join(name), &audit.root);
-        audit
+        copy(&Self::repository().join("fixtures").join(name), &self.root);
+        self
     }
 
     /// The top of this repository.

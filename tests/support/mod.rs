@@ -1,5 +1,6 @@
 //! A scratch audit, the binary run in it, and a client for its server.
 
+mod agent;
 mod audit;
 mod client;
 pub mod every_command;
@@ -8,6 +9,7 @@ mod git;
 
 use std::time::{Duration, Instant};
 
+pub use agent::Agent;
 pub use audit::{Audit, Output};
 pub use client::Client;
 pub use git::git;

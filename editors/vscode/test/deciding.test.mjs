@@ -21,7 +21,7 @@ const contest = {
         write(audit, name(bug, copy), `---\n${fields}\n---\n\n## Description\n\nIn \`${call}()\` the ${words}, so ${words}.\n\n## Recommendation\n\nMend the ${words}.\n`);
       }
     }
-    write(audit, "report.html", "Mine");
+    write(audit, "report.pdf", "Mine");
   },
 };
 
@@ -101,12 +101,11 @@ suite("among a contest's duplicates", contest, (test) => {
   test("a report replaces a file once the dialog has asked, and its warnings are links", async (code, keys) => {
     write(code.audit, name(1, 1), read(code, name(1, 1)).replace("C1.sol:2", "C1.sol:99"));
     await code.command("Findings: Save Report");
-    await (await code.see(".quick-input-box input")).fill(path.join(code.audit, "report.html"));
-    await code.see(".quick-input-list .monaco-list-row", "report.html");
+    await code.see(".quick-input-list .monaco-list-row", "report.pdf");
     await keys.press("Enter");
     await code.see(".quick-input-message", /overwrite/);
     await keys.press("Enter");
-    await until(code, () => read(code, "report.html").includes("Disclaimer"));
+    await until(code, () => read(code, "report.pdf").startsWith("%PDF"));
     await code.see(".tab.active", "Warnings");
     await code.shownPage().getByRole("link", { name: /permit-1/ }).first().click();
     await code.see(".tab.active", "permit-1.md");

@@ -50,8 +50,10 @@ pub(crate) enum Reach {
     Nothing,
     #[default]
     Chosen,
-    /// The others too, for a command that compares the chosen ones with them.
+    /// The others too, for a command that compares the chosen ones with them. Each is read if it is asked for.
     WholeRoot,
+    /// None is chosen, and each is read if it is asked for.
+    OnDemand,
 }
 
 impl Opening<'_> {
@@ -261,14 +263,22 @@ impl Audit {
         }
         let mut audit =
             Self { snapshot, settings_file, given, given_by_path, chosen: BTreeSet::new() };
-        if opening.reach != Reach::Nothing {
-            let mut wanted =
-                if is_kept { BTreeMap::new() } else { audit.listed_files(ctx, opening.reach) };
-            wanted.extend(audit.unlisted_files(ctx)?);
-            wanted.retain(|path, _| audit.workspace().document(path).is_none());
+        if opening.reach == Reach::Nothing {
+            return Ok(audit);
+        }
+        if !is_kept {
+            let (listing, nested) = (audit.workspace().listing(), audit.nested_roots(ctx));
+            let mut found = loading::markdown_files(folder, listing, &nested);
+            found.retain(|path| opening.reach != Reach::Chosen || audit.is_given(path));
+            audit.snapshot.add_unread(found);
+        }
+        if opening.reach != Reach::OnDemand {
+            let mut wanted = BTreeMap::from_iter(audit.unlisted_files(ctx)?);
+            wanted.retain(|path, _| !is_kept || audit.workspace().document(path).is_none());
+            let _progress = (!is_kept).then(|| ctx.frontend.progress("Reading", None));
             audit.read(ctx, wanted.into_iter().collect());
-            let documents = audit.workspace().documents().map(|file| file.path.to_path_buf());
-            audit.chosen = documents.filter(|path| audit.is_given(path)).collect();
+            let chosen = audit.workspace().documents_at(|path| audit.is_given(path));
+            audit.chosen = chosen.iter().map(|file| file.path.to_path_buf()).collect();
         }
         Ok(audit)
     }
@@ -291,19 +301,6 @@ impl Audit {
                 self.workspace().listing(),
             ),
         }
-    }
-
-    /// The Markdown files to read, of those that the walk of the root found.
-    fn listed_files(&self, ctx: &Context, reach: Reach) -> BTreeMap<PathBuf, FoundBy> {
-        let host = ctx.machine.host(self.root());
-        let all = loading::markdown_files(
-            self.root(),
-            self.workspace().listing(),
-            &self.nested_roots(ctx),
-        );
-        let wanted =
-            all.into_iter().filter(|path| reach == Reach::WholeRoot || self.is_given(path));
-        wanted.map(|path| (path, FoundBy::Walk(host.clone()))).collect()
     }
 
     /// The files that were named, and those in a named folder that the walk did not enter.
@@ -333,19 +330,12 @@ impl Audit {
     }
 
     fn read(&mut self, ctx: &Context, wanted: Vec<(PathBuf, FoundBy)>) {
-        if wanted.is_empty() {
-            return;
-        }
-        let (snapshot, progress) =
-            (&self.snapshot, ctx.frontend.progress("Reading", Some(wanted.len())));
-        let files = snapshot.workspace().par_map(&wanted, |_, (path, found_by)| {
-            progress.advance();
-            match found_by {
-                FoundBy::Walk(host) => loading::read_found(snapshot, &**host, path),
-                FoundBy::Name => {
-                    let text = ctx.frontend.open_text(path).map_or_else(|| ctx.read_text(path), Ok);
-                    snapshot.admit(path, text, true)
-                }
+        let snapshot = &self.snapshot;
+        let files = snapshot.workspace().par_map(&wanted, |_, (path, found_by)| match found_by {
+            FoundBy::Walk(host) => loading::read_found(snapshot, &**host, path),
+            FoundBy::Name => {
+                let text = ctx.frontend.open_text(path).map_or_else(|| ctx.read_text(path), Ok);
+                snapshot.admit(path, text, true)
             }
         });
         for ((path, _), file) in wanted.into_iter().zip(files) {

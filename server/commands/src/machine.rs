@@ -101,6 +101,9 @@ pub trait Printer {
     /// `html` as a PDF that is to be saved at `output`.
     fn print(&self, html: &str, output: &Path) -> Result<Vec<u8>>;
 
+    /// A PDF with the pages and the anchors of [`Printer::print`], which is made sooner and is not for reading.
+    fn lay_out(&self, html: &str, output: &Path) -> Result<Vec<u8>>;
+
     /// The characters of `text` that no font on this machine has.
     fn lacks(&self, text: &str) -> Vec<char>;
 }

@@ -14,9 +14,25 @@ use crate::{Check, Context, Diagnostic, Level, Rule, Sink, faults, suppression};
 
 /// The diagnostics of `file`, in the order of the text.
 pub fn check(ws: &Workspace, file: &FindingFile) -> Vec<Diagnostic> {
-    let across = rules::all().flat_map(|rule| check_across(ws, file, rule));
-    in_order(check_alone(ws, file).into_iter().chain(across).collect())
+    check_some(ws, file, &|_| true)
 }
+
+/// Those of at least that `level`. A rule that cannot reach it is not run.
+pub fn check_from(ws: &Workspace, file: &FindingFile, level: Level) -> Vec<Diagnostic> {
+    let mut all = check_some(ws, file, &|rule| {
+        rule.level_in(ws.settings()) >= Some(level) || matches!(rule.check, Check::Provenance(_))
+    });
+    all.retain(|it| it.level >= level);
+    all
+}
+
+/// Those of the rules that are `wanted`, and perhaps of others that cost nothing more.
+pub fn check_some(ws: &Workspace, file: &FindingFile, wanted: Wanted) -> Vec<Diagnostic> {
+    let across = rules::all().filter(|it| wanted(it)).flat_map(|rule| check_across(ws, file, rule));
+    in_order(check_alone(ws, file, wanted).into_iter().chain(across).collect())
+}
+
+type Wanted<'a> = &'a dyn Fn(&Rule) -> bool;
 
 pub(crate) fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by(|a, b| (a.span, b.level, a.rule).cmp(&(b.span, a.level, b.rule)));
@@ -30,7 +46,7 @@ pub(crate) fn check_across(ws: &Workspace, file: &FindingFile, rule: &Rule) -> V
     let (ctx, anchor) = (Context { ws, file }, file.text().line_span(1));
     match rule.check {
         _ if !rules::is_for(rule, file.kind) || !was_read(file) => {}
-        Check::Across(check) | Check::AfterAPause(check) => {
+        Check::Across(check) | Check::AcrossAll(check) | Check::AfterAPause(check) => {
             run(ws.settings(), rule, anchor, &mut diagnostics, |out| check(&ctx, out));
             suppression::apply(&file.document, &mut diagnostics);
         }
@@ -43,15 +59,15 @@ pub(crate) fn check_across(ws: &Workspace, file: &FindingFile, rule: &Rule) -> V
 }
 
 /// Those of all the other rules.
-pub(crate) fn check_alone(ws: &Workspace, file: &FindingFile) -> Vec<Diagnostic> {
+pub(crate) fn check_alone(ws: &Workspace, file: &FindingFile, wanted: Wanted) -> Vec<Diagnostic> {
     let ctx = Context { ws, file };
     let mut diagnostics = Vec::new();
     if was_read(file) {
         diagnostics = match file.kind {
-            FileKind::Findings | FileKind::ReportText => check_findings(&ctx),
+            FileKind::Findings | FileKind::ReportText => check_findings(&ctx, wanted),
             FileKind::Review | FileKind::Note => Vec::new(),
         };
-        for rule in rules::all() {
+        for rule in rules::all().filter(|it| wanted(it)) {
             let check = match (rule.check, file.kind) {
                 (Check::Document(check), kind) if rules::is_for(rule, kind) => check,
                 (Check::Review(check) | Check::ReviewedCode(check), FileKind::Review) => check,
@@ -136,15 +152,16 @@ struct OfFinding {
     diagnostics: Vec<Diagnostic>,
 }
 
-fn check_findings(ctx: &Context) -> Vec<Diagnostic> {
+/// What is said of a report's findings is kept, so there all rules run.
+fn check_findings(ctx: &Context, wanted: Wanted) -> Vec<Diagnostic> {
     let file = ctx.file;
     let findings = match file.document.findings.as_slice() {
-        [only] => return check_finding(ctx, only),
+        [only] => return check_finding(ctx, only, wanted),
         several => several,
     };
     let check_one = |ws: &Workspace, finding: &Arc<Finding>| OfFinding {
         start: finding.span.start,
-        diagnostics: check_finding(&Context { ws, file }, finding),
+        diagnostics: check_finding(&Context { ws, file }, finding, &|_| true),
     };
     let checked = ctx.memo_for_each(&file.path, findings, |it| it.fingerprint(), check_one);
     let mut diagnostics = Vec::new();
@@ -172,12 +189,12 @@ fn check_evidence(ctx: &Context, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.append(&mut found);
 }
 
-fn check_finding(ctx: &Context, finding: &Finding) -> Vec<Diagnostic> {
+fn check_finding(ctx: &Context, finding: &Finding, wanted: Wanted) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     if finding.complaints.iter().any(|complaint| complaint.problem == Problem::LimitExceeded) {
         return diagnostics;
     }
-    for rule in rules::all().filter(|rule| rules::is_for(rule, ctx.file.kind)) {
+    for rule in rules::all().filter(|rule| rules::is_for(rule, ctx.file.kind) && wanted(rule)) {
         if let Check::Finding(check) = rule.check {
             run(ctx.settings(), rule, finding.anchor(), &mut diagnostics, |out| {
                 check(ctx, finding, out)

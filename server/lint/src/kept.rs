@@ -30,7 +30,9 @@ pub fn first_diagnostics_of(
     level: Level,
 ) -> Arc<FileDiagnostics> {
     let own = alone(ws, path);
-    let waits = |rule: &&Rule| rule.level <= level || matches!(rule.check, Check::AfterAPause(_));
+    let waits = |rule: &&Rule| {
+        rule.level_in(ws.settings()) <= Some(level) || matches!(rule.check, Check::AfterAPause(_))
+    };
     let fresh =
         across_rules().filter(|it| !waits(it)).flat_map(|rule| across(ws, path, rule).to_vec());
     let mut edit = None;
@@ -70,7 +72,13 @@ fn across_rules() -> impl Iterator<Item = &'static Rule> {
     static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
         rules::all()
             .filter(|it| {
-                matches!(it.check, Check::Across(_) | Check::AfterAPause(_) | Check::Provenance(_))
+                matches!(
+                    it.check,
+                    Check::Across(_)
+                        | Check::AcrossAll(_)
+                        | Check::AfterAPause(_)
+                        | Check::Provenance(_)
+                )
             })
             .collect()
     });
@@ -85,9 +93,10 @@ fn across(ws: &Workspace, path: &Path, rule: &'static Rule) -> Arc<Vec<Diagnosti
 
 fn alone(ws: &Workspace, path: &Path) -> Arc<FileDiagnostics> {
     ws.memo(path.to_owned(), |ws| match ws.document(path) {
-        Some(file) => {
-            FileDiagnostics { text: file.text().clone(), diagnostics: check_alone(ws, file) }
-        }
+        Some(file) => FileDiagnostics {
+            text: file.text().clone(),
+            diagnostics: check_alone(ws, file, &|_| true),
+        },
         None => match is_source(path).then(|| ws.file_by_path(path)) {
             Some(Ok(file)) => {
                 FileDiagnostics { text: file.text.clone(), diagnostics: check_source(ws, &file) }

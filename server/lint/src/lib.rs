@@ -13,7 +13,7 @@ mod suppression;
 mod testing;
 
 pub use diagnostic::{Diagnostic, Fix, Level, Related};
-pub use engine::{check, check_root, check_source};
+pub use engine::{check, check_from, check_root, check_some, check_source};
 pub use fixing::{Fixed, Safety, fix_all};
 pub use kept::{FileDiagnostics, diagnostics_of, first_diagnostics_of};
 pub use rule::{Check, Context, Rule, Sink};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use findings_syntax::Finding;
 use findings_text::{Page, Span};
-use findings_workspace::{FindingFile, SourceFile, Workspace};
+use findings_workspace::{FindingFile, Settings, SourceFile, Workspace};
 
 use crate::{Diagnostic, Level};
 
@@ -40,6 +40,8 @@ pub enum Check {
     /// The same, for a rule that reads the other findings or the map. Its result is kept apart, so that
     /// an edit to one of those repeats no other rule, and it can wait for a pause in the typing.
     Across(fn(&Context, &mut Sink)),
+    /// The same, for a rule that needs every other finding parsed.
+    AcrossAll(fn(&Context, &mut Sink)),
     /// The same, for a rule that is too slow for a keystroke in any client.
     AfterAPause(fn(&Context, &mut Sink)),
     /// The same, for a rule about the audited repository itself. Its settings and comments are not heeded.
@@ -94,6 +96,11 @@ impl Sink {
 }
 
 impl Rule {
+    /// The loudest that it speaks under `settings`; `None` if it is off.
+    pub fn level_in(&self, settings: &Settings) -> Option<Level> {
+        settings.rules.get(self.id).map_or(Some(self.level), |it| Level::set_by(*it))
+    }
+
     /// Adds what the rule's page says below its heading.
     pub fn describe(&self, page: &mut Page) {
         page.paragraph(format!("Level: {}.", self.level));

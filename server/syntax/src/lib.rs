@@ -20,7 +20,7 @@ pub use citation::is_contract_file;
 pub use document::ParseOptions;
 pub use fields::answer::{Answer, Reply};
 pub use fields::registry::{FIELDS, FieldInfo, FieldUse, key};
-pub use finding::id::{id_key, split_id};
+pub use finding::id::{id_key, may_hold_id, split_id};
 pub use finding::labels::{Bracketed, BracketedKind};
 pub use finding::severity::is_label as is_severity_label;
 pub use finding::status::{Status, is_commit};

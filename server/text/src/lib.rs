@@ -1,6 +1,7 @@
 //! Text, and nothing of findings or code: spans and edits, words and phrases, pages, and the
 //! escaping of whatever we write as Markdown or HTML.
 
+pub mod diff;
 mod edit;
 pub mod encoding;
 pub mod html;

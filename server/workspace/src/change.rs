@@ -169,7 +169,7 @@ impl Snapshot {
                 Step::Expect { .. } => {}
                 Step::Write { path, .. } | Step::Folder { path } => self.touch(path),
                 Step::Rename { from, to } => {
-                    if let Some(file) = self.documents.get(from.as_path()).cloned() {
+                    if let Some(file) = self.workspace().document(from).cloned() {
                         self.set_document(from, None);
                         self.set_text(to, file.text().clone());
                     }

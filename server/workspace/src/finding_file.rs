@@ -138,7 +138,7 @@ impl Snapshot {
             expect_grimoire,
             expect_findings: named || by_place,
         };
-        let mut document = match self.documents.get(path) {
+        let mut document = match self.documents.get(path).and_then(|it| it.parsed()) {
             Some(old) if old.unreadable.is_none() && Arc::ptr_eq(&old.settings, settings) => {
                 old.document.reparse(text, &options)
             }

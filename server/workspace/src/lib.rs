@@ -7,6 +7,7 @@
 pub mod blanks;
 mod change;
 mod destination;
+mod documents;
 mod files;
 mod finding_file;
 pub mod functions;

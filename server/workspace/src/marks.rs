@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use findings_syntax::file_stem;
+use findings_text::diff::{self, DiffOp};
 use findings_text::{Lines, listed, paths};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use similar::{Algorithm, DiffOp};
 
 use crate::{Change, ReadError, SourceFile, Workspace, provenance};
 
@@ -268,7 +268,7 @@ impl StoredMark {
             new.iter_mut().for_each(|it| *it = it.split_once(DEPTH).map_or(*it, |it| it.0));
         }
         let (mut pairs, mut skipped) = (Vec::new(), 0);
-        for step in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
+        for step in diff::steps(&old, &new) {
             if let DiffOp::Equal { old_index, new_index, len } = step {
                 pairs.extend(
                     (skipped..len).map(|at| (old_lines[old_index + at], new_lines[new_index + at])),

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use findings_code::is_source;
 use findings_text::{Text, paths};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::documents::Slot;
 use crate::memo::Memos;
 use crate::reads::Input;
 use crate::{FindingFile, Host, Listing, Settings, Workspace};
@@ -20,7 +21,9 @@ pub struct Snapshot {
     pub(crate) host: Arc<dyn Host>,
     pub(crate) settings: Arc<Settings>,
     pub(crate) listing: Option<Arc<Listing>>,
-    pub(crate) documents: Arc<BTreeMap<Arc<Path>, Arc<FindingFile>>>,
+    pub(crate) documents: Arc<BTreeMap<Arc<Path>, Arc<Slot>>>,
+    /// Set once none of those is unread. Copies share it until one of them gets unread ones.
+    pub(crate) is_all_read: Arc<AtomicBool>,
     /// Unsaved text, which counts instead of the disk's.
     pub(crate) overlays: Arc<FxHashMap<Arc<Path>, Text>>,
     /// Shared by all the snapshots of a root; each entry knows which of them it is true for.
@@ -39,6 +42,7 @@ impl Snapshot {
             settings: Arc::new(settings),
             listing: None,
             documents: Arc::default(),
+            is_all_read: Arc::default(),
             overlays: Arc::default(),
             memos: Arc::default(),
             stamps: Arc::default(),
@@ -92,11 +96,22 @@ impl Snapshot {
         }
         let documents = Arc::make_mut(&mut self.documents);
         match file {
-            Some(file) => documents.insert(file.path.clone(), Arc::new(file)),
+            Some(file) => documents.insert(file.path.clone(), Arc::new(Slot::of(file))),
             None => documents.remove(path),
         };
         self.mark(Input::file(path));
         self.mark(Input::Findings);
+    }
+
+    /// Adds Markdown files that a walk came upon, each to be read when it is first asked for.
+    pub fn add_unread(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let mut unread =
+            BTreeMap::from_iter(paths.into_iter().map(|it| (it.into(), Arc::default())));
+        let documents = Arc::make_mut(&mut self.documents);
+        unread.append(documents);
+        *documents = unread;
+        self.is_all_read = Arc::default();
+        self.mark(Input::Everything);
     }
 
     /// Sets the unsaved text of a file, or goes back to the disk's.
@@ -122,7 +137,7 @@ impl Snapshot {
 
     /// The document that the file at `path` is if it has `text`, if it is one.
     pub fn parse_unsaved(&self, path: &Path, text: &Text) -> Option<FindingFile> {
-        let old = self.documents.get(path);
+        let old = self.documents.get(path).and_then(|it| it.parsed());
         if old.is_none() && !paths::is_markdown(path) {
             return None;
         }

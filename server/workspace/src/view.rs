@@ -3,8 +3,8 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::thread;
 
 use findings_text::paths;
@@ -12,7 +12,7 @@ use jiff::civil::Date;
 
 use crate::reads::{Input, Reads};
 use crate::resolve::Resolved;
-use crate::{FileKind, Filed, FindingFile, Listing, Settings, Snapshot};
+use crate::{Listing, Settings, Snapshot};
 
 pub struct Workspace<'a> {
     pub(crate) snapshot: &'a Snapshot,
@@ -75,25 +75,6 @@ impl<'a> Workspace<'a> {
     pub fn listing(&self) -> &'a Listing {
         self.note(Input::Listing);
         self.snapshot.listing.as_deref().unwrap_or(Listing::empty())
-    }
-
-    /// The finding, report or review file at `path`.
-    pub fn document(&self, path: &Path) -> Option<&'a Arc<FindingFile>> {
-        self.note(Input::file(path));
-        self.snapshot.documents.get(path)
-    }
-
-    /// Every finding, report and review file, by path.
-    pub fn documents(&self) -> impl Iterator<Item = &'a Arc<FindingFile>> + use<'a> {
-        self.note(Input::Findings);
-        self.snapshot.documents.values()
-    }
-
-    /// Every live finding, with its file.
-    pub fn findings(&self) -> impl Iterator<Item = Filed<'a>> + use<'a> {
-        self.documents()
-            .filter(|file| file.kind == FileKind::Findings)
-            .flat_map(|file| file.findings())
     }
 
     /// A copy of the snapshot, to try a change on. What is read in the copy is not noted here.

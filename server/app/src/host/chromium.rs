@@ -74,8 +74,24 @@ pub(super) fn flags() -> Result<Vec<&'static str>> {
 }
 
 impl Printer for Chromium {
-    /// It works next to `output`, because a browser from Snap cannot see the temporary folder.
     fn print(&self, html: &str, output: &Path) -> Result<Vec<u8>> {
+        self.print_with("--generate-pdf-document-outline", html, output)
+    }
+
+    fn lay_out(&self, html: &str, output: &Path) -> Result<Vec<u8>> {
+        // What is hidden keeps its room. Only a link that is drawn gives its target a destination.
+        let unpainted = "<style>* { visibility: hidden } a { visibility: visible }</style>";
+        self.print_with("--disable-pdf-tagging", &format!("{html}{unpainted}"), output)
+    }
+
+    fn lacks(&self, text: &str) -> Vec<char> {
+        super::fonts::lacking(text)
+    }
+}
+
+impl Chromium {
+    /// It works next to `output`, because a browser from Snap cannot see the temporary folder.
+    fn print_with(&self, flag: &str, html: &str, output: &Path) -> Result<Vec<u8>> {
         let beside = output.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(output);
         let folder = TemporaryFolder::inside(beside)
             .with_context(|| format!("cannot write in {}", beside.display()))?;
@@ -87,7 +103,7 @@ impl Printer for Chromium {
         let mut arguments = Vec::from_iter(flags()?.into_iter().map(OsString::from));
         arguments.extend([
             "--no-pdf-header-footer".into(),
-            "--generate-pdf-document-outline".into(),
+            flag.into(),
             with_path("--user-data-dir=", &folder.path().join("profile")),
             with_path("--print-to-pdf=", &pdf),
             page.into(),
@@ -111,9 +127,5 @@ impl Printer for Chromium {
             "{} made no PDF ({cause}); write .html and print that from any browser",
             self.0.display()
         )
-    }
-
-    fn lacks(&self, text: &str) -> Vec<char> {
-        super::fonts::lacking(text)
     }
 }

@@ -35,21 +35,20 @@ impl<'a> Git<'a> {
         Ok(Self { folder, untrusted: [root, repository] })
     }
 
-    /// The full id of the commit that `revision` names.
-    pub fn commit(&self, revision: &str) -> Result<String, HistoryError> {
-        match self.line(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ]) {
-            Err(HistoryError::Failed(_)) => Err(self.lack()?(revision.to_owned())),
-            other => other,
-        }
+    /// The folder's path in the repository, and the full id of the commit that `revision` names.
+    fn prefix_and_commit(&self, revision: &str) -> Result<(String, String), HistoryError> {
+        let asked = format!("{revision}^{{commit}}");
+        let words =
+            ["rev-parse", "--show-prefix", "--verify", "--quiet", "--end-of-options", &asked];
+        let answer = match self.line(&words) {
+            Err(HistoryError::Failed(_)) => return Err(self.lack()?(revision.to_owned())),
+            other => other?,
+        };
+        let (prefix, commit) = answer.rsplit_once('\n').unwrap_or(("", &answer));
+        Ok((prefix.to_owned(), commit.to_owned()))
     }
 
-    /// What [`Git::commit`] would say of each of `revisions`.
+    /// The full id of the commit that each of `revisions` names.
     pub fn commits(
         &self,
         revisions: Vec<String>,
@@ -76,9 +75,8 @@ impl<'a> Git<'a> {
     }
 
     pub fn tree(&self, revision: &str) -> Result<Tree, HistoryError> {
-        let commit = self.commit(revision)?;
+        let (prefix, commit) = self.prefix_and_commit(revision)?;
         let listing = self.run(&["ls-tree", "-r", "-z", &commit], Stdio::null())?;
-        let prefix = self.line(&["rev-parse", "--show-prefix"])?;
         let mut tree = Tree { commit, prefix, ..Tree::default() };
         let entries = listing
             .split(|byte| *byte == 0)

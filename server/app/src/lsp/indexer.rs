@@ -18,7 +18,7 @@ use super::progress::ProgressBar;
 use super::state::{Event, State};
 use crate::host::{Aspect, Computer, DiskEvent, Recording, Watcher};
 
-/// A root with no more findings and sources than this is loaded before anything is published even
+/// A root with no more sources than this is loaded before anything is published even
 /// to our own editors, so that their first diagnostics are whole.
 const SMALL_ROOT: usize = 60;
 /// Changes come in bursts, such as a branch switch. They are gathered until it is this quiet.
@@ -171,7 +171,12 @@ impl Indexer {
         if !is_whole && changes.are_none(snapshot.workspace().listing()) {
             return;
         }
-        let documents = self.read(&snapshot, &changes, is_whole);
+        let is_first = !snapshot.workspace().is_indexed();
+        let documents =
+            if is_first { Vec::new() } else { self.read(&snapshot, &changes, is_whole) };
+        if let Some(listing) = changes.listing.as_ref().filter(|_| is_first) {
+            self.add_unread(listing);
+        }
         log::info!(
             "{} paths changed; read {} Markdown files in {:.1?}",
             changes.paths.len(),
@@ -233,6 +238,21 @@ impl Indexer {
         changes.listing = Some(new);
     }
 
+    /// The first pass reads no finding: the open ones need few of the others, and the rest can follow.
+    fn add_unread(&self, listing: &Listing) {
+        if listing.files.iter().filter(|name| is_source(name)).nth(SMALL_ROOT).is_some() {
+            self.state.signal.release();
+            self.state.signal.wait_for_edits();
+        }
+        let mut found = loading::markdown_files(&self.root, listing, &[]);
+        let world = &mut *self.state.world();
+        found
+            .retain(|path| world.owner(path) == Some(&self.root) && !world.open.contains_key(path));
+        if let Some(served) = world.roots.get_mut(&self.root) {
+            served.root.snapshot.add_unread(found);
+        }
+    }
+
     /// Parses the Markdown files that changed or, if `is_whole`, all of them.
     fn read(
         &self,
@@ -246,13 +266,7 @@ impl Indexer {
             changes.paths.iter().filter(|path| paths::is_markdown(path)).cloned().collect();
         if is_whole {
             stale.extend(loading::markdown_files(&self.root, listing, &[]));
-            stale.extend(ws.documents().map(|file| file.path.to_path_buf()));
-        }
-        let mut to_load =
-            listing.files.iter().filter(|name| paths::is_markdown(name) || is_source(name));
-        if to_load.nth(SMALL_ROOT).is_some() {
-            self.state.signal.release();
-            self.state.signal.wait_for_edits();
+            stale.extend(ws.parsed_documents().map(|file| file.path.to_path_buf()));
         }
         ws.par_map(&Vec::from_iter(stale), |ws, path| {
             let is_ours = self.state.world().owner(path) == Some(&self.root)

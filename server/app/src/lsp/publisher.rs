@@ -22,6 +22,9 @@ use super::wakeup::PAUSE_FOR_OPEN;
 /// The further pause after which closed findings are.
 const PAUSE_FOR_CLOSED: Duration = Duration::from_millis(120);
 
+/// A first answer waits for no more other files to be read than this.
+const MOST_READ_AT_ONCE: usize = 100;
+
 /// Tells our own clients that `findings.list` may have another answer.
 enum FindingsChanged {}
 
@@ -92,6 +95,13 @@ impl Publisher {
                 .get(path)
                 .filter(|it| is_ours || it.version.is_some())
                 .map(|it| it.source.clone());
+            // Advice that needs all the other findings follows once they are read.
+            let is_early = || {
+                self.state
+                    .snapshot_for(path)
+                    .is_some_and(|it| it.workspace().unread() > MOST_READ_AT_ONCE)
+            };
+            let last = last.or_else(|| is_early().then(Arc::default));
             self.check(
                 path,
                 last.as_deref().map(|it| (it, if is_ours { Level::Warning } else { Level::Info })),
@@ -108,6 +118,7 @@ impl Publisher {
         self.check_while_quiet(open)?;
         self.ask_to_pull();
         state.signal.quiet_for(PAUSE_FOR_CLOSED)?;
+        state.snapshots().iter().for_each(|it| drop(it.workspace().documents()));
         let mut all = state.world().checked_paths();
         let listed: FxHashSet<&PathBuf> = all.iter().collect();
         let others =

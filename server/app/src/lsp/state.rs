@@ -140,12 +140,12 @@ impl World {
         Some(&self.roots.get(self.owner(path)?)?.root)
     }
 
-    /// The findings and the settings file of each root that has been loaded.
+    /// The findings that have been read, and the settings file, of each root that has been loaded.
     pub fn checked_paths(&self) -> Vec<PathBuf> {
         let roots = self.roots.values().map(|served| &served.root);
         let paths = roots.filter(|root| root.snapshot.workspace().is_indexed()).flat_map(|root| {
             let findings =
-                root.snapshot.workspace().documents().map(|file| file.path.to_path_buf());
+                root.snapshot.workspace().parsed_documents().map(|file| file.path.to_path_buf());
             findings.chain([root.settings_file.path.clone()])
         });
         paths.collect()
@@ -212,13 +212,12 @@ impl State {
             return Some(owner.clone());
         }
         let holders = world.roots.iter().rev().filter(|(folder, _)| path.starts_with(folder));
-        let mut snapshots = holders.map(|(_, served)| &served.root.snapshot);
-        Some(
-            snapshots
-                .find(|it| it.workspace().documents().next().is_some())
-                .unwrap_or(owner)
-                .clone(),
-        )
+        let (owner, snapshots) =
+            (owner.clone(), Vec::from_iter(holders.map(|it| it.1.root.snapshot.clone())));
+        drop(world);
+        let is_only = snapshots.len() == 1;
+        let has_findings = |it: &Snapshot| is_only || it.workspace().documents().next().is_some();
+        Some(snapshots.into_iter().find(has_findings).unwrap_or(owner))
     }
 
     /// Whether any root is still on its first pass.
@@ -343,6 +342,9 @@ impl State {
     /// The first pass through `root` is over.
     pub fn loaded(&self, root: &Path) {
         self.world().roots.get_mut(root).into_iter().for_each(|served| served.is_loading = false);
+        let open =
+            Vec::from_iter(self.world().open.keys().filter(|it| it.starts_with(root)).cloned());
+        open.iter().for_each(|path| self.signal.edited(path));
         self.signal.release();
         self.signal.changed();
     }
@@ -433,8 +435,11 @@ impl State {
             if !world.is_as_in(&snapshot, path) {
                 continue;
             }
+            // While a copy is held, a change would copy the map of all documents.
+            let owner = snapshot.root().to_owned();
+            drop(snapshot);
             for (folder, ServedRoot { root, .. }) in &mut world.roots {
-                let is_owner = folder == snapshot.root();
+                let is_owner = *folder == owner;
                 if is_owner || path.starts_with(folder) {
                     root.snapshot.set_document(path, if is_owner { parsed.take() } else { None });
                     root.snapshot.set_overlay(path, Some(open.text.clone()));

@@ -43,7 +43,7 @@ impl Position {
             !id.contains(['/', '\\']) && !paths::is_markdown(&position.path),
             "{id} does not exist; check the path"
         );
-        let audit = Audit::open_quietly(ctx, Reach::WholeRoot)?;
+        let audit = Audit::open_quietly(ctx, Reach::OnDemand)?;
         let mut named = Vec::from_iter(audit.workspace().findings().filter(|it| it.1.has_id(&id)));
         let dismissed =
             if named.is_empty() { audit.workspace().dismissed() } else { Arc::default() };

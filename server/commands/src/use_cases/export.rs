@@ -126,11 +126,15 @@ fn only_input<'a>(forms: &'a [Vec<Input>], name: &str) -> Result<&'a Input> {
 
 /// The export's own notes cover the references to the code.
 fn first_error(ws: &Workspace, (file, finding): Filed) -> Option<Caveat> {
+    let errors = |ws: &Workspace| {
+        ws.document(&file.path)
+            .map(|it| findings_lint::check_from(ws, it, Level::Error))
+            .unwrap_or_default()
+    };
     let (checked, faults) =
-        (findings_lint::diagnostics_of(ws, &file.path), receipt(ws, file, finding).refutations());
-    let error = checked.diagnostics.iter().find(|it| {
-        it.level == Level::Error
-            && (!finding.in_report || finding.span.covers(it.span))
+        (ws.memo(file.path.clone(), errors), receipt(ws, file, finding).refutations());
+    let error = checked.iter().find(|it| {
+        (!finding.in_report || finding.span.covers(it.span))
             && faults.iter().all(|fault| fault.span != it.span)
     })?;
     Some(Caveat {

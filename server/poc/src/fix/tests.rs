@@ -33,8 +33,10 @@ fn applied(cited: &str, diffs: &[&str]) -> String {
         Err(why) => return why,
     };
     let (old, new) = &fixed.files["src/Pool.sol"];
-    let diff = similar::TextDiff::from_lines(old.text.as_str(), new.text.as_str());
-    let changes = diff.iter_all_changes().filter_map(|it| match (it.old_index(), it.new_index()) {
+    let [old, new] = [old, new].map(|it| Vec::from_iter(it.text.as_str().split_inclusive('\n')));
+    let steps = findings_text::diff::steps(&old, &new);
+    let changes = steps.iter().flat_map(|step| step.iter_changes(&old, &new));
+    let changes = changes.filter_map(|it| match (it.old_index(), it.new_index()) {
         (Some(at), None) => Some(format!("-{} {}", at + 1, it.value().trim())),
         (None, Some(at)) => Some(format!("+{} {}", at + 1, it.value().trim())),
         _ => None,

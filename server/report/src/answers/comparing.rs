@@ -1,10 +1,10 @@
 //! Tells the client's words from ours, by holding a chapter against what was sent.
 
 use findings_syntax::{Label, Status};
+use findings_text::diff;
 use findings_text::shortened;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
-use similar::Algorithm;
 
 use super::NotTaken;
 use super::passage::{Chapter, Kind, Passage, asks_for_a_response, hashing, short};
@@ -87,8 +87,8 @@ impl Comparison<'_, '_> {
 
     fn texts(&mut self, texts: &[&Passage], sent: &[u32]) {
         let digests = Vec::from_iter(texts.iter().map(|it| it.digest()));
-        let steps = similar::capture_diff_slices(Algorithm::Patience, sent, &digests);
-        let steps = Vec::from_iter(steps.iter().filter(|it| it.tag() != similar::DiffTag::Equal));
+        let steps = diff::steps(sent, &digests);
+        let steps = Vec::from_iter(steps.iter().filter(|it| it.tag() != diff::DiffTag::Equal));
         // What was only moved is gone in one step and new in another.
         let mut surplus = FxHashMap::<u32, isize>::default();
         digests.iter().for_each(|it| *surplus.entry(*it).or_default() += 1);

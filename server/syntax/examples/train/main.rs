@@ -2,7 +2,7 @@
 //!
 //!     cargo run --release -p findings-syntax --example train -- DATA [--cross-validate]
 //!
-//! docs/accuracy.md says what DATA holds. The titles of a real report are those that the rules read. With
+//! tests/accuracy/README.md says what DATA holds. The titles of a real report are those that the rules read. With
 //! `--cross-validate` it writes nothing, and measures each fifth of the authors with a model that never saw them.
 
 #![allow(

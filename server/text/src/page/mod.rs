@@ -214,6 +214,11 @@ impl Page {
         self.blocks.push(Block::OutsideEditors(other.blocks));
     }
 
+    /// Puts all that is on `other` first.
+    pub fn prepend(&mut self, other: Self) {
+        self.blocks.splice(..0, other.blocks);
+    }
+
     /// Adds all that is on `other`.
     pub fn append(&mut self, other: Self) {
         self.blocks.extend(other.blocks);

@@ -1,8 +1,8 @@
 //! The fix review: what became of each piece of code that a finding cites.
 
 use findings_syntax::{Citation, Finding};
+use findings_text::diff;
 use findings_text::{Lines, Text};
-use similar::Algorithm;
 
 use super::trace::successor;
 use super::{commit_of, hunks, pin_at, pin_of, trace};
@@ -152,8 +152,8 @@ impl DriftRow<'_> {
         let after = self.place().map(|place| (outgoing::code(ws, &place.file), place.lines));
         let (old_first, old) = side(Some((&before.text, self.before.lines)));
         let (new_first, new) = side(after.as_ref().map(|(file, lines)| (&file.text, *lines)));
-        let steps = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
-        let hunks = similar::group_diff_ops(steps, 3);
+        let steps = diff::steps(&old, &new);
+        let hunks = diff::hunks(steps, 3);
         hunks
             .iter()
             .map(|steps| hunks::written(steps, (old_first, &old), (new_first, &new)))

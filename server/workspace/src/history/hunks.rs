@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use findings_text::Lines;
-use similar::{Algorithm, ChangeTag, DiffOp, DiffTag};
+use findings_text::diff::{self, ChangeTag, DiffOp, DiffTag};
 
 use crate::SourceFile;
 
@@ -50,7 +50,7 @@ impl Hunk {
         let [old_lines, new_lines] = [old, new].map(|file| {
             Vec::from_iter(file.into_iter().flat_map(|it| it.text.lines_in(it.text.span())))
         });
-        let steps = similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines);
+        let steps = diff::steps(&old_lines, &new_lines);
         let [old_code, new_code] =
             [old, new].map(|file| file.map(SourceFile::code_by_line).unwrap_or_default());
         let changes_code = |step: &&DiffOp| {
@@ -79,8 +79,7 @@ impl Hunk {
             let start =
                 at.checked_sub(1).map_or(0, |before| runs[before][runs[before].len() - 1].0 + 1);
             let end = runs.get(at + 1).map_or(steps.len(), |next| next[0].0);
-            let hunks =
-                similar::group_diff_ops(steps[start..end].to_vec(), 2).into_iter().map(hunk);
+            let hunks = diff::hunks(steps[start..end].to_vec(), 2).into_iter().map(hunk);
             all.extend(hunks.filter(|it| !it.changes.is_empty()).map(|it| (owner.clone(), it)));
         }
         all

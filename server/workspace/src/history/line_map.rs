@@ -1,7 +1,7 @@
 //! Follows lines through a diff of two versions. Comments and indentation do not tell lines apart.
 
+use findings_text::diff::{self, DiffOp};
 use findings_text::{Lines, starts_word};
-use similar::{Algorithm, DiffOp};
 
 use crate::symbols::code::{Code, TokenId, token_id};
 
@@ -31,11 +31,7 @@ impl LineMap {
             };
             (lines.first..=lines.last).map(key).collect()
         }
-        let operations = similar::capture_diff_slices(
-            Algorithm::Patience,
-            &keys(old, old_lines),
-            &keys(new, new_lines),
-        );
+        let operations = diff::steps(&keys(old, old_lines), &keys(new, new_lines));
         let lines = |range: std::ops::Range<usize>, of: Lines| {
             Lines::new(of.first + range.start, of.first + range.end - 1)
         };

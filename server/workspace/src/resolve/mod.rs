@@ -3,6 +3,7 @@
 
 mod bare;
 mod citing;
+mod ids;
 mod moving;
 mod named_code;
 mod path;

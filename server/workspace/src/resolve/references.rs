@@ -6,11 +6,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use findings_syntax::{Finding, Link, MERGED_FROM, id_key, key, slug, split_id};
+use findings_syntax::{Finding, Link, MERGED_FROM, key, slug};
 use findings_text::{Edit, Span, WordList, paths, split_words, word_list};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ids::{FindingAt, numbered};
 use crate::{FileKind, Filed, FindingFile, PathMatch, Workspace};
 
 static OTHER_AUDITS: WordList = word_list!("other-audits");
@@ -56,17 +57,6 @@ impl<'p> From<Filed<'p>> for Standpoint<'p> {
     }
 }
 
-/// A finding, as a file and a position in it.
-type FindingAt = (Arc<Path>, usize);
-
-/// The findings that answer to each id.
-#[derive(Default)]
-struct Ids {
-    by_id: FxHashMap<String, Vec<FindingAt>>,
-    /// What stands before the number in an id, with the report that uses it, if a report does.
-    series: FxHashSet<(Option<Arc<Path>>, String)>,
-}
-
 /// The findings that answer to each name. It takes longer to make than [`Ids`], and few texts need it.
 #[derive(Default)]
 struct Names {
@@ -95,7 +85,7 @@ impl<'a> Workspace<'a> {
     /// blocks and addresses: in titles, remarks and fields too.
     pub fn id_mentions(&self, file: &FindingFile) -> Vec<IdMention<'a>> {
         let whole = self.passage(&file.path, file.text().clone());
-        let (all, ids) = (&*whole.document.findings[0], self.ids());
+        let all = &*whole.document.findings[0];
         let in_report = file.document.findings.iter().any(|it| it.in_report);
         let from = Standpoint { path: &file.path, in_report };
         let is_in_a_field = |span: Span, keys: &[&str]| {
@@ -114,20 +104,13 @@ impl<'a> Workspace<'a> {
             let is_none = all.fence_at(span.start).is_some()
                 || link.is_some_and(|it| it.url.span.covers(span))
                 || is_in_a_field(span, &[key::SOURCE_ID, key::FORMER_ID, key::IMPORTED])
-                || !ids
-                    .series
-                    .contains(&(in_report.then(|| file.path.clone()), split_id(id).0.to_owned()))
+                || !self.has_series_of(id, from)
                 || names_a_file();
             let is_foreign = all.slice(line).starts_with(MERGED_FROM)
                 || speaks_of_another_audit(file.kind, all, line);
             (!is_none).then(|| IdMention { span, meant: self.with_id(id, from), is_foreign })
         };
         ids_in(all, all.text.span()).filter_map(mention).collect()
-    }
-
-    /// Those whose id is `id`, in any spelling.
-    pub fn findings_with_id(&self, id: &str) -> Vec<Filed<'a>> {
-        self.filed(self.ids().by_id.get(&id_key(id)))
     }
 
     /// The edit that makes `reference`, which stands in the text of `from`, mean `target`. `None` if no
@@ -158,17 +141,12 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    /// The findings that `id` may mean in the text of `from`.
-    pub(super) fn with_id(&self, id: &str, from: Standpoint) -> Vec<Filed<'a>> {
-        let mut all = self.findings_with_id(id);
-        all.retain(|it| if from.in_report { *it.0.path == *from.path } else { !it.1.in_report });
-        all
-    }
-
     /// The findings that `[[name]]` may mean in the file at `from`.
     pub(super) fn with_name(&self, name: &str, from: &Path) -> Vec<Filed<'a>> {
         let mut all = self.filed(self.names().by_name.get(&name_key(name)));
-        all.extend(self.filed(self.ids().by_id.get(&id_key(name)).filter(|_| all.is_empty())));
+        if all.is_empty() {
+            all = self.findings_with_id(name);
+        }
         let folder = paths::parent(name);
         all.retain(|it| {
             folder.is_empty() || it.0.path.parent().is_some_and(|it| it.ends_with(folder))
@@ -209,12 +187,9 @@ impl<'a> Workspace<'a> {
     }
 
     fn by_id(&self, (file, finding): Filed, span: Span) -> Option<Reference<'a>> {
-        let (id, ids) = (finding.slice(span), self.ids());
-        let report = finding.in_report.then(|| file.path.clone());
+        let id = finding.slice(span);
         // The ids in a review are those of the report under review.
-        if file.kind == FileKind::Review
-            || !ids.series.contains(&(report, split_id(id).0.to_owned()))
-        {
+        if file.kind == FileKind::Review || !self.has_series_of(id, (file, finding).into()) {
             return None;
         }
         let line = finding.text.line_around(span.start);
@@ -312,38 +287,10 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    fn filed(&self, places: Option<&Vec<FindingAt>>) -> Vec<Filed<'a>> {
-        let find = |(path, at): &FindingAt| {
-            let file = &**self.document(path)?;
-            Some((file, &**file.document.findings.get(*at)?))
-        };
-        places.into_iter().flatten().filter_map(find).collect()
-    }
-
-    fn numbered(&self) -> impl Iterator<Item = (FindingAt, &'a Finding)> + use<'a> {
-        let files = self.documents().filter(|file| file.kind == FileKind::Findings);
-        files.flat_map(|file| {
-            file.findings().enumerate().map(|(at, (_, finding))| ((file.path.clone(), at), finding))
-        })
-    }
-
-    fn ids(&self) -> Arc<Ids> {
-        self.memo((), |ws| {
-            let mut ids = Ids::default();
-            for (at, finding) in ws.numbered() {
-                let Some(id) = &finding.id else { continue };
-                let report = finding.in_report.then(|| at.0.clone());
-                ids.series.insert((report, split_id(&id.value).0.to_owned()));
-                ids.by_id.entry(id_key(&id.value)).or_default().push(at);
-            }
-            ids
-        })
-    }
-
     fn names(&self) -> Arc<Names> {
         self.memo((), |ws| {
             let mut names = Names::default();
-            for (at, finding) in ws.numbered() {
+            for (at, finding) in numbered(ws.documents()) {
                 let mut own = Vec::from_iter(finding.title_text().map(slug));
                 if !finding.in_report {
                     own.push(stem_key(&at.0));

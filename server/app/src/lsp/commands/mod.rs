@@ -89,8 +89,8 @@ fn snapshot_for(state: &State, arguments: &Arguments) -> jsonrpc::Result<Snapsho
         .path(state)
         .filter(|path| state.holds(path))
         .and_then(|path| state.snapshot_for(&path));
-    let with_most_findings =
-        || state.snapshots().into_iter().rev().max_by_key(|it| it.workspace().documents().count());
+    let size = |it: &Snapshot| it.workspace().parsed_documents().count() + it.workspace().unread();
+    let with_most_findings = || state.snapshots().into_iter().rev().max_by_key(size);
     by_place
         .or_else(with_most_findings)
         .ok_or_else(|| failure("open a folder or a finding first".to_owned()))

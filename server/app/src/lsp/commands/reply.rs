@@ -7,8 +7,8 @@ use findings_commands::{
     EditorCommand, Ending, Format, NeedsConsent, Note, NoteLevel, Outcome, Places, Printed, Shown,
     Unanswered,
 };
-use findings_text::page::{PageTarget, Tone, link, toned};
-use findings_text::{Page, capitalized, paths};
+use findings_text::page::{Inline, PageTarget, link};
+use findings_text::{Page, capitalized, inline, paths, plural};
 use findings_workspace::{Change, Listed, Step};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::MessageType;
@@ -59,6 +59,13 @@ pub fn of(
 ) -> Result<Value> {
     let shown = command.shown;
     let notes = json!(outcome.notes);
+    if let Some(page) = outcome
+        .page
+        .as_mut()
+        .filter(|_| shown == Shown::Page && format.is_none() && state.traits().pages.is_some())
+    {
+        put_warnings_on_top(page, &std::mem::take(&mut outcome.notes));
+    }
     outcome.notes.retain(|_| !is_quiet);
     let status = outcome.ending.code();
     let printed = format.and_then(|format| outcome.printed(format));
@@ -181,24 +188,41 @@ fn for_a_person(
     reply
 }
 
-/// A notification has room for one warning and for no link. So the others get a page, unless that would
-/// cover the command's own.
+/// A notification has room for one warning and for no link, so the others get a page.
 fn add_warnings(state: &State, reply: &mut Value, outcome: &Outcome) {
-    let all = Vec::from_iter(outcome.notes.iter().filter(|it| it.level > NoteLevel::Info));
-    let fits = all.len() <= 1 && all.iter().all(|it| it.place.is_none());
+    let all = listed_warnings(&outcome.notes);
+    let fits = all.len() <= 1 && outcome.notes.iter().all(|it| it.place.is_none());
     if fits || reply.get("message").is_none() {
         reply["warnings"] = warnings(&outcome.notes).into();
         return;
     }
     let mut page = Page::new("Warnings");
-    page.heading(1, toned(Tone::Doubtful, findings_text::plural(all.len(), "warning")));
+    page.heading(1, plural(all.len(), "warning"));
     page.paragraph(message(outcome, false));
-    page.list(all.iter().map(|note| {
+    page.list(all);
+    reply["page"] = super::page::of(state, &page, &Outcome::default());
+}
+
+/// There they follow the user's edits, as the rest of the page does.
+fn put_warnings_on_top(page: &mut Page, notes: &[Note]) {
+    const MOST_UNFOLDED: usize = 3;
+    let (all, mut list, mut top) = (listed_warnings(notes), Page::default(), Page::default());
+    let count = all.len();
+    if count > 0 {
+        list.list(all);
+        top.fold_unless(count <= MOST_UNFOLDED, 2, format!("⚠ {}", plural(count, "warning")), list);
+        page.prepend(top);
+    }
+}
+
+/// Each with a link on the place that it starts with.
+fn listed_warnings(notes: &[Note]) -> Vec<Inline> {
+    let linked = |note: &Note| {
         let text = sentence(&note.message);
         let (first, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
-        findings_text::inline![link(first, note.place.clone()), rest]
-    }));
-    reply["page"] = super::page::of(state, &page, &Outcome::default());
+        inline![link(first, note.place.clone()), rest]
+    };
+    notes.iter().filter(|it| it.level > NoteLevel::Info).map(linked).collect()
 }
 
 fn locations(state: &State, Places { title, items, facts }: &Places) -> Value {

@@ -2,14 +2,13 @@
 
 mod output;
 
-use crate::loading;
-use findings_text::paths;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use findings_lint::{Level, Safety};
+use findings_evidence::Totals;
+use findings_lint::{Level, Rule, Safety, rules};
 use findings_report::sarif::{self, Checked};
-use findings_text::{Edit, plural};
+use findings_text::{Edit, paths, plural};
 use findings_workspace::Change;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,8 +16,10 @@ use serde::Deserialize;
 use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
-use crate::{Context, Format, NoteLevel, Outcome, Printed};
-use findings_evidence::Totals;
+use crate::{Context, Format, NoteLevel, Outcome, Printed, loading};
+
+/// More other files than this are not read only to give advice on a few.
+const MOST_READ_FOR_ADVICE: usize = 100;
 
 /// Report what is wrong in findings, and fix what can be fixed
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -72,10 +73,11 @@ impl Command for Check {
             Format::Short => Outcome::of_text(output::short(&files)),
             Format::Sarif => Outcome::of_text(format!("{:#}", sarif::of_diagnostics(&files))),
             Format::Github => Outcome::of_text(output::github(&files)),
-            _ => Outcome {
-                text: Some(Printed::Coloured(files.iter().map(output::text).collect())),
-                ..Outcome::default()
-            },
+            _ => {
+                let drawn = |it: &Audit| it.workspace().par_map(&files, |_, it| output::text(it));
+                let text = audits.first().map(drawn).unwrap_or_default().concat();
+                Outcome { text: Some(Printed::Coloured(text)), ..Outcome::default() }
+            }
         };
         if self.fix && !ctx.has_changed_anything() {
             outcome = outcome.message("There is nothing here that a safe fix mends.");
@@ -101,13 +103,22 @@ fn from_top_of_repository(ctx: &Context, shown: &str) -> String {
 
 fn check(ctx: &Context, audit: &Audit) -> Vec<Checked> {
     let files = audit.files();
+    let unread = audit.workspace().unread();
+    let is_too_slow = |rule: &Rule| {
+        unread > MOST_READ_FOR_ADVICE.max(files.len())
+            && matches!(rule.check, findings_lint::Check::AcrossAll(_))
+            && rule.level_in(audit.snapshot.settings()).is_some_and(|it| it < Level::Warning)
+    };
+    if rules::all().any(is_too_slow) {
+        ctx.note(format!("Duplicates were not looked for among the other {unread} files; `findings dupes` does that."));
+    }
     let progress = ctx.frontend.progress("Checking", Some(files.len()));
     let mut checked = audit.workspace().par_map(&files, |ws, file| {
         progress.advance();
         Checked {
             path: ctx.display(&file.path),
             text: file.text().clone(),
-            diagnostics: findings_lint::check(ws, file),
+            diagnostics: findings_lint::check_some(ws, file, &|rule| !is_too_slow(rule)),
         }
     });
     let settings = &audit.settings_file;

@@ -54,8 +54,7 @@ impl<'a> Message<'a> {
 
     pub fn add(&mut self, audit: &Audit, least: Level) {
         let of_files = audit.workspace().par_map(&audit.files(), |ws, file| {
-            let mut all = findings_lint::check(ws, file);
-            all.retain(|diagnostic| diagnostic.level >= least);
+            let all = findings_lint::check_from(ws, file, least);
             all.iter().map(|diagnostic| self.problem(ws, file, diagnostic)).collect::<Vec<_>>()
         });
         self.problems.extend(of_files.into_iter().flatten());

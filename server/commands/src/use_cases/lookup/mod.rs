@@ -15,7 +15,7 @@ use serde_json::json;
 
 use self::facts::Behaviour;
 use crate::arguments::one_or_many;
-use crate::audit::{Audit, Opening};
+use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::position::{Meant, meant_by};
 use crate::{Context, Outcome, Question};
@@ -86,7 +86,7 @@ impl Command for Lookup {
         if written.is_empty() {
             written.push(ctx.ask("code", None, question)?);
         }
-        let audit = Audit::open(ctx, &[], Opening::default())?;
+        let audit = Audit::open(ctx, &[], Opening::reaching(Reach::OnDemand))?;
         let (ws, mut meant) = (audit.workspace(), Vec::new());
         for one in written {
             let all = meant_by(ctx, &ws, one.trim())?;

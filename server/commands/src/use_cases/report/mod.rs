@@ -150,8 +150,7 @@ impl Command for Report {
                 if !lacking.is_empty() {
                     ctx.warn(format!("no font on this machine has {}, so the PDF lacks that; install one that does, such as Noto", shortened(&lacking, 20)));
                 }
-                // The first printing tells which page each finding falls on, for the table of contents.
-                let pages = report::pages(&printer.print(&text, &path)?);
+                let pages = report::pages(&printer.lay_out(&text, &path)?);
                 printer.print(&report.html(&look, &pages)?, &path)?
             }
             None if format == Format::Docx => {

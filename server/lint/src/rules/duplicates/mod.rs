@@ -15,7 +15,7 @@ const LIKELY_DUPLICATE: Rule = Rule {
           --- findings/b.md\n# borrow() accepts a stale price from the oracle\n\nPool.sol:40 never checks the age of the round.",
     good: "--- findings/a.md\n# Stale oracle price in borrow()\n\nThe age of the round is never checked at Pool.sol:40.\n\
            --- findings/b.md\n# borrow() rounds the fee down to zero\n\nPool.sol:40 divides before it multiplies.",
-    check: Check::Across(check),
+    check: Check::AcrossAll(check),
 };
 
 fn check(ctx: &Context, out: &mut Sink) {
