@@ -6,6 +6,15 @@ import * as path from "node:path";
 
 import { Workbench } from "./workbench.mjs";
 
+/**
+ * Runs the bundled binary with the editor's state folder, so that the editor sees a PoC's result.
+ * @param {string} audit
+ * @param {string[]} words
+ */
+function findings(audit, ...words) {
+  execFileSync(path.resolve("server/findings"), words, { cwd: audit, env: { ...process.env, XDG_STATE_HOME: path.dirname(audit) } });
+}
+
 const DRAFT = /<!-- file: (\S+) -->\n````markdown\n([^]*?)````/;
 const [, name = "", draft = ""] = DRAFT.exec(fs.readFileSync("../../docs/tutorial.md", "utf8")) ?? [];
 const code = await Workbench.start({
@@ -17,14 +26,13 @@ const code = await Workbench.start({
     for (const command of ["init", "add .", "-c user.name=Test -c user.email=test@example.com commit -m Code"]) {
       execFileSync("git", command.split(" "), { cwd: audit, stdio: "ignore" });
     }
-    execFileSync(path.resolve("server/findings"), ["init"], { cwd: audit, stdio: "ignore" });
+    findings(audit, "init");
     fs.writeFileSync(path.join(audit, name), draft);
   },
 });
 try {
   await code.page.setViewportSize({ width: 1200, height: 860 });
   await code.see(".statusbar-item", "1 finding");
-  await code.open("Escrow.sol");
   await code.quickOpen(path.join(code.audit, name), path.basename(name));
   await code.command("View: Toggle Primary Side Bar Visibility");
   await code.command("View: Focus Problems");
@@ -32,19 +40,17 @@ try {
   await code.page.waitForTimeout(1000);
   await code.page.screenshot({ path: "../../docs/tutorial-check.png", clip: { x: 0, y: 35, width: 1200, height: 690 } });
 
-  execFileSync(path.resolve("server/findings"), ["check", "--fix", "--unsafe-fixes"], { cwd: code.audit, stdio: "ignore" });
+  findings(code.audit, "check", "--fix", "--unsafe-fixes");
+  findings(code.audit, "poc", "--with-fix", name);
   await code.command("View: Hide Panel");
-  await code.page.setViewportSize({ width: 1200, height: 1240 });
-  await code.see(".codelens-decoration", "0 wrong");
-  await (await code.see(".codelens-decoration a", "Prove the fix")).click();
+  await code.page.setViewportSize({ width: 1280, height: 860 });
   await code.see(".codelens-decoration", /stops the exploit/);
-  await code.command("Notifications: Clear All Notifications");
   await code.focusText();
   await code.goTo(11, 28);
   await code.command("Show or Focus Hover");
   await code.see(".monaco-hover", "refund failed");
   await code.page.waitForTimeout(1000);
-  await code.page.screenshot({ path: "../../docs/screenshot.png", clip: { x: 0, y: 35, width: 1200, height: 1180 } });
+  await code.page.screenshot({ path: "../../docs/screenshot.png", clip: { x: 0, y: 35, width: 1280, height: 720 } });
 } finally {
   await code.stop();
 }

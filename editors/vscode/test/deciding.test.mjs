@@ -103,7 +103,7 @@ suite("among a contest's duplicates", contest, (test) => {
     await code.command("Findings: Save Report");
     await code.see(".quick-input-list .monaco-list-row", "report.pdf");
     await keys.press("Enter");
-    await code.see(".quick-input-message", /overwrite/);
+    await code.see(".quick-input-title", /overwrite/);
     await keys.press("Enter");
     await until(code, () => read(code, "report.pdf").startsWith("%PDF"));
     await code.see(".tab.active", "Warnings");
@@ -114,7 +114,7 @@ suite("among a contest's duplicates", contest, (test) => {
   test("the validation report of a dismissed finding says that it is gone", async (code, keys) => {
     await code.focusText();
     await code.command("Findings: Show Validation Report");
-    await code.see(".tab.active", "Validation");
+    await code.see(".tab.active", "Score");
     await code.command("Findings: Dismiss This Finding");
     await code.see(".quick-input-message", "Why");
     await keys.type("Known\n");

@@ -28,7 +28,7 @@ impl Lines {
                         let why = format!("a message may have {} MiB", MAX_MESSAGE >> 20);
                         refuse(&Value::Null, INVALID_REQUEST, &why)?;
                     }
-                    _ => drop(read(&mended(line))?.map(|it| sender.send(it))),
+                    _ => read(&mended(line))?.into_iter().for_each(|it| drop(sender.send(it))),
                 }
             }
         });
