@@ -212,7 +212,7 @@ fn commit(audit: &Audit) {
         git(audit, &["init", "--quiet"]);
         git(audit, &["remote", "add", "origin", "git@github.com:acme/vault.git"]);
     }
-    git(audit, &["add", "--all"]);
+    git(audit, &["add", "--all", "--force"]);
     git(audit, &["commit", "--quiet", "--message", "Add the input"]);
 }
 
