@@ -4,10 +4,12 @@
 //! every line of the file that it was made in. So it follows the code into any other version with no
 //! history, and lapses on the lines that changed.
 
+mod orphans;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use findings_syntax::file_stem;
 use findings_text::diff::{self, DiffOp};
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use self::orphans::Orphans;
 use crate::{Change, ReadError, SourceFile, Workspace, provenance};
 
 const HEADER: &str =
@@ -54,6 +57,8 @@ type ByFile<T> = FxHashMap<Option<String>, Vec<T>>;
 pub struct Marks {
     /// Each with its auditor.
     all: ByFile<(String, StoredMark)>,
+    /// Of those under `None`.
+    orphans: OnceLock<Orphans>,
     /// What is wrong with a file of marks.
     pub problems: Vec<String>,
 }
@@ -104,6 +109,7 @@ pub fn marking(
     for mark in stored_marks(ws, &name)?.file {
         marks.entry(file_of(ws, &mark)).or_default().push(mark);
     }
+    let mut orphans = Orphans::of(marks.get(&None).into_iter().flatten());
     for (file, lines) in places {
         let (digests, mut read) = (digests(file), BTreeSet::new());
         let chosen = code_lines(&digests)
@@ -111,8 +117,11 @@ pub fn marking(
             .filter(|it| lines.is_none_or(|own| own.contains(*it)));
         let chosen = BTreeSet::from_iter(chosen);
         // An older version keeps only what the new one cannot say: the lines that have changed since.
-        let near = marks.get_disjoint_mut([&Some(file.name.clone()), &None]).into_iter().flatten();
-        for mark in near.flatten().filter(|it| it.is_about(file, &digests)) {
+        let [own, gone] = marks.get_disjoint_mut([&Some(file.name.clone()), &None]);
+        let near = orphans.near(&file.name, &digests);
+        let gone = gone.into_iter().flatten().enumerate().filter(|it| near.contains(&it.0));
+        let near = own.into_iter().flatten().chain(gone.map(|it| it.1));
+        for mark in near.filter(|it| it.is_about(file, &digests)) {
             let mut old = if is_read || lines.is_some() { mark.read() } else { BTreeSet::new() };
             for (then, now) in mark.pairs(&digests) {
                 read.extend(old.remove(&then).then_some(now));
@@ -122,7 +131,11 @@ pub fn marking(
         let read = if is_read { &read | &chosen } else { &read - &chosen };
         let reviewed = written(&read, &digests);
         let mark = StoredMark { path: file.name.clone(), reviewed, lines: digests.join(" ") };
-        marks.entry(file_of(ws, &mark)).or_default().push(mark);
+        let owner = file_of(ws, &mark);
+        if owner.is_none() {
+            orphans.add(marks.get(&None).map_or(0, Vec::len), &mark);
+        }
+        marks.entry(owner).or_default().push(mark);
     }
     let mut stored = Stored { file: marks.into_values().flatten().collect(), had_shipped: false };
     stored.file.retain(|it| !it.reviewed.is_empty());
@@ -175,12 +188,17 @@ impl Marks {
     pub fn keep_only(&mut self, auditor: &str) {
         let stem = file_stem(auditor);
         self.all.values_mut().for_each(|marks| marks.retain(|it| it.0 == stem));
+        self.orphans.take();
     }
 
     pub fn progress(&self, file: &SourceFile) -> ReadLines {
         let (digests, mut progress) = (digests(file), ReadLines::default());
-        let near = [Some(file.name.clone()), None].into_iter().filter_map(|it| self.all.get(&it));
-        for (auditor, mark) in near.flatten().filter(|(_, it)| it.is_about(file, &digests)) {
+        let [own, gone] = [Some(file.name.clone()), None]
+            .map(|it| self.all.get(&it).map_or(&[][..], Vec::as_slice));
+        let orphans = self.orphans.get_or_init(|| Orphans::of(gone.iter().map(|it| &it.1)));
+        let near = orphans.near(&file.name, &digests).into_iter().map(|place| &gone[place]);
+        for (auditor, mark) in own.iter().chain(near).filter(|(_, it)| it.is_about(file, &digests))
+        {
             let read = mark.followed_to(&digests);
             if !read.is_empty() {
                 progress.by_auditor.entry(auditor.clone()).or_default().extend(&read);
@@ -265,7 +283,7 @@ impl StoredMark {
             [&own[..], digests].map(|it| code_lines(it).unzip());
         // A stored mark that has no depths is judged without them.
         if !self.lines.contains(DEPTH) {
-            new.iter_mut().for_each(|it| *it = it.split_once(DEPTH).map_or(*it, |it| it.0));
+            new.iter_mut().for_each(|it| *it = without_depth(it));
         }
         let (mut pairs, mut skipped) = (Vec::new(), 0);
         for step in diff::steps(&old, &new) {
@@ -293,6 +311,10 @@ fn digests(file: &SourceFile) -> Vec<String> {
         }
     };
     file.code_by_line().into_iter().map(digest).collect()
+}
+
+fn without_depth(digest: &str) -> &str {
+    digest.split_once(DEPTH).map_or(digest, |it| it.0)
 }
 
 fn code_lines(digests: &[String]) -> impl Iterator<Item = (usize, &str)> {
@@ -350,6 +372,21 @@ mod tests {
         assert_eq!(unread(&marks, "A.sol", &OLD.replace("check();\n", "")), "4, 6-9");
         assert_eq!(unread(&marks, "src/Renamed.sol", OLD), "7-10");
         assert_eq!(unread(&marks, "Other.sol", "a();\nx();\n"), "1-2");
+    }
+
+    #[test]
+    fn a_renamed_file_is_compared_only_with_marks_that_share_its_rarest_lines() {
+        let code = |number: usize| format!("a{number}();\nshared();\nb{number}();\n}}\n");
+        let digests =
+            |code: &str| digests(&SourceFile::new("B.sol".into(), "B.sol".into(), Text::new(code)));
+        let marks = Vec::from_iter((0..50).map(|number| StoredMark {
+            path: format!("{number}.sol"),
+            reviewed: "1-4".into(),
+            lines: digests(&code(number)).join(" "),
+        }));
+        let orphans = Orphans::of(marks.iter());
+        assert_eq!(orphans.near("B.sol", &digests(&code(7).replace("a7", "new"))), [7].into());
+        assert_eq!(orphans.near("9.sol", &digests("other();\n")), [9].into());
     }
 
     #[test]
