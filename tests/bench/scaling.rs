@@ -81,15 +81,18 @@ fn many_sources() {
         fs::remove_file(audit.path("findings.toml")).unwrap();
         audit
     });
-    tenfold("The same, all reviewed", &["scope"], |times| {
+    // Marks that are committed together with the code would not count.
+    let reviewed = |times: usize| {
         let audit = generated::audit(300, 120 * times);
+        commit(&audit);
         audit.json(&["scope", "--reviewed", "src", "--auditor", "a"]);
         audit
-    });
+    };
+    tenfold("The same, all reviewed", &["scope"], reviewed);
     tenfold("The same, renamed since", &["scope"], |times| {
-        let audit = generated::audit(300, 120 * times);
-        audit.json(&["scope", "--reviewed", "src", "--auditor", "a"]);
-        fs::rename(audit.path("src"), audit.path("contracts")).unwrap();
+        let audit = reviewed(times);
+        git(&audit, &["mv", "src", "contracts"]);
+        git(&audit, &["commit", "--quiet", "--message", "Rename the folder"]);
         audit
     });
 }

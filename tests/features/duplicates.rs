@@ -269,11 +269,11 @@ fn a_withdrawn_finding_is_never_the_keeper() {
 
 #[test]
 fn one_file_among_many_gets_every_warning_and_is_told_of_the_advice_that_it_lacks() {
-    let with_id = |audit: &Audit, name: &str| {
-        audit.write(name, audit.read(name).replace("severity:", "id: F-01\nseverity:"));
-    };
     let audit = audit();
-    [CALL, PANEL].into_iter().for_each(|name| with_id(&audit, name));
+    for name in [CALL, THEFT] {
+        let fields = "id: F-01\nroot_cause_key: pays first\nseverity:";
+        audit.write(name, audit.read(name).replace("severity:", fields));
+    }
     let checked = || audit.run(&["check", CALL, "--format", "short"]);
     assert!(checked().stdout.contains(RULE));
 
