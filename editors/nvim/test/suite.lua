@@ -498,7 +498,7 @@ test('the checklist above the preview follows a remark and an approval', functio
   page('table', 'Readiness')
   press('[dismissed]')
   wait('the reason', function() return vim.bo.filetype == 'findings' and text():find('Too small') end)
-  press('[Restore]')
+  press('Too small \\zs[Restore]')
   wait('the way back', function() return saved(own):find('status: open') end)
 end)
 
