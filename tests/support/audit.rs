@@ -113,7 +113,8 @@ impl Audit {
             }
         }
         let entry = |path: &PathBuf| {
-            (path.strip_prefix(self.root()).unwrap().to_owned(), fs::read_to_string(path).unwrap())
+            let text = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
+            (path.strip_prefix(self.root()).unwrap().to_owned(), text)
         };
         found.iter().map(entry).collect()
     }

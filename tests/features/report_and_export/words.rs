@@ -143,7 +143,11 @@ fn every_word_reaches_the_pdf_and_the_word_file() {
     let (audit, words) = generated(4, 100);
     for (file, reader) in [
         ("r.pdf", "pdftotext -raw r.pdf -"),
-        ("r.docx", "soffice -env:UserInstallation=file://$PWD/.office --cat r.docx"),
+        // LibreOffice's plain text leaves formulas out, so it prints the file.
+        (
+            "w.docx",
+            "soffice -env:UserInstallation=file://$PWD/.office --convert-to pdf w.docx && pdftotext -raw w.pdf -",
+        ),
     ] {
         assert_eq!(audit.run(&["report", "-o", file]).code, 0);
         let mut command = Command::new("sh");
