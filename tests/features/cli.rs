@@ -122,10 +122,8 @@ fn the_root_is_found_from_any_working_directory() {
     assert_eq!(path_from("grimoire", &[]), "findings/theft.md");
     assert_eq!(path_from("..", &["audit"]), "audit/grimoire/findings/theft.md");
     assert_eq!(path_from("..", &[]), "audit/grimoire/findings/theft.md");
-    assert_eq!(
-        path_from("src", &["../grimoire/findings/theft.md"]),
-        audit.path(THEFT).to_str().unwrap()
-    );
+    let outside = path_from("src", &["../grimoire/findings/theft.md"]);
+    assert_eq!(std::path::Path::new(outside.as_str().unwrap()), audit.path(THEFT));
 }
 
 #[test]

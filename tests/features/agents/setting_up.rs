@@ -103,5 +103,6 @@ fn a_binary_that_the_agent_cannot_find_is_warned_of() {
         String::from_utf8_lossy(&ran.stderr).contains("is not on PATH, so the agent")
     };
     assert!(warns(audit.root()));
-    assert!(!warns(std::path::Path::new(env!("CARGO_BIN_EXE_findings")).parent().unwrap()));
+    let binary = dunce::canonicalize(env!("CARGO_BIN_EXE_findings")).unwrap();
+    assert!(!warns(binary.parent().unwrap()));
 }
