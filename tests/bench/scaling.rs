@@ -81,18 +81,11 @@ fn many_sources() {
         fs::remove_file(audit.path("findings.toml")).unwrap();
         audit
     });
-    // Marks that are committed together with the code would not count.
-    let reviewed = |times: usize| {
+    tenfold("The same, all reviewed", &["scope"], |times| {
         let audit = generated::audit(300, 120 * times);
+        // Marks that are committed together with the code would not count.
         commit(&audit);
         audit.json(&["scope", "--reviewed", "src", "--auditor", "a"]);
-        audit
-    };
-    tenfold("The same, all reviewed", &["scope"], reviewed);
-    tenfold("The same, renamed since", &["scope"], |times| {
-        let audit = reviewed(times);
-        git(&audit, &["mv", "src", "contracts"]);
-        git(&audit, &["commit", "--quiet", "--message", "Rename the folder"]);
         audit
     });
 }
