@@ -91,3 +91,11 @@ fn a_claim_gets_the_same_lines_on_the_command_line_and_in_the_editor() {
         .map(|it| it["range"]["start"]["line"].as_u64().unwrap() + 1);
     assert_eq!(Vec::from_iter(opened), lines(&claim["shown"]));
 }
+
+#[test]
+fn lookup_lists_a_finding_that_gives_only_a_line_number() {
+    let audit = crate::support::Audit::vault();
+    audit.write("grimoire/findings/bare.md", "# Dust\n\n## Description\n\nSee line 6.\n");
+    let citing = audit.json(&["lookup", "src/Vault.sol:6"])[0]["findings"].to_string();
+    assert!(citing.contains("bare.md"), "{citing}");
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use findings_syntax::{Citation, Finding, Origin, Severity};
-use findings_text::{Lines, paths, split_words};
+use findings_text::Lines;
 
 use crate::{FileKind, FindingFile, Target, Workspace, history};
 
@@ -38,15 +38,7 @@ struct CitedNow(Vec<(String, Lines, usize, usize)>);
 impl<'a> Workspace<'a> {
     /// Every citation of lines that are now in the file of that name, in the order of those lines.
     pub fn citing(&self, name: &str) -> Vec<Citing<'a>> {
-        self.citing_among(name, self.documents())
-    }
-
-    fn citing_among(
-        &self,
-        name: &str,
-        files: impl Iterator<Item = &'a Arc<FindingFile>>,
-    ) -> Vec<Citing<'a>> {
-        let files = Vec::from_iter(files.filter(|file| file.kind == FileKind::Findings));
+        let files = Vec::from_iter(self.documents().filter(|file| file.kind == FileKind::Findings));
         let cited = |ws: &Workspace, file: &&Arc<FindingFile>| {
             ws.memo(file.path.clone(), |ws| {
                 ws.document(&file.path).map_or(CitedNow(Vec::new()), |file| ws.cited_now(file))
@@ -67,22 +59,9 @@ impl<'a> Workspace<'a> {
 
     /// One citation of each finding that cites any of those lines.
     pub fn findings_citing(&self, name: &str, lines: Lines) -> Vec<Citing<'a>> {
-        let words = if self.is_all_read() { Vec::new() } else { self.names_for(name, lines) };
-        let names_it = |text: &str| words.is_empty() || words.iter().any(|it| text.contains(it));
-        let mut all = self.citing_among(name, self.documents_that_may(names_it));
+        let mut all = self.citing(name);
         all.retain(|it| it.lines.overlaps(lines));
         Citing::one_of_each_finding(all)
-    }
-
-    /// A text that cites those lines has one of these words: the file's name, or that of what lies there.
-    fn names_for(&self, name: &str, lines: Lines) -> Vec<String> {
-        let Ok(file) = self.file(name) else { return Vec::new() };
-        let audited = history::counterpart(self, name, None, self.settings().commit.as_deref());
-        let stems = [name].into_iter().chain(audited.as_ref().map(|it| it.name.as_str()));
-        let stems = stems.filter_map(|it| split_words(paths::file_name(it)).next());
-        let declared = file.outline().declarations.iter().filter(|it| it.lines.overlaps(lines));
-        let words = stems.chain(declared.map(|it| it.name.value.as_str()));
-        words.flat_map(|it| [it.to_owned(), it.to_lowercase()]).collect()
     }
 
     fn cited_now(&self, file: &FindingFile) -> CitedNow {
