@@ -8,6 +8,8 @@ use findings_syntax::{FieldInfo, FieldUse, Finding, Severity, file_stem, key, ya
 use findings_text::{Edit, Span, one_line};
 use sha2::{Digest, Sha256};
 
+use crate::Workspace;
+
 /// Stands between the name and the digest.
 const SEPARATOR: &str = " @ ";
 /// The public fields that change with no change to what the finding claims.
@@ -49,6 +51,11 @@ pub fn author(finding: &Finding) -> Option<&str> {
         (finding.template.byline && is_above_the_severity).then_some(first)
     };
     finding.field_text(key::AUTHOR).or_else(byline).filter(|name| !name.is_empty())
+}
+
+/// Whether the settings name several auditors, so that each finding needs a colleague's approval.
+pub fn is_a_team(ws: &Workspace) -> bool {
+    ws.settings().report.auditors.len() > 1
 }
 
 /// Whether two names are one person's, whatever their letter case and their accents.

@@ -22,7 +22,7 @@ impl Feature for Team {
 
     /// An auditor who works alone sees none.
     fn lenses(&self, at: &At) -> Vec<Lens> {
-        let is_a_team = at.ws.settings().report.auditors.len() > 1;
+        let is_a_team = team::is_a_team(at.ws);
         let lens = |finding: &Finding| {
             let approvals = team::approvals(finding);
             let names = |standing| {

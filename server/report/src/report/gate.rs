@@ -81,9 +81,7 @@ impl Obstacle {
 
 /// All that keeps the report of `findings` from being final, by hurdle and then by place.
 pub fn obstacles(ws: &Workspace, findings: &[Filed]) -> Vec<Obstacle> {
-    let texts =
-        ws.documents().filter(|it| it.kind == FileKind::ReportText).flat_map(|it| it.findings());
-    let passages = Vec::from_iter(findings.iter().copied().chain(texts));
+    let passages = super::with_own_texts(ws, findings);
     let by_file = Vec::from_iter(passages.chunk_by(|a, b| a.0.path == b.0.path));
     let in_files = ws.par_map(&by_file, |ws, passages| in_text(ws, passages));
     let of_findings = ws.par_map(findings, |ws, filed| of_finding(ws, *filed));
@@ -221,7 +219,7 @@ fn unverified(finding: &Finding, status: Status) -> Option<String> {
 }
 
 fn unapproved(ws: &Workspace, finding: &Finding) -> Option<String> {
-    if ws.settings().report.auditors.len() < 2 || !team::approvers(finding).is_empty() {
+    if !team::is_a_team(ws) || !team::approvers(finding).is_empty() {
         return None;
     }
     let fault = team::approvals(finding).iter().find_map(team::Approval::fault);

@@ -147,11 +147,15 @@ fn entries(system: (&Map, &Workspace), findings: &[Filed], texts: &mut Texts) ->
         .collect()
 }
 
+/// `findings`, and after them the auditor's own texts, which are checked as they are.
+fn with_own_texts<'a>(ws: &Workspace<'a>, findings: &[Filed<'a>]) -> Vec<Filed<'a>> {
+    let texts = ws.documents().filter(|it| it.kind == FileKind::ReportText);
+    findings.iter().copied().chain(texts.flat_map(|it| it.findings())).collect()
+}
+
 /// The findings that still have errors or wrong references, or that nobody may have reviewed.
 fn unfinished(ws: &Workspace, findings: &[Filed]) -> Vec<Caveat> {
-    let texts = ws.documents().filter(|it| it.kind == FileKind::ReportText);
-    let passages =
-        Vec::from_iter(findings.iter().copied().chain(texts.flat_map(|it| it.findings())));
+    let passages = with_own_texts(ws, findings);
     let by_file: Vec<&[Filed]> = passages.chunk_by(|a, b| a.0.path == b.0.path).collect();
     let notes = ws.par_map(&by_file, |ws, findings| {
         let mut serious = findings_lint::check(ws, findings[0].0);

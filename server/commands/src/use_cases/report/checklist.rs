@@ -28,7 +28,7 @@ impl Checklist {
                 audit.settings_file.diagnostics(&ws),
             ),
         );
-        let is_a_team = ws.settings().report.auditors.len() > 1;
+        let is_a_team = findings_workspace::team::is_a_team(&ws);
         let hurdles = Hurdle::ALL.into_iter().filter(|it| *it != Hurdle::Unapproved || is_a_team);
         Self { obstacles, hurdles: hurdles.collect() }
     }

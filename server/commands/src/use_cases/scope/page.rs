@@ -2,7 +2,7 @@
 
 use findings_text::page::{Destination, Inline, Tone, code, link, strong, toned};
 use findings_text::{Lines, Page, inline, listed, plural, shortened};
-use findings_workspace::{Marks, Workspace, short_commit};
+use findings_workspace::{Marks, Workspace, short_commit, team};
 
 use super::Row;
 
@@ -39,7 +39,7 @@ pub(super) fn of(now: &Workspace, rows: &[Row], commit: Option<&str>, marks: &Ma
         page.paragraph(toned(Tone::Quiet, SIZES));
         return page;
     }
-    let is_a_team = marks.auditors().len() > 1 || now.settings().report.auditors.len() > 1;
+    let is_a_team = marks.auditors().len() > 1 || team::is_a_team(now);
     let row = |row: &Row| {
         let (all, [sloc, nsloc]) = (lines_of(row), sizes(row));
         let by = row.progress.by_auditor.iter().map(|(name, read)| (name.as_str(), read.len()));
