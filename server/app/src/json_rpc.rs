@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 
 pub const MAX_MESSAGE: u64 = 64 << 20;
-pub const PARSE_ERROR: i32 = -32700;
-pub const INVALID_REQUEST: i32 = -32600;
 
 /// `bytes` as text, with U+FFFD for what is not Unicode. JavaScript sends half an emoji when it cuts a text.
 pub fn mended(bytes: Vec<u8>) -> String {

@@ -16,7 +16,7 @@ pub use diagnostic::{Diagnostic, Fix, Level, Related};
 pub use engine::{check, check_from, check_root, check_some, check_source};
 pub use fixing::{Fixed, Safety, fix_all};
 pub use kept::{FileDiagnostics, diagnostics_of, first_diagnostics_of};
-pub use rule::{Check, Context, Rule, Sink};
+pub use rule::{Check, Context, MOST_READ_FOR_ADVICE, Rule, Sink};
 
 pub use rules::advice::leftovers::{leftovers, placeholders};
 pub use rules::provenance::shipped_finding;

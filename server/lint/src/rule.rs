@@ -9,6 +9,9 @@ use findings_workspace::{FindingFile, Settings, SourceFile, Workspace};
 
 use crate::{Diagnostic, Level};
 
+/// More other files than this are not read only to give advice on a few; see [`Check::AcrossAll`].
+pub const MOST_READ_FOR_ADVICE: usize = 100;
+
 #[derive(Clone, Copy)]
 pub struct Rule {
     /// Names the problem. It is permanent.

@@ -1,48 +1,25 @@
-//! Reads the client's messages and passes on only what tower-lsp can take, since it stops at the
-//! first frame that it cannot decode.
+//! Messages on stdin and stdout. tower-lsp's own reader stops at the first frame that it cannot decode,
+//! and its writer takes three threads to send one.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tokio::io::{AsyncWriteExt, DuplexStream};
-use tokio::runtime::Handle;
-use tokio::sync::oneshot;
-use tower_lsp::jsonrpc::{Id, Request, Response};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
-use super::guard::REFUSE;
-use crate::json_rpc::{INVALID_REQUEST, MAX_MESSAGE, PARSE_ERROR, mended};
+use crate::json_rpc::{MAX_MESSAGE, mended};
 
 const MAX_HEADER_LINE: u64 = 8 << 10;
 
-/// The cleaned stream, and a signal that it has ended: at `exit`, at the end of stdin, or at a
-/// header after which the next message cannot be found.
-pub fn pump_stdin(runtime: Handle) -> (DuplexStream, oneshot::Receiver<()>) {
-    let (reader, mut writer) = tokio::io::duplex(1 << 20);
-    let (ended, receiver) = oneshot::channel::<()>();
-    std::thread::spawn(move || {
-        let _ended = ended;
-        let mut stdin = io::stdin().lock();
-        loop {
-            let body = match next_body(&mut stdin) {
-                Ok(Some(body)) => body,
-                Ok(None) => return,
-                Err(error) => {
-                    return anstream::eprintln!(
-                        "findings: cannot go on reading from the client: {error}"
-                    );
-                }
-            };
-            let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-            if runtime.block_on(writer.write_all(frame.as_bytes())).is_err() {
-                return;
-            }
-        }
-    });
-    (reader, receiver)
+pub enum Incoming {
+    Request(Request),
+    Response(Response),
+    /// The answer to a message that is neither.
+    Refused(Response),
 }
 
-fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
+/// `None` at `exit` and at the end of the input. After an error the next message cannot be found.
+pub fn receive(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     let Some(length) = read_headers(input)? else { return Ok(None) };
     let mut bytes = Vec::with_capacity(length.min(MAX_MESSAGE) as usize);
     if length > MAX_MESSAGE {
@@ -53,12 +30,20 @@ fn next_body(input: &mut impl BufRead) -> io::Result<Option<String>> {
     } else if input.take(length).read_to_end(&mut bytes)? < length as usize {
         return Ok(None);
     }
-    let text = mended(bytes);
-    Ok(match serde_json::from_str::<Value>(&text) {
+    Ok(match serde_json::from_str::<Value>(&mended(bytes)) {
         Ok(message) if message["method"] == "exit" => None,
-        Ok(message) => Some(replacement(message).unwrap_or(text)),
-        Err(error) => Some(refusal(&Value::Null, PARSE_ERROR, &error.to_string())),
+        Ok(message) => Some(decoded(message)),
+        Err(error) => Some(refused(Id::Null, Error::parse_error(), &error.to_string())),
     })
+}
+
+/// Blocks until the client has room for `message`. One that has gone misses nothing.
+pub fn send(message: &impl Serialize) {
+    let Ok(body) = serde_json::to_string(message) else { return };
+    // Stdout is buffered by lines, so the last line ending makes the whole frame one write.
+    let frame = format!("Content-Length: {}\r\n\r\n{body}\n", body.len() + 1);
+    let mut stdout = io::stdout().lock();
+    let _ = stdout.write_all(frame.as_bytes()).and_then(|()| stdout.flush());
 }
 
 /// The length of the body; `None` at the end of the input.
@@ -84,27 +69,32 @@ fn read_headers(input: &mut impl BufRead) -> io::Result<Option<u64>> {
     }
 }
 
-/// What to pass on instead of `message`, if it cannot go as it is.
-fn replacement(mut message: Value) -> Option<String> {
-    let is_request = message["method"].is_string();
-    // The parameters are taken out for the check, since they may hold a whole document.
+fn decoded(mut message: Value) -> Incoming {
+    let invalid =
+        |id| refused(id, Error::invalid_request(), "this is not a JSON-RPC request or response");
+    // The parameters may hold a whole document, so they are moved and not copied.
     let params = message.as_object_mut().and_then(|fields| fields.remove("params"));
-    let is_valid = match is_request {
-        true => Request::deserialize(&message).is_ok(),
-        false => message.is_object() && params.is_none() && Response::deserialize(&message).is_ok(),
-    };
-    if !is_valid {
-        let id = message.get("id").filter(|id| is_request && Id::deserialize(*id).is_ok());
-        let why = "this is not a JSON-RPC request or response";
-        return Some(refusal(id.unwrap_or(&Value::Null), INVALID_REQUEST, why));
+    if !message["method"].is_string() {
+        return match Response::deserialize(&message) {
+            Ok(response) if message.is_object() && params.is_none() => Incoming::Response(response),
+            _ => invalid(Id::Null),
+        };
     }
+    let Ok((method, id, _)) = Request::deserialize(&message).map(Request::into_parts) else {
+        return invalid(Id::deserialize(&message["id"]).unwrap_or(Id::Null));
+    };
     // tower-lsp refuses parameters where it expects none, and some clients send them.
-    params
-        .filter(|params| params.is_null() || message["method"] == "shutdown")
-        .map(|_| message.to_string())
+    let params = params.filter(|params| !params.is_null() && method != "shutdown");
+    let mut request = Request::build(method);
+    if let Some(id) = id {
+        request = request.id(id);
+    }
+    if let Some(params) = params {
+        request = request.params(params);
+    }
+    Incoming::Request(request.finish())
 }
 
-/// The refusal travels as a request to the guard, so that its answer takes its turn on stdout.
-fn refusal(id: &Value, code: i32, message: &str) -> String {
-    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSE, "params": { "code": code, "message": message } }).to_string()
+fn refused(id: Id, error: Error, why: &str) -> Incoming {
+    Incoming::Refused(Response::from_error(id, Error { message: why.to_owned().into(), ..error }))
 }

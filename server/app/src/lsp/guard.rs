@@ -12,9 +12,6 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_service::Service;
 
-/// Answered with the error in its parameters.
-pub const REFUSE: &str = "$/findings/refuse";
-
 /// What the guard sees of the session that tower-lsp does not pass on.
 #[derive(Default)]
 pub struct Handshake {
@@ -62,9 +59,6 @@ where
         let id = request.id().cloned();
         let params = request.params().unwrap_or(&Value::Null);
         let refusal = match request.method() {
-            REFUSE => Some(
-                serde_json::from_value(params.clone()).unwrap_or_else(|_| Error::invalid_request()),
-            ),
             // tower-lsp would never answer it.
             method if method.starts_with("$/") && id.is_some() => Some(Error::method_not_found()),
             "initialize" => {

@@ -9,21 +9,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use findings_lint::{FileDiagnostics, Level};
+use findings_lint::{FileDiagnostics, Level, MOST_READ_FOR_ADVICE};
 use jiff::ZonedDateTime;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 use tower_lsp::lsp_types as lsp;
-use tower_lsp::lsp_types::notification::Notification;
+use tower_lsp::lsp_types::notification::{Notification, PublishDiagnostics};
 
-use super::diagnostics;
 use super::state::State;
 use super::wakeup::PAUSE_FOR_OPEN;
+use super::{diagnostics, frames};
 
 /// The further pause after which closed findings are.
 const PAUSE_FOR_CLOSED: Duration = Duration::from_millis(120);
-
-/// A first answer waits for no more other files to be read than this.
-const MOST_READ_AT_ONCE: usize = 100;
 
 /// Tells our own clients that `findings.list` may have another answer.
 enum FindingsChanged {}
@@ -31,6 +29,22 @@ enum FindingsChanged {}
 impl Notification for FindingsChanged {
     type Params = ();
     const METHOD: &'static str = "findings/changed";
+}
+
+/// The thread that has checked a document writes this itself, so that no keystroke waits for another.
+#[derive(Serialize)]
+struct Push<'a> {
+    jsonrpc: &'static str,
+    method: &'static str,
+    params: Diagnostics<'a>,
+}
+
+#[derive(Serialize)]
+struct Diagnostics<'a> {
+    uri: lsp::Url,
+    diagnostics: &'a [lsp::Diagnostic],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<i32>,
 }
 
 pub fn spawn(state: Arc<State>) {
@@ -81,7 +95,7 @@ struct Publisher {
 struct Published {
     source: Arc<FileDiagnostics>,
     version: Option<i32>,
-    items: Vec<lsp::Diagnostic>,
+    items: Box<[lsp::Diagnostic]>,
 }
 
 impl Publisher {
@@ -99,7 +113,7 @@ impl Publisher {
             let is_early = || {
                 self.state
                     .snapshot_for(path)
-                    .is_some_and(|it| it.workspace().unread() > MOST_READ_AT_ONCE)
+                    .is_some_and(|it| it.workspace().unread() > MOST_READ_FOR_ADVICE)
             };
             let last = last.or_else(|| is_early().then(Arc::default));
             self.check(
@@ -188,14 +202,14 @@ impl Publisher {
             if self.state.open_version(path) != version {
                 return;
             }
-            self.state.runtime.block_on(self.state.client.publish_diagnostics(
-                uri,
-                items.clone(),
-                version,
-            ));
+            let params = Diagnostics { uri, diagnostics: &items, version };
+            frames::send(&Push { jsonrpc: "2.0", method: PublishDiagnostics::METHOD, params });
         }
         if is_finding || !items.is_empty() {
-            published.insert(path.to_owned(), Published { source: checked, version, items });
+            published.insert(
+                path.to_owned(),
+                Published { source: checked, version, items: items.into() },
+            );
         } else {
             published.remove(path);
         }

@@ -10,7 +10,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
-use crate::json_rpc::{INVALID_REQUEST, MAX_MESSAGE, PARSE_ERROR, mended};
+use crate::json_rpc::{MAX_MESSAGE, mended};
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
 
 pub struct Lines(UnboundedReceiver<RxJsonRpcMessage<RoleServer>>);
 

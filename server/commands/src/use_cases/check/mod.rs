@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use findings_evidence::Totals;
-use findings_lint::{Level, Rule, Safety, rules};
+use findings_lint::{Level, MOST_READ_FOR_ADVICE, Rule, Safety, rules};
 use findings_report::sarif::{self, Checked};
 use findings_text::{Edit, paths, plural};
 use findings_workspace::Change;
@@ -17,9 +17,6 @@ use crate::arguments::one_or_many;
 use crate::audit::{Audit, Opening, Reach};
 use crate::command::Command;
 use crate::{Context, Format, NoteLevel, Outcome, Printed, loading};
-
-/// More other files than this are not read only to give advice on a few.
-const MOST_READ_FOR_ADVICE: usize = 100;
 
 /// Report what is wrong in findings, and fix what can be fixed
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
