@@ -1,5 +1,6 @@
 //! Parses a Markdown file into its findings.
 
+pub(crate) mod kept;
 pub(crate) mod shift;
 mod splice;
 mod suppress;
@@ -8,12 +9,14 @@ mod surroundings;
 use std::sync::Arc;
 
 use findings_text::{Span, Text, WordList, word_list};
+use kept::{Kept, KeptHeadings};
 use splice::Splice;
 use surroundings::Surroundings;
 
 use crate::finding::heading::Heading;
 use crate::finding::single;
 use crate::markdown::{Limit, MAX_NESTING, Markup};
+use crate::report::Headline;
 use crate::{
     Complaint, Document, Finding, MAX_DOCUMENT, Problem, Shape, Template, Templates, fields, report,
 };
@@ -43,6 +46,8 @@ pub(crate) struct Basis {
     pub is_expected: bool,
     /// Only if it is a report whose blocks can be spliced.
     templates: Vec<Arc<Template>>,
+    /// The same.
+    kept: Option<KeptHeadings>,
 }
 
 impl Document {
@@ -152,11 +157,22 @@ impl Parsed<'_> {
     fn finish(self, markup: Markup) -> Result<Document, Limit> {
         let Self { text, options, body, .. } = self;
         let may_be_finding = Document::may_be_finding(text, options.templates);
-        let headings = Heading::all(text, &markup.blocks, options.templates);
         let may_be_report = (may_be_finding || options.expect_findings)
             && !single::is_declared(text, &markup, self.frontmatter.as_ref());
-        let report =
-            may_be_report.then(|| report::read(text, &markup, &headings, options)).flatten();
+        let (headings, headlines) = match &self.splice {
+            Some(splice) => splice.headings(text, &markup, options.templates),
+            None => {
+                let blocks = if may_be_report { &markup.blocks[..] } else { &[] };
+                (
+                    Heading::all(text, &markup.blocks, options.templates),
+                    Headline::all(text, blocks, options.templates),
+                )
+            }
+        };
+        let kept_headlines = Kept::of(text, &headlines);
+        let report = may_be_report
+            .then(|| report::read(text, &markup, &headings, headlines, options))
+            .flatten();
         let mut document = Document::empty(text.clone());
         if let Some(report) = report {
             let cuts = if self.is_cut {
@@ -195,6 +211,10 @@ impl Parsed<'_> {
                 markup: Some(markup),
                 is_expected: options.expect_findings,
                 templates: options.templates.iter().filter(|_| can_splice).cloned().collect(),
+                kept: can_splice.then(|| KeptHeadings {
+                    headings: Kept::of(text, &headings),
+                    headlines: kept_headlines,
+                }),
             });
         }
         Ok(document)

@@ -5,14 +5,18 @@
 
 use findings_text::{Edit, Span, Text};
 
+use super::kept::{Kept, KeptHeadings, OfBlock};
 use super::shift::Shift;
 use crate::finding::Frame;
+use crate::finding::heading::Heading;
 use crate::markdown::Markup;
-use crate::{Block, BlockKind, Document, Finding};
+use crate::report::Headline;
+use crate::{Block, BlockKind, Document, Finding, Templates};
 
 /// An earlier parse, and the part of it that an edit has made stale.
 pub(super) struct Splice<'a> {
     old: &'a Document,
+    kept: &'a KeptHeadings,
     /// In the old text. It starts at a heading, and ends before another or at the end.
     stale: Span,
     growth: isize,
@@ -21,7 +25,7 @@ pub(super) struct Splice<'a> {
 impl<'a> Splice<'a> {
     /// The blocks of `text`, if they can be had without parsing all of it.
     pub fn markup(old: &'a Document, text: &Text) -> Option<(Self, Markup)> {
-        let before = old.basis.markup.as_ref()?;
+        let (before, kept) = (old.basis.markup.as_ref()?, old.basis.kept.as_ref()?);
         let edited =
             old.text.lines_span(old.text.lines_of(widened(Edit::between(&old.text, text).span)));
         let is_seam = |block: &&Block| {
@@ -58,7 +62,33 @@ impl<'a> Splice<'a> {
             fences: joined(before.fences_in(above), fresh.fences, before.fences_in(below), growth),
             errors: Vec::new(),
         };
-        Some((Self { old, stale, growth }, markup))
+        Some((Self { old, kept, stale, growth }, markup))
+    }
+
+    /// All those of `markup`, of which only the edited part is read.
+    pub fn headings<'t>(
+        &self,
+        text: &'t Text,
+        markup: &Markup,
+        templates: &Templates,
+    ) -> (Vec<Heading<'t>>, Vec<Headline<'t>>) {
+        let edited = Span::new(self.stale.start, self.stale.shifted(self.growth).end);
+        let blocks = markup.blocks_in(edited);
+        (
+            self.around(&self.kept.headings, text, Heading::all(text, blocks, templates)),
+            self.around(&self.kept.headlines, text, Headline::all(text, blocks, templates)),
+        )
+    }
+
+    fn around<'t, T: OfBlock>(
+        &self,
+        kept: &Kept<T>,
+        text: &'t Text,
+        fresh: Vec<T::With<'t>>,
+    ) -> Vec<T::With<'t>> {
+        let above = kept.moved(Span::new(0, self.stale.start), text, 0);
+        let below = kept.moved(Span::new(self.stale.end, usize::MAX), text, self.growth);
+        above.chain(fresh).chain(below).collect()
     }
 
     /// The finding that `frame` would build, if the old document has it untouched.

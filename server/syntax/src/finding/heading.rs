@@ -4,6 +4,7 @@ use findings_text::{Span, Text, WordList, word_list};
 use rustc_hash::FxHashMap;
 
 use crate::Status;
+use crate::document::kept::OfBlock;
 use crate::markdown::{bold_label, heading_text, undress};
 use crate::template::key;
 use crate::{Block, BlockKind, Role, Templates};
@@ -12,7 +13,7 @@ use crate::{Block, BlockKind, Role, Templates};
 pub(crate) const LABEL: u8 = 7;
 static RESPONSES: WordList = word_list!("responses");
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Heading<'a> {
     /// With its marks; for a label, without the text that follows it.
     pub span: Span,
@@ -20,6 +21,23 @@ pub(crate) struct Heading<'a> {
     pub key: String,
     pub level: u8,
     pub role: Option<Role>,
+}
+
+impl OfBlock for Heading<'_> {
+    type With<'t> = Heading<'t>;
+
+    fn span(&self) -> Span {
+        self.span
+    }
+
+    fn words(&self) -> &str {
+        self.words
+    }
+
+    fn moved<'t>(&self, words: &'t str, by: isize) -> Heading<'t> {
+        let Self { span, key, level, role, .. } = self.clone();
+        Heading { span: span.shifted(by), words, key, level, role }
+    }
 }
 
 impl<'a> Heading<'a> {

@@ -182,7 +182,11 @@ impl Finding {
         }
         self.citations.sort_by_key(|citation| citation.span);
         citation::connect(self);
+        // An audit keeps hundreds of findings.
         self.citations.shrink_to_fit();
+        self.blocks.shrink_to_fit();
+        self.code_spans.shrink_to_fit();
+        self.links.shrink_to_fit();
     }
 }
 

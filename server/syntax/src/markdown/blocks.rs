@@ -107,6 +107,11 @@ thread_local! {
 }
 
 fn tree_of(input: &str) -> Option<Tree> {
+    // A whole report is spliced instead, and its tree takes megabytes.
+    const LONGEST_KEPT: usize = 4 << 10;
+    if input.len() > LONGEST_KEPT {
+        return parse_tree(input);
+    }
     LAST.with_borrow_mut(|last| {
         if last.as_ref().is_none_or(|(known, _)| known != input) {
             *last = Some((input.to_owned(), parse_tree(input)?));
@@ -179,6 +184,8 @@ impl BlockReader<'_> {
             }
             while !cursor.goto_next_sibling() {
                 if !cursor.goto_parent() {
+                    self.markup.blocks.shrink_to_fit();
+                    self.markup.fences.shrink_to_fit();
                     return Ok(self.markup);
                 }
                 nesting.pop();

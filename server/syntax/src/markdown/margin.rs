@@ -23,6 +23,8 @@ impl<'a> MarginedLine<'a> {
                 code = rest.trim_start();
             } else if let Some(rest) = after_pointer(code) {
                 code = rest.trim_start();
+            } else {
+                break;
             }
         }
         Self { number, code }

@@ -17,7 +17,7 @@ const PAIRS: &[(&str, &str)] = &[
     ("additional", "information"),
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SeverityGroup {
     /// The first severity that it names.
     pub claim: Claim,

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::group::SeverityGroup;
 use super::phrase::{is_about_findings, names_findings};
+use crate::document::kept::OfBlock;
 use crate::document::shift::Shift;
 use crate::finding::heading::LABEL;
 use crate::finding::severity;
@@ -13,8 +14,8 @@ use crate::markdown::heading_text;
 use crate::{Block, BlockKind, Role, Templates};
 
 /// A heading, or a bold line that starts with an id.
-#[derive(Clone)]
-pub(super) struct Headline<'a> {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Headline<'a> {
     pub span: Span,
     pub level: u8,
     pub words: &'a str,
@@ -30,8 +31,39 @@ pub(super) struct Headline<'a> {
     pub is_title: bool,
 }
 
+impl OfBlock for Headline<'_> {
+    type With<'t> = Headline<'t>;
+
+    fn span(&self) -> Span {
+        self.span
+    }
+
+    fn words(&self) -> &str {
+        self.words
+    }
+
+    fn moved<'t>(&self, words: &'t str, by: isize) -> Headline<'t> {
+        let Self {
+            span, level, mut title, mut group, role, may_be_section, parent, is_title, ..
+        } = self.clone();
+        title.shift(by);
+        group.shift(by);
+        Headline {
+            span: span.shifted(by),
+            level,
+            words,
+            title,
+            group,
+            role,
+            may_be_section,
+            parent,
+            is_title,
+        }
+    }
+}
+
 impl<'a> Headline<'a> {
-    /// All the headlines of a document, in order.
+    /// The headlines of `blocks` in order, each as it reads alone.
     pub fn all(text: &'a Text, blocks: &[Block], templates: &Templates) -> Vec<Self> {
         // Each finding of a report repeats the same sections, and those are read once.
         let mut sections: FxHashMap<&str, Self> = FxHashMap::default();
@@ -41,13 +73,18 @@ impl<'a> Headline<'a> {
             }
             let written = text.slice(block.span);
             if let Some(twin) = sections.get(written) {
-                return Some(twin.moved_to(text, block.span));
+                let by = block.span.start.cast_signed() - twin.span.start.cast_signed();
+                return Some(twin.moved(text.slice(text.span_of(twin.words).shifted(by)), by));
             }
             let head = Self::read(text, block, templates)?;
             sections.extend(head.may_be_section.then(|| (written, head.clone())));
             Some(head)
         };
-        let mut headlines: Vec<Self> = blocks.iter().filter_map(read).collect();
+        blocks.iter().filter_map(read).collect()
+    }
+
+    /// Reads the `headlines` of a whole document in the light of each other.
+    pub(super) fn relate(headlines: &mut [Self]) {
         for index in 1..headlines.len() {
             let mut above = std::iter::successors(Some(index - 1), |at| headlines[*at].parent);
             headlines[index].parent =
@@ -66,17 +103,6 @@ impl<'a> Headline<'a> {
                 head.group = None;
             }
         }
-        headlines
-    }
-
-    /// The same heading, written again at `span`.
-    fn moved_to(&self, text: &'a Text, span: Span) -> Self {
-        let by = span.start.cast_signed() - self.span.start.cast_signed();
-        let words = text.slice(text.span_of(self.words).shifted(by));
-        let mut moved = Self { span, words, ..self.clone() };
-        moved.title.shift(by);
-        moved.group.shift(by);
-        moved
     }
 
     fn read(text: &'a Text, block: &Block, templates: &Templates) -> Option<Self> {

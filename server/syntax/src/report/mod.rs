@@ -30,6 +30,7 @@ use findings_text::{Span, Text};
 
 use self::entry::FindingHead;
 pub(crate) use self::group::SeverityGroup;
+pub(crate) use self::headline::Headline;
 use self::rating::Rated;
 use self::review::Review;
 use self::source::ReportText;
@@ -46,15 +47,22 @@ pub(crate) struct Report<'a> {
     pub stated_counts: Vec<StatedCount>,
 }
 
-/// The report, if the document is one. `headings` are all of its own.
+/// The report, if the document is one. `headings` and `headlines` are all of its own.
 pub(crate) fn read<'a>(
     text: &'a Text,
     markup: &'a Markup,
     headings: &'a [Heading<'a>],
+    headlines: Vec<Headline<'a>>,
     options: &ParseOptions<'a>,
 ) -> Option<Report<'a>> {
-    let mut source =
-        ReportText::new(text, markup, headings, options.templates, options.expect_findings);
+    let mut source = ReportText::new(
+        text,
+        markup,
+        headings,
+        headlines,
+        options.templates,
+        options.expect_findings,
+    );
     let stated = Stated::read(text, markup);
     let mut reading = reading::read(&mut source, &stated);
     let aside = |entry: &FindingHead| SetAside {

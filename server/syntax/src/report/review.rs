@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, starting_at};
 use super::entry::FindingHead;
+use super::headline::Headline;
 use super::likeness::Initials;
 use super::reading::{self, Division};
 use super::second::{Example, Model, Opinion, TRAINED};
@@ -56,8 +57,9 @@ impl Document {
     fn review<T>(&self, templates: &Templates, ask: impl FnOnce(Review) -> T) -> Option<T> {
         let (text, markup) = (&self.text, self.basis.markup.as_ref()?);
         let headings = Heading::all(text, &markup.blocks, templates);
+        let headlines = Headline::all(text, &markup.blocks, templates);
         let mut source =
-            ReportText::new(text, markup, &headings, templates, self.basis.is_expected);
+            ReportText::new(text, markup, &headings, headlines, templates, self.basis.is_expected);
         let stated = Stated::read(text, markup);
         let reading = reading::read(&mut source, &stated);
         Some(ask(Review::of(source, stated, reading)))

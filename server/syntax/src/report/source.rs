@@ -31,10 +31,11 @@ impl<'a> ReportText<'a> {
         text: &'a Text,
         markup: &'a Markup,
         headings: &'a [Heading<'a>],
+        mut headlines: Vec<Headline<'a>>,
         templates: &'a Templates,
         is_expected: bool,
     ) -> Self {
-        let headlines = Headline::all(text, &markup.blocks, templates);
+        Headline::relate(&mut headlines);
         Self { text, markup, headings, templates, headlines, is_expected, is_shape_stated: false }
     }
 
