@@ -24,6 +24,7 @@ pub enum TokenKind {
 
 impl Token {
     /// Its text in `source`, the text that it was read from.
+    #[inline]
     pub fn text(self, source: &str) -> &str {
         source.get(self.span.range()).unwrap_or_default()
     }

@@ -4,6 +4,16 @@ use findings_syntax::{BlockKind, Finding};
 use findings_text::Span;
 
 const ENTRIES: &str = include_str!("../data/registries.tsv");
+/// How an id may start, with its registry. The first that fits counts.
+const FORMS: [(&str, Registry); 7] = [
+    Registry::Swc.form(),
+    Registry::Scwe.form(),
+    Registry::Cwe.form(),
+    Registry::Cve.form(),
+    Registry::Eip.form(),
+    Registry::TopTen.form(),
+    ("ERC-", Registry::Eip),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Registry {
@@ -49,6 +59,10 @@ impl Registry {
         }
     }
 
+    const fn form(self) -> (&'static str, Self) {
+        (self.prefix(), self)
+    }
+
     /// Its entries; none for a registry that is too large to hold.
     pub fn entries(self) -> impl Iterator<Item = RegistryEntry> {
         let is_own = move |line: &&str| {
@@ -82,6 +96,7 @@ impl<'f> RegistryId<'f> {
             .chain(finding.title.iter().map(|title| title.span))
             .chain(blocks);
         let mut all: Vec<Self> = spans
+            .filter(|span| FORMS.iter().any(|(start, _)| finding.slice(*span).contains(start)))
             .flat_map(|span| finding.text.lines_in(span))
             .flat_map(|line| Self::on_line(finding, line))
             .collect();
@@ -98,17 +113,9 @@ impl<'f> RegistryId<'f> {
             piece.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '-' | ':')))
         });
         words.filter(|word| word.starts_with(char::is_uppercase)).filter_map(move |word| {
-            let (registry, rest) = [
-                Registry::Swc,
-                Registry::Scwe,
-                Registry::Cwe,
-                Registry::Cve,
-                Registry::Eip,
-                Registry::TopTen,
-            ]
-            .into_iter()
-            .find_map(|registry| Some((registry, word.strip_prefix(registry.prefix())?)))
-            .or_else(|| Some((Registry::Eip, word.strip_prefix("ERC-")?)))?;
+            let (registry, rest) = FORMS
+                .iter()
+                .find_map(|(start, registry)| Some((*registry, word.strip_prefix(start)?)))?;
             let joiner = match registry {
                 Registry::Cve => Some('-'),
                 Registry::TopTen => Some(':'),

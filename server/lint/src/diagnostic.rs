@@ -72,37 +72,20 @@ impl Diagnostic {
     }
 
     pub fn fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.offer(Fix {
-            is_for_one: false,
-            title: title.into(),
-            is_safe: true,
-            edits: vec![edit],
-            steps: Vec::new(),
-        })
+        self.offer(Fix { is_safe: true, ..Fix::new(title, vec![edit]) })
     }
 
     pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.offer(Fix {
-            is_for_one: false,
-            title: title.into(),
-            is_safe: false,
-            edits: vec![edit],
-            steps: Vec::new(),
-        })
+        self.offer(Fix::new(title, vec![edit]))
     }
 
     /// Offers to make or rename a file.
     pub fn file_fix(&mut self, title: impl Into<String>, step: Step) -> &mut Self {
-        self.offer(Fix {
-            is_for_one: false,
-            title: title.into(),
-            is_safe: false,
-            edits: Vec::new(),
-            steps: vec![step],
-        })
+        self.offer(Fix { steps: vec![step], ..Fix::new(title, Vec::new()) })
     }
 
     pub fn offer(&mut self, fix: Fix) -> &mut Self {
+        self.fixes.reserve_exact(1);
         self.fixes.push(fix);
         self
     }
@@ -130,6 +113,11 @@ impl Diagnostic {
 }
 
 impl Fix {
+    /// One that needs consent.
+    pub fn new(title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { title: title.into(), is_safe: false, is_for_one: false, edits, steps: Vec::new() }
+    }
+
     /// Whether it may be made along with others, unseen.
     pub fn is_bulk(&self) -> bool {
         self.steps.is_empty() && !self.is_for_one

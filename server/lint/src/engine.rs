@@ -37,6 +37,7 @@ type Wanted<'a> = &'a dyn Fn(&Rule) -> bool;
 pub(crate) fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by(|a, b| (a.span, b.level, a.rule).cmp(&(b.span, a.level, b.rule)));
     diagnostics.dedup();
+    diagnostics.shrink_to_fit();
     diagnostics
 }
 

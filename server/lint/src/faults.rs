@@ -103,7 +103,7 @@ fn show_proof(diagnostic: &mut Diagnostic, fault: &Fault) {
 }
 
 fn unsafe_fix(title: &str, edits: Vec<findings_text::Edit>) -> Fix {
-    Fix { is_for_one: false, title: title.to_owned(), is_safe: false, edits, steps: Vec::new() }
+    Fix::new(title, edits)
 }
 
 const fn level(certainty: Certainty) -> Level {

@@ -34,22 +34,33 @@ impl Words {
             places: Vec::with_capacity(text.len() / 5),
         };
         words.plain.push(' ');
-        let is_apostrophe = |c: char| matches!(c, '\'' | '’');
-        let mut at = 0;
-        while let Some(gap) = text[at..].find(char::is_alphanumeric) {
-            at += gap;
-            let rest = &text[at..];
-            if rest.starts_with("http://") || rest.starts_with("https://") {
-                at += rest.find(|c: char| c.is_whitespace() || c == ')').unwrap_or(rest.len());
+        let (mut letters, mut word) = (text.char_indices(), None::<Span>);
+        loop {
+            let (at, letter) = letters.next().unwrap_or((text.len(), ' '));
+            if !letter.is_alphanumeric() {
+                if !matches!(letter, '\'' | '’')
+                    && let Some(span) = word.take()
+                {
+                    words.places.last_mut().into_iter().for_each(|place| place.1 = span);
+                    words.plain.push(' ');
+                }
+                if at == text.len() {
+                    break;
+                }
                 continue;
             }
-            let end = rest.find(|c: char| !c.is_alphanumeric() && !is_apostrophe(c));
-            let word = rest[..end.unwrap_or(rest.len())].trim_end_matches(is_apostrophe);
-            words
-                .places
-                .push((words.plain.len(), Span::new(offset + at, offset + at + word.len())));
-            words.plain.extend(word.split(is_apostrophe).chain([" "]));
-            at += word.len();
+            let starts_url =
+                || text[at..].starts_with("http://") || text[at..].starts_with("https://");
+            if word.is_none() && letter == 'h' && starts_url() {
+                letters.find(|(_, it)| it.is_whitespace() || *it == ')');
+                continue;
+            }
+            let span = word.get_or_insert_with(|| {
+                words.places.push((words.plain.len(), Span::default()));
+                Span::at(offset + at)
+            });
+            span.end = offset + at + letter.len_utf8();
+            words.plain.push(letter);
         }
         words.plain.make_ascii_lowercase();
         words
@@ -62,7 +73,15 @@ impl Words {
 
     /// Whether one of `phrases` stands here, as whole words or, with a final `*`, as their start.
     pub fn has_any(&self, phrases: &[&str]) -> bool {
-        phrases.iter().filter_map(|phrase| pattern(phrase)).any(|it| self.plain.contains(&it))
+        let may_stand = |phrase: &&&str| {
+            let rest = phrase.trim_start_matches(|it: char| it.is_ascii_lowercase());
+            self.plain.contains(&phrase[..phrase.len() - rest.len()])
+        };
+        phrases
+            .iter()
+            .filter(may_stand)
+            .filter_map(|it| pattern(it))
+            .any(|it| self.plain.contains(&it))
     }
 
     /// Each word in lower case, with its span.
@@ -143,7 +162,9 @@ impl<'a> PhrasesBuilder<'a> {
     pub fn build(self) -> Result<Phrases, String> {
         // A DFA would search faster, but takes longer to build than a finding takes to search.
         let mut builder = AhoCorasick::builder();
-        let automaton = builder.kind(Some(AhoCorasickKind::ContiguousNFA)).build(&self.patterns);
+        // Each pattern starts with a space, so to skip to the next one gains nothing.
+        builder.kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false).dense_depth(3);
+        let automaton = builder.build(&self.patterns);
         Ok(Phrases {
             automaton: automaton.map_err(|error| error.to_string())?,
             owners: self.owners,
@@ -189,6 +210,10 @@ impl Found {
         Some(self.0[at].1)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn has(&self, term: Term) -> bool {
         self.term(term).is_some()
     }
@@ -211,14 +236,19 @@ impl Found {
 ///
 /// This is for text in which punctuation matters, such as `--broadcast`. Letter case matters too.
 pub fn find_sign<'s>(text: &str, signs: &[&'s str]) -> Option<(usize, &'s str)> {
-    // `contains` is several times faster than a search for the place, and nearly always says no.
-    signs.iter().filter(|sign| text.contains(**sign)).find_map(|sign| {
+    signs.iter().find_map(|sign| {
         let starts_a_word = |at: &usize| {
             !sign.starts_with(char::is_alphanumeric)
                 || !text[..*at].ends_with(char::is_alphanumeric)
         };
-        text.match_indices(sign).map(|(at, _)| at).find(starts_a_word).map(|at| (at, *sign))
+        places_of(text, sign).find(starts_a_word).map(|at| (at, *sign))
     })
+}
+
+/// Where `text` has `part`. It suits a part that is rare, since `contains` is several times faster than a
+/// search for the place.
+pub fn places_of(text: &str, part: &str) -> impl Iterator<Item = usize> {
+    text.contains(part).then(|| text.match_indices(part)).into_iter().flatten().map(|(at, _)| at)
 }
 
 /// As [`find_sign`], without the place.

@@ -35,6 +35,7 @@ impl Text {
         self.0.encoding
     }
 
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0.string
     }
@@ -43,7 +44,13 @@ impl Text {
         Span::new(0, self.len())
     }
 
+    #[inline]
     pub fn slice(&self, span: Span) -> &str {
+        self.get(span.start..span.end).unwrap_or_else(|| self.clamped(span))
+    }
+
+    #[cold]
+    fn clamped(&self, span: Span) -> &str {
         let end = self.floor_char_boundary(span.end);
         &self.as_str()[self.floor_char_boundary(span.start).min(end)..end]
     }
@@ -154,6 +161,7 @@ impl Text {
 impl Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         self.as_str()
     }

@@ -1,5 +1,6 @@
 //! The text of any file under the root, read on demand. Unsaved text counts.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -14,12 +15,12 @@ use crate::reads::Input;
 use crate::{EntryKind, ReadError, Snapshot, Workspace};
 
 /// A cited file in any language, in the working copy or at a commit.
-#[derive(Debug)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// Its path from the root.
     pub name: String,
     pub text: Text,
+    language: Option<&'static dyn Language>,
     outline: OnceLock<Outline>,
     imports: OnceLock<Arc<[Import]>>,
     facts: OnceLock<Box<FileFacts>>,
@@ -29,6 +30,7 @@ impl SourceFile {
     pub fn new(path: PathBuf, name: String, text: Text) -> Self {
         Self {
             path,
+            language: language_of(&name),
             name,
             text,
             outline: OnceLock::new(),
@@ -39,12 +41,12 @@ impl SourceFile {
 
     /// Its language, if it holds code.
     pub fn language(&self) -> Option<&'static dyn Language> {
-        language_of(&self.name)
+        self.language
     }
 
     /// The language to split it into tokens by, which is near enough for any code.
     pub fn language_or_default(&self) -> &'static dyn Language {
-        language_or_default([self.name.as_str()])
+        self.language.unwrap_or_else(|| language_or_default([]))
     }
 
     /// Its tokens that are no comments. In a language that we do not read, what looks like one may be code.
@@ -81,6 +83,10 @@ impl SourceFile {
             .get_or_init(|| self.language().map(|it| it.outline(&self.text)).unwrap_or_default())
     }
 
+    pub(crate) fn is_parsed(&self) -> bool {
+        self.outline.get().is_some()
+    }
+
     /// What it says as Solidity. Read on first use.
     pub fn facts(&self) -> &FileFacts {
         self.facts.get_or_init(|| Box::new(FileFacts::read(&self.text, &self.outline)))
@@ -112,6 +118,12 @@ impl SourceFile {
         let extension = self.name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_plain = extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
         self.language().map(|it| it.name()).unwrap_or(if is_plain { extension } else { "" })
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SourceFile({})", self.name)
     }
 }
 

@@ -86,6 +86,7 @@ impl Reads {
     /// The same reads, made in `snapshot`, in a form that is cheap to adopt and to ask again.
     pub fn into_kept(mut self, snapshot: &Snapshot) -> Self {
         const WORTH_SHARING: usize = 64;
+        self.own.shrink_to_fit();
         if self.own.len() + self.shared.len() < WORTH_SHARING {
             return self;
         }

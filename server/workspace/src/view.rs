@@ -109,7 +109,18 @@ impl<'a> Workspace<'a> {
         map: impl Fn(&Workspace<'a>, &I) -> T + Sync,
     ) -> Vec<T> {
         const WORTH_A_THREAD: usize = 8;
-        if items.len() < WORTH_A_THREAD {
+        let most_threads = if items.len() < WORTH_A_THREAD { 1 } else { items.len() / 2 };
+        self.on_threads(most_threads, items, map)
+    }
+
+    /// As [`Workspace::par_map`], on no more threads than that.
+    pub(crate) fn on_threads<I: Sync, T: Send>(
+        &self,
+        most_threads: usize,
+        items: &[I],
+        map: impl Fn(&Workspace<'a>, &I) -> T + Sync,
+    ) -> Vec<T> {
+        if most_threads < 2 {
             return items.iter().map(|item| map(self, item)).collect();
         }
         let (snapshot, is_noted, next) = (self.snapshot, self.reads.is_some(), AtomicUsize::new(0));
@@ -125,8 +136,7 @@ impl<'a> Workspace<'a> {
         let cores = *CORES;
         let mut results = Vec::with_capacity(items.len());
         thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..cores.min(items.len() / 2)).map(|_| scope.spawn(work)).collect();
+            let others: Vec<_> = (1..cores.min(most_threads)).map(|_| scope.spawn(work)).collect();
             let own = work();
             let joined = others
                 .into_iter()

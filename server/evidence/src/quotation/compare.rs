@@ -109,11 +109,13 @@ fn align(line: &QuotedLine, code: &Code, within: Range<usize>) -> Vec<(usize, us
     const CHANGED: u16 = 3;
     let mut costs = vec![0_u16; (quoted.len() + 1) * width];
     for (row, id) in (1..).zip(quoted) {
-        costs[row * width] = costs[(row - 1) * width] + CHANGED;
-        for (column, other) in (1..).zip(source) {
-            let at = row * width + column;
-            let diagonal = costs[at - width - 1] + if id == other { 0 } else { CHANGED };
-            costs[at] = diagonal.min(costs[at - width] + CHANGED).min(costs[at - 1] + LEFT_OUT);
+        let (above, own) = costs[(row - 1) * width..][..2 * width].split_at_mut(width);
+        own[0] = above[0] + CHANGED;
+        let mut left = own[0];
+        for ((cost, above), other) in own[1..].iter_mut().zip(above.windows(2)).zip(source) {
+            let diagonal = above[0] + if id == other { 0 } else { CHANGED };
+            left = diagonal.min(above[1] + CHANGED).min(left + LEFT_OUT);
+            *cost = left;
         }
     }
     let mut row = quoted.len();

@@ -44,11 +44,8 @@ pub fn open_remarks(ws: &Workspace, finding: &Finding) -> Vec<Diagnostic> {
     for (span, danger) in hidden.chain(shown) {
         let words = shortened(&one_line(Remarks::words(text, span)), 80);
         out.report(span, format!("open remark{danger}: {words}")).offer(Fix {
-            title: "Resolve this remark".to_owned(),
-            is_safe: false,
             is_for_one: true,
-            edits: vec![Edit::delete(with_its_space(text, span))],
-            steps: Vec::new(),
+            ..Fix::new("Resolve this remark", vec![Edit::delete(with_its_space(text, span))])
         });
     }
     out.diagnostics

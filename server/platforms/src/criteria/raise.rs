@@ -65,7 +65,7 @@ impl Criteria {
             finding,
             facts,
             title: prose.title.as_ref().map(find).unwrap_or_default(),
-            sentences: claims.map(find).collect(),
+            sentences: claims.map(find).filter(|it| !it.is_empty()).collect(),
         };
         let recorded: Vec<Recorded> = answers(self, finding).collect();
         let raise = |(index, rule): (usize, &Invalidator)| {
@@ -102,8 +102,9 @@ impl Criteria {
 
     /// The strongest sign in the finding that the rule at `index` applies.
     fn sign_of(&self, index: usize, seen: &Seen) -> Option<Raised> {
-        let topics =
-            || self.invalidators[index].topics.iter().filter_map(|name| self.topics.get(name));
+        let names = self.invalidators[index].topics.iter();
+        let topics = Vec::from_iter(names.filter_map(|name| self.topics.get(name)));
+        let topics = || topics.iter();
         let sign =
             |state, span, why, fact| Raised { index, state, span, why, fact, is_answered: false };
         let worded = |state, place: &str, spans: Vec<Span>| {

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use findings_platforms::program::{AssetPlace, Category, Fit, Program};
 use findings_poc::Proof;
 use findings_syntax::{Finding, Role};
+use findings_text::phrases::places_of;
 use findings_text::{Edit, Span};
 use findings_workspace::{FindingFile, Workspace};
 
@@ -165,7 +166,7 @@ fn is_under(host: &str, domains: &[&str]) -> bool {
 /// The URLs in `text`, each with its host in lower case.
 fn urls(text: &str) -> impl Iterator<Item = (Span, String)> {
     let mut reached = 0;
-    text.match_indices("://").filter_map(move |(at, _)| {
+    places_of(text, "://").filter_map(move |at| {
         let scheme = ["https", "http", "wss", "ws"]
             .into_iter()
             .find(|scheme| at >= reached && text[..at].ends_with(scheme))?;

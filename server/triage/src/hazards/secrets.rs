@@ -1,6 +1,6 @@
 //! Finds private keys and the keys of RPC providers.
 
-use findings_text::phrases::first_sign;
+use findings_text::phrases::{first_sign, places_of};
 use findings_text::{Span, WordList, word_list};
 
 use super::{Hit, is_under, urls};
@@ -103,22 +103,29 @@ fn before(text: &str, at: usize) -> &str {
 }
 
 /// The runs of at least `shortest` bytes that are all `inside`, which takes only ASCII.
-fn runs(text: &str, shortest: usize, inside: fn(u8) -> bool) -> impl Iterator<Item = Span> {
-    let mut start = 0;
-    text.as_bytes().split(move |byte| !inside(*byte)).filter_map(move |run| {
-        let span = Span::new(start, start + run.len());
-        start = span.end + 1;
-        (run.len() >= shortest).then_some(span)
+fn runs(text: &str, shortest: usize, inside: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        // Looking from the far end of where a run could lie passes over most bytes.
+        while let Some(gap) =
+            bytes.get(start..start + shortest)?.iter().rposition(|it| !inside(*it))
+        {
+            start += gap + 1;
+        }
+        let run =
+            Span::new(start, start + bytes[start..].iter().take_while(|it| inside(**it)).count());
+        start = run.end;
+        Some(run)
     })
 }
 
 fn pem_blocks(text: &str) -> impl Iterator<Item = Hit> {
     const MARK: &str = "PRIVATE KEY-----";
-    text.match_indices(MARK)
-        .filter(|(at, _)| {
+    places_of(text, MARK)
+        .filter(|at| {
             before(text, *at).rsplit("-----").next().is_some_and(|label| label.starts_with("BEGIN"))
         })
-        .filter_map(|(at, _)| {
+        .filter_map(|at| {
             let start = at + MARK.len();
             let body = text[start..].split("-----").next()?;
             let key = body.trim();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use findings_code::solidity::SOLIDITY;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NodeId;
 use crate::{FileWords, SourceFile, Usage, Workspace, history};
@@ -76,6 +76,19 @@ impl LinkedFiles {
     /// The places of the files whose code has that name.
     pub(super) fn using(&self, name: &str) -> impl Iterator<Item = usize> {
         (0..self.all.len()).filter(move |&at| self.all[at].uses(name))
+    }
+
+    /// `place`, and those of the files that import it, directly or not.
+    pub(super) fn importing(&self, place: usize) -> FxHashSet<usize> {
+        let mut importers = vec![Vec::new(); self.all.len()];
+        for (at, file) in self.all.iter().enumerate() {
+            file.imports.iter().flatten().for_each(|&imported| importers[imported].push(at));
+        }
+        let (mut found, mut pending) = (FxHashSet::from_iter([place]), vec![place]);
+        while let Some(next) = pending.pop() {
+            pending.extend(importers[next].iter().filter(|it| found.insert(**it)));
+        }
+        found
     }
 
     /// A file that the commit lacks, such as a submodule's, is taken from the working copy.

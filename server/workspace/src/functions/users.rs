@@ -74,7 +74,12 @@ impl<'a> System<'a> {
             Storage::Field(slot) => write.slots.contains(&slot),
         };
         let mut found = Vec::new();
-        for id in self.functions_with(name) {
+        // Many contracts have a variable of one name, and those that cannot see this one are not parsed.
+        let seeing = match storage {
+            Storage::Variable(node, _) => self.files.importing(self.file_of(node)),
+            Storage::Field(_) => (0..self.files.all.len()).collect(),
+        };
+        for id in self.functions_with(name, |file| seeing.contains(&file)) {
             let effects = self.effects(id);
             let hands_over = |call: usize| {
                 let (call, Storage::Variable(node, name)) = (&effects.calls[call], storage) else {
@@ -121,7 +126,7 @@ impl<'a> System<'a> {
     fn calls_of(&self, function: FunctionId, from_outside_too: bool) -> Vec<(FunctionId, usize)> {
         let lineage = &self.node(function.0).lineage;
         let mut found = Vec::new();
-        for id in self.functions_with(&self.function(function).name) {
+        for id in self.functions_with(&self.function(function).name, |_| true) {
             let effects = self.effects(id);
             let inner = effects.calls.iter().filter(|call| {
                 let is_replaced = call.dispatch == Dispatch::Virtual
@@ -164,9 +169,14 @@ impl<'a> System<'a> {
         files.flat_map(|file| self.files.contracts_in(file).map(|(node, _)| node).chain([file]))
     }
 
-    /// The functions whose text has `name`.
-    fn functions_with(&self, name: &str) -> impl Iterator<Item = FunctionId> {
-        let all = self.nodes_with(name).flat_map(|node| self.own_functions(node));
+    /// The functions whose text has `name`, in the files whose places are wanted.
+    fn functions_with(
+        &self,
+        name: &str,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = FunctionId> {
+        let nodes = self.nodes_with(name).filter(move |&node| is_wanted(self.file_of(node)));
+        let all = nodes.flat_map(|node| self.own_functions(node));
         all.filter(move |&id| {
             self.tokens(id.0).words(self.function(id).tokens.clone()).any(|it| it == name)
         })

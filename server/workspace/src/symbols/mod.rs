@@ -137,7 +137,7 @@ impl Workspace<'_> {
     }
 
     fn search_declarations(&self, name: &str) -> Vec<Symbol> {
-        let among = |files: &[Arc<FileWords>]| declared_among(files, name);
+        let among = |files: &[Arc<FileWords>]| declared_among(self, files, name);
         let languages = self.audited_languages();
         let own = Vec::from_iter(
             languages.iter().flat_map(|it| among(&self.vocabulary(*it, None).files)),
@@ -156,7 +156,7 @@ impl Workspace<'_> {
                 *language,
                 revision.filter(|it| history::find_commit(self, it).is_ok()),
             );
-            let named = declared_among(&vocabulary.files, name);
+            let named = declared_among(self, &vocabulary.files, name);
             found.extend(named.into_iter().filter(|it| it.belongs_to(owner)));
         }
         if !found.iter().all(Symbol::is_second_hand) {
@@ -222,8 +222,11 @@ impl Workspace<'_> {
 }
 
 /// The declarations of `name` in `files`. A file whose code lacks that word is not parsed.
-fn declared_among(files: &[Arc<FileWords>], name: &str) -> Vec<Symbol> {
+fn declared_among(ws: &Workspace, files: &[Arc<FileWords>], name: &str) -> Vec<Symbol> {
     let users = files.iter().filter(|words| words.usage(name) > Some(Usage::Remark));
+    // One parse is worth a thread.
+    let unparsed = Vec::from_iter(users.clone().filter(|words| !words.file.is_parsed()));
+    ws.on_threads(unparsed.len(), &unparsed, |_, words| _ = words.file.outline());
     users.flat_map(|words| Symbol::all_in(&words.file)).filter(|it| it.name() == name).collect()
 }
 

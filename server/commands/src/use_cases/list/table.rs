@@ -8,6 +8,7 @@ use findings_syntax::{Severity, Status, split_id};
 use findings_text::page::{Button, Inline, Tone, line_break, link, toned};
 use findings_text::{CommandId, Page, inline, listed, plural};
 use findings_workspace::Workspace;
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -104,10 +105,11 @@ pub(super) fn judge(ws: &Workspace, rows: &mut [Row], earlier: &[Row]) -> Result
     {
         group.members().for_each(|member| groups[member] = Some(number));
     }
+    let scores =
+        FxHashMap::from_iter(scored.iter().map(|it| (std::ptr::from_ref(it.finding), &it.score)));
     for (row, duplicate_group) in rows.iter_mut().zip(groups) {
         let (file, finding) = row.filed;
-        let score = scored.iter().find(|it| std::ptr::eq(it.finding, finding)).map(|it| &it.score);
-        row.judged = score.map(|score| Judged {
+        row.judged = scores.get(&std::ptr::from_ref(finding)).map(|score| Judged {
             duplicate_group,
             score: score.points,
             readiness: score.verdict.to_string(),

@@ -1,6 +1,7 @@
 //! What a draft leaves behind.
 
 use findings_syntax::{Finding, key};
+use findings_text::phrases::places_of;
 use findings_text::{Edit, Span, WordList, word_list};
 
 use super::{is_code, takes_advice};
@@ -28,6 +29,7 @@ pub(super) const UNUSED_SECTION: Rule = Rule {
 
 static LEFTOVER_MARKS: WordList = word_list!("leftover-marks");
 static PROMPTS: WordList = word_list!("prompts");
+const FILLER: &str = "Lorem ipsum";
 const LONGEST_PROMPT: usize = 120;
 
 fn leftover_placeholder(_: &Context, finding: &Finding, out: &mut Sink) {
@@ -64,9 +66,9 @@ pub(super) fn is_placeholder(text: &str) -> bool {
 pub fn placeholders(text: &str) -> impl Iterator<Item = Span> {
     let marks = LEFTOVER_MARKS
         .iter()
-        .flat_map(|mark| text.match_indices(mark))
+        .flat_map(|mark| places_of(text, mark).map(move |at| (at, *mark)))
         .filter(|(at, mark)| is_note(&text[..*at], &text[at + mark.len()..]));
-    let filler = text.match_indices("Lorem ipsum");
+    let filler = places_of(text, FILLER).map(|at| (at, FILLER));
     let prompts =
         text.match_indices(['[', '<', '{']).filter_map(|(at, _)| Some((at, prompt(&text[at..])?)));
     marks.chain(filler).chain(prompts).map(|(at, words)| Span::new(at, at + words.len()))

@@ -42,13 +42,7 @@ fn link_in_context(ctx: &Context, finding: &Finding, out: &mut Sink) {
         // A new pin changes what all the finding's other line numbers mean.
         let moves_others = new_pin.is_some()
             && finding.citations.iter().any(|it| it.lines.is_some() && it.commit().is_none());
-        let fix = Fix {
-            is_for_one: false,
-            title,
-            is_safe: located.certain && !moves_others,
-            edits,
-            steps: Vec::new(),
-        };
+        let fix = Fix { is_safe: located.certain && !moves_others, ..Fix::new(title, edits) };
         out.report(citation.span, format!("found a link; expected the path `{path}`")).offer(fix);
     }
 }

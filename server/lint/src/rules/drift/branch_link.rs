@@ -57,7 +57,7 @@ fn check(ctx: &Context, finding: &Finding, out: &mut Sink) {
             link.revision.span,
             format!("`{}` is a branch, so this link will move with it", link.revision.value),
         )
-        .offer(Fix { is_for_one: false, title, is_safe, edits, steps: Vec::new() });
+        .offer(Fix { is_safe, ..Fix::new(title, edits) });
     }
 }
 

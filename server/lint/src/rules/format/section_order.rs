@@ -88,13 +88,7 @@ fn reordering(finding: &Finding) -> Fix {
     sorted.sort();
     let moves = places.iter().zip(&sorted).filter(|(old, new)| old != new);
     let edits = moves.map(|(old, new)| Edit::replace(old.1, finding.slice(new.1))).collect();
-    Fix {
-        is_for_one: false,
-        title: "Put the sections in order".into(),
-        is_safe: false,
-        edits,
-        steps: Vec::new(),
-    }
+    Fix::new("Put the sections in order", edits)
 }
 
 #[cfg(test)]
