@@ -63,6 +63,26 @@ fn a_field_and_a_state_variable_come_with_their_writers() {
 }
 
 #[test]
+fn a_variable_is_written_by_a_distant_heir_and_not_where_a_namesake_is() {
+    let audit = Audit::new()
+        .with("src/Base.sol", "contract Base { uint fee; }")
+        .with("src/Middle.sol", "import './Base.sol'; contract Middle is Base {}")
+        .with(
+            "src/Heir.sol",
+            "import './Middle.sol'; contract Heir is Middle { function a() external { fee = 1; } }",
+        )
+        .with(
+            "src/Other.sol",
+            "import './Base.sol'; contract Other { uint fee; function b() external { fee = 2; } }",
+        );
+    let writers = &audit.json(&["lookup", "Base.fee"])[0]["writers"];
+    assert_eq!(
+        Vec::from_iter(writers.as_array().unwrap().iter().map(|it| &it["name"])),
+        ["Heir.a"]
+    );
+}
+
+#[test]
 fn a_claim_gets_the_same_lines_on_the_command_line_and_in_the_editor() {
     const NAME: &str = "grimoire/findings/a.md";
     let audit = club()

@@ -81,9 +81,7 @@ impl Audit {
 
     /// The root of the working directory, to find out what an argument means. It warns of nothing.
     pub fn open_quietly(ctx: &Context, reach: Reach) -> Result<Self> {
-        let root =
-            ctx.root.as_deref().unwrap_or_else(|| loading::find_root(ctx.machine, &ctx.cwd, &[]));
-        Self::load(ctx, root, Vec::new(), Opening::reaching(reach))
+        Self::load(ctx, ctx.root_of(&ctx.cwd), Vec::new(), Opening::reaching(reach))
     }
 
     /// The root of the finding at `path`, with that finding alone chosen.

@@ -131,6 +131,11 @@ impl Context<'_> {
         Ok(folder)
     }
 
+    /// The root that the front end has settled, or else that of `folder`.
+    pub(crate) fn root_of<'a>(&'a self, folder: &'a Path) -> &'a Path {
+        self.root.as_deref().unwrap_or_else(|| loading::find_root(self.machine, folder, &[]))
+    }
+
     /// The root that `path` seems to lie in. A link is never its own root, unless it is the settled one.
     fn root_around<'a>(&'a self, path: &'a Path) -> &'a Path {
         let settled = self.root.as_deref().filter(|root| path.starts_with(root));

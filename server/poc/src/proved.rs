@@ -128,7 +128,7 @@ pub fn proof_of_fix(ws: &Workspace, finding: &Finding, poc: &Poc) -> Option<Judg
 
 fn fixed_run(ws: &Workspace, finding: &Finding, poc: &Poc) -> Option<Arc<Run>> {
     let run = run_on(ws, finding, poc, &Version::fixed_by(finding, None))?;
-    (run.commit.is_none() || run.commit == audited_commit(ws, finding)).then_some(run)
+    (run.commit.is_none() || run.commit == history::audited_id_of(ws, finding)).then_some(run)
 }
 
 /// The run of `poc` on `version`, if that still holds.
@@ -140,10 +140,6 @@ fn run_on(ws: &Workspace, finding: &Finding, poc: &Poc, version: &Version) -> Op
         run.inputs.beside(ws, &poc.name, &cited_files(ws, finding), commit).is_some()
     };
     current(version).or_else(|| current(&Version::WorkingCopy).filter(is_of_its_code))
-}
-
-fn audited_commit(ws: &Workspace, finding: &Finding) -> Option<String> {
-    history::find_commit(ws, &history::audited_commit_of(ws, finding)?).ok()
 }
 
 /// The results to keep of `run`, which `is_fixed` says was with the recommended fix or without. A
@@ -163,7 +159,7 @@ pub fn results_of(
         let inputs = run.inputs.beside(ws, &poc.name, &cited_files(ws, finding?), &commit)?;
         Some(Run { inputs, commit: Some(commit), ..run.clone() })
     };
-    let audited = finding.and_then(|it| audited_commit(ws, it));
+    let audited = finding.and_then(|it| history::audited_id_of(ws, it));
     let mut results = Vec::new();
     if let Some(finding) = finding.filter(|_| is_fixed) {
         let other_commit = run.commit.clone().filter(|_| run.commit != audited);
@@ -190,7 +186,7 @@ pub fn results_of(
 /// The commit that a recommended fix is for, unless the working copy has the cited code as it was then.
 /// The working copy is better, as it has the auditor's own changes to the tests and the settings.
 pub fn base_of_fix(ws: &Workspace, finding: &Finding) -> Option<String> {
-    let audited = audited_commit(ws, finding)?;
+    let audited = history::audited_id_of(ws, finding)?;
     let has_changed = |name: &String| {
         let [then, now] =
             [Some(audited.as_str()), None].map(|revision| history::version_of(ws, name, revision));

@@ -52,7 +52,7 @@ impl Staging {
             btree_map::Entry::Occupied(made) => made.into_mut(),
             btree_map::Entry::Vacant(free) => free.insert(TemporaryFolder::inside(parent)?),
         };
-        let mut builder = tempfile::Builder::new();
+        let builder = &mut tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut copy = builder.tempfile_in(folder.path())?;

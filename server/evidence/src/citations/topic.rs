@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use findings_code::Declaration;
 use findings_syntax::{Citation, Finding, Origin};
-use findings_text::{Lines, Span, has_identifier, split_words};
+use findings_text::{Lines, Span, Text, has_identifier, split_words};
 use findings_workspace::{Code, lies_in};
 use rustc_hash::FxHashSet;
 
@@ -119,15 +119,12 @@ impl Placing<'_> {
         }
         let within = match function {
             Some(function) => {
-                let calls = |a: &Declaration, b: &Declaration| {
-                    has_identifier(text.slice(a.span), &b.name.value)
-                };
                 let mut named = outline
                     .declarations
                     .iter()
                     .filter(|it| it.kind.is_callable() && own.contains(&it.name.value.as_str()));
                 if named.any(|it| {
-                    it.name.value == holder.name.value || calls(it, holder) || calls(holder, it)
+                    it.name.value == holder.name.value || one_calls_the_other(text, it, holder)
                 }) {
                     return None;
                 }
@@ -224,11 +221,9 @@ impl Placing<'_> {
         let named = Vec::from_iter(named);
         let nearest = named.iter().min_by_key(|it| it.lines.first.abs_diff(lines.first))?;
         // A caller or a helper of a named function is rightly cited, and so is what is spoken of.
-        let calls =
-            |a: &Declaration, b: &Declaration| has_identifier(text.slice(a.span), &b.name.value);
         let is_related = |other: &Declaration| {
             has_identifier(self.finding.slice(self.finding.span), &other.name.value)
-                || named.iter().any(|it| calls(it, other) || calls(other, it))
+                || named.iter().any(|it| one_calls_the_other(text, it, other))
         };
         let is_spoken_of =
             split_words(text.slice(text.lines_span(lines))).any(|it| it.len() > 3 && all.has(it));
@@ -303,6 +298,12 @@ pub(super) fn names_in(finding: &Finding, span: Span) -> impl Iterator<Item = &s
         let at = finding.text.span_of(word);
         is_written_as_code(finding, at) && !is_in_address(finding, at)
     })
+}
+
+fn one_calls_the_other(code: &Text, a: &Declaration, b: &Declaration) -> bool {
+    [(a, b), (b, a)]
+        .iter()
+        .any(|(it, other)| has_identifier(code.slice(it.span), &other.name.value))
 }
 
 fn is_in_address(finding: &Finding, word: Span) -> bool {

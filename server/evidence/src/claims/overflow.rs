@@ -16,6 +16,9 @@ static KNOWING: WordList = word_list!("knows-of-checks");
 impl ClaimReader<'_> {
     /// The claim is refuted only if no function that the finding names, cites or quotes can wrap.
     pub(super) fn silent_overflow(&self, claim: &Claim) -> Option<ReceiptRow> {
+        if !claim.is_about(Topic::Arithmetic) {
+            return None;
+        }
         let finding = self.finding;
         let says = |span, phrases: &[&str]| Words::new(finding.slice(span), 0).has_any(phrases);
         let describing = || self.sentences().iter().filter(|it| describes_code(finding, it.start));
@@ -25,7 +28,7 @@ impl ClaimReader<'_> {
             && says(claim.span, &WRAPPING);
         let is_unguarded = says(claim.span, &OVERFLOW_CHECK)
             && says(claim.span, &["not", "no", "lack*", "without", "missing"]);
-        if !claim.is_about(Topic::Arithmetic) || !(wraps || is_unguarded) || tells_of(&KNOWING) {
+        if !(wraps || is_unguarded) || tells_of(&KNOWING) {
             return None;
         }
         let candidates = self.candidates(claim.span);

@@ -102,6 +102,9 @@ impl Judge<'_> {
 /// Whether `name` is `real` without one of its later words, as `renewLock` is `renewLockPosition`; or with
 /// its last word cut short or spelt out.
 fn is_misremembered(name: &str, real: &str) -> bool {
+    if name_parts(name).next() != name_parts(real).next() {
+        return false;
+    }
     let (ours, theirs) = (Vec::from_iter(name_parts(name)), Vec::from_iter(name_parts(real)));
     let shared = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
     match (&ours[shared..], &theirs[shared..]) {

@@ -83,6 +83,10 @@ impl Passage {
         short(hasher)
     }
 
+    pub fn digest_of(text: impl Into<String>) -> u32 {
+        Self::new(Kind::Paragraph, text, None).digest()
+    }
+
     /// Its words, with the addresses that they do not show.
     pub fn whole(&self) -> String {
         let unseen = self.links.iter().filter(|link| !self.text.contains(link.as_str()));

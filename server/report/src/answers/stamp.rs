@@ -136,5 +136,5 @@ pub(super) fn hand_out(stamp: &str, chapters: &mut [Chapter]) -> Result<(), Answ
 }
 
 fn key_of(chapter: &Chapter) -> String {
-    format!("{:06x}", Passage::new(Kind::Paragraph, id_key(&chapter.id), None).digest())
+    format!("{:06x}", Passage::digest_of(id_key(&chapter.id)))
 }

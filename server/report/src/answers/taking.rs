@@ -82,10 +82,7 @@ impl<'w, 'a> Taking<'w, 'a> {
             statuses.into_iter().filter(says_more).flat_map(|it| quoting::paragraphs(&it));
         for passage in statuses.chain(prose) {
             let (fixes, is_bare) = passage.fixes();
-            if self.is_new(format!(
-                "{:06x}",
-                Passage::new(Kind::Paragraph, passage.whole(), None).digest()
-            )) {
+            if self.is_new(format!("{:06x}", Passage::digest_of(passage.whole()))) {
                 self.fixes.extend(
                     fixes.into_iter().filter(|it| (claims_a_fix || is_bare) && names_a_change(it)),
                 );
@@ -100,9 +97,7 @@ impl<'w, 'a> Taking<'w, 'a> {
         if is_fix_column(column) {
             let (fixes, is_bare) = cell.fixes();
             for fix in fixes {
-                if self
-                    .is_new(format!("f{:06x}", Passage::new(Kind::Paragraph, &fix, None).digest()))
-                {
+                if self.is_new(format!("f{:06x}", Passage::digest_of(&fix))) {
                     self.fixes.push(fix);
                 }
             }

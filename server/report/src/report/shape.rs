@@ -172,9 +172,8 @@ fn unverified_claim(entry: &Entry, finding: &Finding) -> Option<String> {
 
 /// The commit that `finding` is about, if that is another than the audited one.
 fn own_commit(ws: &Workspace, finding: &Finding) -> Option<String> {
-    let [own, audited] = [history::audited_commit_of(ws, finding), ws.settings().commit.clone()]
-        .map(|it| history::find_commit(ws, &it?).ok());
-    let own = own.filter(|own| audited.as_ref().is_some_and(|it| it != own))?;
+    let audited = history::find_commit(ws, ws.settings().commit.as_ref()?).ok()?;
+    let own = history::audited_id_of(ws, finding).filter(|own| *own != audited)?;
     Some(format!("`{}`, which is not the audited commit", short_commit(&own)))
 }
 

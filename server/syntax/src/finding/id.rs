@@ -1,7 +1,7 @@
 //! Tells a finding's id from the other codes that begin titles, and reads the severity in it.
 
 use findings_text::{Span, WordList, word_list};
-use memchr::{memchr2_iter, memmem, memrchr2};
+use memchr::{memchr2_iter, memmem};
 
 use crate::Severity;
 
@@ -96,8 +96,6 @@ pub fn id_key(id: &str) -> String {
 /// A test far cheaper than parsing, which fails only if no finding in `text` has `id`, in any spelling. An
 /// `id` with no number stands for all of its series.
 pub fn may_hold_id(text: &str, id: &str) -> bool {
-    /// An id stands in a heading, in a field, or near the start of a line that serves as a title.
-    const LONGEST_LEAD: usize = 24;
     const LONGEST_HYPHEN: usize = 8;
     let (series, number) = split_id(id);
     let series = series.trim_end_matches(['-', '_', ' ']);
@@ -120,14 +118,7 @@ pub fn may_hold_id(text: &str, id: &str) -> bool {
             !id.ends_with(|it: char| it.is_ascii_digit() || "-_ ".contains(it))
                 || (near.iter().any(u8::is_ascii_digit) && memmem::find(near, wanted).is_some())
         };
-        let is_placed = || {
-            let line = &bytes[memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |it| it + 1)..at];
-            let lead = line.trim_ascii_start();
-            line.len() <= LONGEST_LEAD
-                || lead.first().is_some_and(|it| b"#*<{|".contains(it))
-                || memmem::find(line, b"id").is_some_and(|_| line.contains(&b':'))
-        };
-        is_apart && has_number() && is_placed()
+        is_apart && has_number()
     };
     memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), bytes).any(is_id_at)
 }

@@ -255,7 +255,7 @@ impl System<'_> {
     }
 
     pub(super) fn symbol(&self, function: FunctionId) -> Option<Symbol> {
-        let file = &self.files.all[self.file_of(function.0)].source;
+        let file = self.source(function.0);
         let (tokens, all) = (self.tokens(function.0), &file.outline().declarations);
         let start = self.function(function).tokens.start;
         let index = all.binary_search_by_key(&start, |it| tokens.within(it.span).start).ok()?;
@@ -270,13 +270,13 @@ impl System<'_> {
     }
 
     fn code_line(&self, node: NodeId, at: usize, quoted: Range<usize>) -> CodeLine {
-        CodeLine::quoting(&self.files.all[self.file_of(node)].source, at, quoted)
+        CodeLine::quoting(self.source(node), at, quoted)
     }
 }
 
 fn checked_by(system: &System, run: &Run) -> Option<CodeLine> {
     let pragma = |function: FunctionId| {
-        let file = &system.files.all[system.file_of(function.0)].source;
+        let file = system.source(function.0);
         let line = file.facts().checked_arithmetic?;
         let text = file.text.line(line).split_inclusive(';').next()?.trim().to_owned();
         Some(CodeLine { file: file.clone(), line, text })

@@ -98,8 +98,9 @@ impl Functions<'_> {
     pub fn heirs(self, base: &Symbol) -> Arc<Vec<Symbol>> {
         self.ask(base, (), |system| {
             let heirs = system.node_of(base).into_iter().flat_map(|node| system.heirs(node));
-            let file = |node| &system.files.all[system.file_of(node)].source;
-            heirs.filter_map(|node| Symbol::contract_in(file(node), system.name(node))).collect()
+            heirs
+                .filter_map(|node| Symbol::contract_in(system.source(node), system.name(node)))
+                .collect()
         })
     }
 

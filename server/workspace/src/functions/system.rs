@@ -2,7 +2,7 @@
 //! is first asked for.
 
 use std::ops::Range;
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use findings_code::DeclarationKind;
 use findings_code::solidity::{Contract, Function, Members, Tokens, Variable};
@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Named;
 use super::{Effects, LinkedFiles};
+use crate::SourceFile;
 
 /// Real code stays far below both; they keep generated code from taking quadratic time.
 const MOST_ANCESTORS: usize = 128;
@@ -71,12 +72,16 @@ impl<'a> System<'a> {
         node.checked_sub(self.files.all.len()).map_or("", |at| &self.files.contracts[at].1)
     }
 
+    pub fn source(&self, node: NodeId) -> &'a Arc<SourceFile> {
+        &self.files.all[self.file_of(node)].source
+    }
+
     pub fn tokens(&self, node: NodeId) -> &'a Tokens {
-        &self.files.all[self.file_of(node)].source.facts().tokens
+        &self.source(node).facts().tokens
     }
 
     pub fn path(&self, node: NodeId) -> &'a str {
-        &self.files.all[self.file_of(node)].source.name
+        &self.source(node).name
     }
 
     pub fn function(&self, (node, index): FunctionId) -> &'a Function {
@@ -153,7 +158,7 @@ impl<'a> System<'a> {
     /// What the file's text says of the node, with nothing resolved.
     pub(super) fn declared_as(&self, node: NodeId) -> (Option<&'a Contract>, &'a Members) {
         static NONE: LazyLock<Members> = LazyLock::new(Members::default);
-        let (facts, name) = (self.files.all[self.file_of(node)].source.facts(), self.name(node));
+        let (facts, name) = (self.source(node).facts(), self.name(node));
         if name.is_empty() {
             return (None, &facts.free);
         }

@@ -56,6 +56,11 @@ pub fn audited_commit_of(ws: &Workspace, finding: &Finding) -> Option<String> {
     finding.field_text(key::AUDITED_COMMIT).map(str::to_owned).or_else(|| pin_of(ws, finding))
 }
 
+/// Its full id, if it is here.
+pub fn audited_id_of(ws: &Workspace, finding: &Finding) -> Option<String> {
+    find_commit(ws, &audited_commit_of(ws, finding)?).ok()
+}
+
 /// The commit that holds the fix of `finding`: the last of its own that is here, else the audit's.
 pub fn fix_commit_of(ws: &Workspace, finding: &Finding) -> Option<String> {
     let mut own = finding.fixed_in().into_iter().rev();

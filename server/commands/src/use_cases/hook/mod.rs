@@ -124,7 +124,7 @@ fn read_event(ctx: &Context) -> Result<Event> {
 /// Whether a check of its whole root would take the file for a finding or a report.
 fn is_finding(ctx: &Context, path: &Path) -> bool {
     let Some(folder) = path.parent().filter(|_| paths::is_markdown(path)) else { return false };
-    let root = ctx.root.as_deref().unwrap_or_else(|| loading::find_root(ctx.machine, folder, &[]));
+    let root = ctx.root_of(folder);
     let Root { snapshot, .. } = Root::new(ctx.machine.host(root), root, None, None);
     loading::read_found(&snapshot, &**snapshot.host(), path).is_some()
 }

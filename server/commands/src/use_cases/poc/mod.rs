@@ -243,8 +243,7 @@ impl Poc {
         (path, line): (String, usize),
     ) -> Result<Row> {
         let finding = subject.filed.map(|it| it.1);
-        let audited = finding
-            .and_then(|it| history::find_commit(ws, &history::audited_commit_of(ws, it)?).ok());
+        let audited = finding.and_then(|it| history::audited_id_of(ws, it));
         let is_audited = trial.commit.is_some() && trial.commit == audited.as_deref();
         let attempt = subject.run(ctx, ws, trial)?;
         let mut proof = None;

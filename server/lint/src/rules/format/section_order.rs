@@ -1,7 +1,7 @@
 //! Each section of the format stands once, and in the format's order. Entries for a platform are
 //! left alone: there a second Impact or PoC tells of a second way to attack.
 
-use findings_syntax::{Finding, Section, key};
+use findings_syntax::{Finding, Section};
 use findings_text::{Edit, Span};
 
 use crate::{Check, Context, Fix, Level, Rule, Sink};
@@ -57,7 +57,7 @@ fn misplaced_section(_: &Context, finding: &Finding, out: &mut Sink) {
             );
             let diagnostic = out.report(section.heading.span, message);
             // An import keeps the order that its author chose.
-            if finding.field(key::IMPORTED).is_some() {
+            if finding.is_imported() {
                 diagnostic.at_most(Level::Info);
             }
             // An open fence would swallow whatever is moved below it.
