@@ -21,10 +21,10 @@ use findings_syntax::Finding;
 use findings_workspace::{Located, Workspace, history};
 
 pub use self::citations::{holds_code_like, path_fix};
-pub use self::claims::{NamedFunction, Shown, functions_at};
+pub use self::claims::{NamedFunction, Shown, ShownClaim, functions_at};
 pub use self::entry::{Certainty, Fault, Kind, Mistake, ReceiptRow, Status};
 pub use self::quotation::{Quotation, quotations};
-pub use self::receipt::{Receipt, Totals, receipt};
+pub use self::receipt::{Receipt, Totals, receipt, shown_claims};
 pub use self::reference::{Registry, RegistryEntry, RegistryId};
 pub use self::tags::{Tag, tag_on, tags_in};
 

@@ -32,6 +32,16 @@ pub struct Totals {
     pub unchecked: usize,
 }
 
+/// The claims of `finding` on which some code bears, whether or not it settles them.
+pub fn shown_claims(ws: &Workspace, file: &FindingFile, finding: &Finding) -> Vec<ShownClaim> {
+    let claims = keep(ws, file, finding, |ws, is_finding| {
+        if is_finding { claims::shown(ws, finding, &Subject::of(ws, finding)) } else { Vec::new() }
+    });
+    let moved_by = finding.span.start.cast_signed() - claims.start.cast_signed();
+    let moved = |it: ShownClaim| ShownClaim { span: it.span.shifted(moved_by), ..it };
+    claims.entries.iter().cloned().map(moved).collect()
+}
+
 /// The receipt of `finding`, which is one of the passages of `file`.
 pub fn receipt<'a>(
     ws: &'a Workspace<'a>,
@@ -92,17 +102,9 @@ impl Receipt<'_> {
     /// The entries, each claim with the code that bears on it, and among them the claims that nothing
     /// here can settle. Those are no references, so the totals leave them out.
     pub fn with_code(&self) -> Vec<ReceiptRow> {
-        let finding = self.finding;
-        let claims = keep(self.ws, self.file, finding, |ws, is_finding| {
-            if is_finding {
-                claims::shown(ws, finding, &Subject::of(ws, finding))
-            } else {
-                Vec::new()
-            }
-        });
+        let claims = shown_claims(self.ws, self.file, self.finding);
         let mut rows = Vec::from_iter(self.entries());
-        for ShownClaim { span, shown } in claims.entries.iter().cloned() {
-            let span = span.shifted(finding.span.start.cast_signed() - claims.start.cast_signed());
+        for ShownClaim { span, shown } in claims {
             match rows.iter_mut().find(|it| it.kind == Kind::Claim && it.span.meets(span)) {
                 Some(judged) => judged.shown = Some(Box::new(shown)),
                 None => rows.push(ReceiptRow::open(span, shown)),

@@ -4,9 +4,9 @@
 use std::hash::BuildHasher;
 
 use anyhow::Result;
-use findings_evidence::{Shown, Status, receipt};
+use findings_evidence::{Shown, Status, receipt, shown_claims};
 use findings_text::{Span, one_line};
-use findings_workspace::{Change, FindingFile};
+use findings_workspace::{Change, Filed, FindingFile};
 use rustc_hash::FxBuildHasher;
 
 use crate::Context;
@@ -27,7 +27,11 @@ pub(super) struct GuardedClaim<'a> {
 pub(super) fn untold<'a>(ctx: &Context, audit: &'a Audit, session: &str) -> Vec<GuardedClaim<'a>> {
     let (ws, mut found) = (audit.workspace(), Vec::new());
     let told = ctx.read_text(&ws.root().join(TOLD)).unwrap_or_default();
-    for (file, finding) in audit.passages() {
+    // This needs no receipt, so it runs while another thread makes that.
+    let is_guarded = |(file, finding): &Filed| {
+        shown_claims(&ws, file, finding).iter().any(|it| it.shown.has_telling_guard)
+    };
+    for (file, finding) in audit.passages().into_iter().filter(is_guarded) {
         for row in receipt(&ws, file, finding).with_code() {
             let words = one_line(finding.slice(row.span));
             let key = format!("{:016x}", FxBuildHasher.hash_one((session, &file.path, words)));

@@ -10,6 +10,7 @@ mod turn;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context as _, Result, anyhow};
 use findings_lint::Level;
@@ -86,13 +87,12 @@ impl Hook {
         let mut message = Message::new(moment, &folders[0]);
         let changed = Vec::from_iter(changed.into_iter().filter(|it| is_finding(ctx, it)));
         for audit in open(ctx, &changed)? {
-            message.add(&audit, Level::Warning);
-            if moment == Moment::AfterTool {
-                let untold = claims::untold(ctx, &audit, event.session());
-                let told = message.add_claims(&untold);
-                // In a folder that cannot be written, the agent hears of them again.
-                let _ = claims::remember(ctx, &audit, told);
-            }
+            let untold = thread::scope(|scope| {
+                scope.spawn(|| message.add(&audit, Level::Warning));
+                (moment == Moment::AfterTool).then(|| claims::untold(ctx, &audit, event.session()))
+            });
+            // In a folder that cannot be written, the agent hears of them again.
+            let _ = claims::remember(ctx, &audit, message.add_claims(&untold.unwrap_or_default()));
         }
         for audit in open(ctx, &unknown)? {
             message
