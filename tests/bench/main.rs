@@ -1,8 +1,8 @@
 //! Times the release binary beside `rumdl`, in one run: `cargo bench --bench peers [-- FOLDER]`.
 //!
 //! FOLDER is a root with findings, their source and a long report; without it one is generated. It
-//! is only read. `--peers`, `--large` or `--scaling` runs that table alone. This is a measurement and
-//! not a test: it prints figures and never fails on them.
+//! is only read. `--peers`, `--large`, `--scaling` or `--front-ends` runs that table alone. This is a
+//! measurement and not a test: it prints figures and never fails on them.
 
 #![allow(
     clippy::unwrap_used,
@@ -12,6 +12,7 @@
 
 mod commands;
 mod editing;
+mod front_ends;
 mod large;
 mod one_file;
 mod scaling;
@@ -30,8 +31,12 @@ use self::support::generated;
 const FINDINGS: &str = env!("CARGO_BIN_EXE_findings");
 
 fn main() {
-    let tables: [(&str, fn()); 3] =
-        [("--peers", beside_rumdl), ("--large", large::all), ("--scaling", scaling::all)];
+    let tables: [(&str, fn()); 4] = [
+        ("--peers", beside_rumdl),
+        ("--large", large::all),
+        ("--scaling", scaling::all),
+        ("--front-ends", front_ends::all),
+    ];
     let is_named = |flag: &str| std::env::args().any(|argument| argument == flag);
     let is_any_named = tables.iter().any(|(flag, _)| is_named(flag));
     for (flag, table) in tables {

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::commands::measure;
 use crate::support::{Audit, FINDING, generated, git};
 
-const FIRST: &str = "grimoire/findings/finding-0.md";
+pub const FIRST: &str = "grimoire/findings/finding-0.md";
 const REVIEW: &str = "test/audit_review/report";
 
 pub fn all() {
@@ -203,7 +203,7 @@ fn tenfold(input: &str, commands: &[&str], audit: impl Fn(usize) -> Audit) {
     }
 }
 
-fn commit(audit: &Audit) {
+pub fn commit(audit: &Audit) {
     if !audit.path(".git").exists() {
         git(audit, &["init", "--quiet"]);
         git(audit, &["remote", "add", "origin", "git@github.com:acme/vault.git"]);
