@@ -26,7 +26,7 @@ pub(crate) fn report(ctx: &Context, entries: &[ReceiptRow], rule: &Rule, out: &m
     for (_, fault) in own {
         let diagnostic = out.report(fault.span, &fault.message).at_most(level(fault.certainty));
         for (title, edits) in &fault.fixes {
-            diagnostic.offer(unsafe_fix(title, edits.clone()));
+            diagnostic.offer(Fix::new(title, edits.clone()));
         }
         show_proof(diagnostic, fault);
     }
@@ -73,7 +73,7 @@ fn report_shift(ctx: &Context, group: &[(&ReceiptRow, &Fault)], out: &mut Sink) 
     let fixes: Option<Vec<_>> = group.iter().map(|(_, fault)| fault.fixes.first()).collect();
     if let Some(fixes) = fixes {
         let edits = fixes.into_iter().flat_map(|(_, edits)| edits.clone()).collect();
-        diagnostic.offer(unsafe_fix(&format!("Move all {} to their code", group.len()), edits));
+        diagnostic.offer(Fix::new(format!("Move all {} to their code", group.len()), edits));
     }
     show_proof(diagnostic, first);
     for (_, fault) in others {
@@ -100,10 +100,6 @@ fn show_proof(diagnostic: &mut Diagnostic, fault: &Fault) {
         let text = &place.file.text;
         diagnostic.related(&place.file.path, text.trim(text.lines_span(lines)), *note);
     }
-}
-
-fn unsafe_fix(title: &str, edits: Vec<findings_text::Edit>) -> Fix {
-    Fix::new(title, edits)
 }
 
 const fn level(certainty: Certainty) -> Level {
